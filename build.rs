@@ -1,0 +1,6 @@
+//! Generates a parser from each grammar in `grammar/`.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo:rerun-if-changed=grammar");
+    lalrpop::Configuration::new().set_in_dir("grammar").process()
+}

@@ -1,0 +1,160 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use super::explain::rule_named;
+use crate::diagnostic::Rule;
+use crate::report::OutputFormat;
+use crate::{Encoding, Files, Project};
+
+/// A compiler and validator for legacy role-playing game data
+#[derive(Parser)]
+#[command(name = "lorec", version, after_help = "Exit status: 0 no errors, 1 errors found, 2 could not run.")]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to colour the output; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Find mistakes in files and folders
+    #[command(after_help = "Examples:
+  lorec check                          everything below this folder
+  lorec check FANTASY.GEN              a genre and the files that it lists
+  lorec check SPELLS.DTA               one file, with its genre as context
+  lorec check --select unknown-name    one rule only")]
+    Check(CheckArgs),
+    /// Write the data as JSON
+    #[command(after_help = "Examples:
+  lorec convert FANTASY.GEN -o fantasy.json    what the game sees after loading
+  lorec convert --lossless . -o all.json       what was written, for exact rebuilding")]
+    Convert(ConvertArgs),
+    /// Write the original formats from JSON
+    #[command(after_help = "Example:\n  lorec rebuild all.json -o rebuilt")]
+    Rebuild(RebuildArgs),
+    /// Say why a rule exists, with examples, or list the rules
+    Explain(ExplainArgs),
+    /// Print the JSON Schema of an output
+    Schema(SchemaArgs),
+}
+
+/// How files are read.
+#[derive(Args)]
+pub(super) struct ReadingArgs {
+    /// Read the files as this kind, such as `dta` or `gen`
+    #[arg(long = "as", value_name = "KIND")]
+    kind: Option<String>,
+    /// The code page of files that are not Unicode [default: the format's own]
+    #[arg(long, value_name = "CODE_PAGE")]
+    encoding: Option<CodePage>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CodePage {
+    Cp437,
+    #[value(name = "windows-1252", alias = "cp1252")]
+    Windows1252,
+}
+
+impl ReadingArgs {
+    pub fn project<'a>(&self, files: &'a dyn Files, paths: &[PathBuf]) -> Project<'a> {
+        let mut project = Project::new(files, paths);
+        if let Some(kind) = &self.kind {
+            project = project.read_as(kind);
+        }
+        match self.encoding {
+            Some(CodePage::Cp437) => project.code_page(Encoding::Cp437),
+            Some(CodePage::Windows1252) => project.code_page(Encoding::Windows1252),
+            None => project,
+        }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct CheckArgs {
+    /// Files and folders
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+    /// How to show the findings
+    #[arg(long, value_name = "FORMAT")]
+    pub output_format: Option<OutputFormat>,
+    /// Report only these rules
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = rule_named)]
+    pub select: Vec<&'static Rule>,
+    /// Do not report these rules
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = rule_named)]
+    pub ignore: Vec<&'static Rule>,
+    /// Show notes even when there are many
+    #[arg(long)]
+    pub show_notes: bool,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
+pub(super) struct ConvertArgs {
+    /// Files and folders
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", default_value = "json")]
+    pub to: Target,
+    /// Keep every record and its layout, so that `rebuild` gives the same bytes
+    #[arg(long)]
+    pub lossless: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Target {
+    Json,
+}
+
+#[derive(Args)]
+pub(super) struct RebuildArgs {
+    /// JSON from `lorec convert`, or `-` for standard input
+    #[arg(value_name = "FILE.json")]
+    pub json: PathBuf,
+    /// The folder to write into
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub(super) struct ExplainArgs {
+    /// The name in brackets in a diagnostic
+    #[arg(value_parser = rule_named)]
+    pub rule: Option<&'static Rule>,
+    /// Print every rule's page
+    #[arg(long, conflicts_with = "rule")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub(super) struct SchemaArgs {
+    /// Which output
+    #[arg(default_value = "normalized")]
+    pub document: Document,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Document {
+    /// `convert`
+    Normalized,
+    /// `convert --lossless`
+    Lossless,
+    /// `check --output-format json`
+    Diagnostics,
+}

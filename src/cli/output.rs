@@ -1,0 +1,71 @@
+//! Writing files, so that each is wholly old or wholly new.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail};
+
+use crate::RebuiltFile;
+
+/// Writes to a path that the user named.
+pub(super) fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let written = match fs::metadata(path) {
+        Ok(existing) if existing.is_dir() => bail!("`{}` is a folder; name a file to write", path.display()),
+        // A device or a pipe cannot be replaced by renaming.
+        Ok(existing) if !existing.is_file() => {
+            fs::File::create(path).and_then(|file| write_buffered(&file, write))
+        }
+        Ok(_) => fs::canonicalize(path).and_then(|target| replace(&target, write)),
+        Err(_) => replace(path, write),
+    };
+    written.with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// Writes files below `folder`, and nowhere else. Every path is checked before the first write.
+pub(super) fn write_below(folder: &Path, files: &[RebuiltFile]) -> anyhow::Result<()> {
+    for file in files {
+        let inner_folders = file.path().ancestors().skip(1).filter(|inner| !inner.as_os_str().is_empty());
+        if let Some(link) = inner_folders.map(|inner| folder.join(inner)).find(|inner| inner.is_symlink()) {
+            bail!(
+                "nothing was written: `{}` is a link, which could lead out of the output folder",
+                link.display()
+            );
+        }
+    }
+    for file in files {
+        let path = folder.join(file.path());
+        replace(&path, |out| out.write_all(file.bytes()))
+            .with_context(|| format!("cannot write `{}`", path.display()))?;
+    }
+    Ok(())
+}
+
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
+    fs::canonicalize(b).is_ok_and(|b| fs::canonicalize(a).is_ok_and(|a| a == b))
+}
+
+/// Writes beside `path` and renames. A link at `path` is replaced, not followed.
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Created in the ordinary way, because a temporary file would be readable by its owner alone.
+    let draft =
+        tempfile::Builder::new().prefix(".lorec").make_in(folder, |path| fs::File::create_new(path))?;
+    write_buffered(draft.as_file(), write)?;
+    if let Ok(existing) = fs::symlink_metadata(path)
+        && existing.is_file()
+    {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+fn write_buffered(file: &fs::File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    write(&mut out)?;
+    out.flush()
+}

@@ -1,0 +1,74 @@
+//! The standard streams.
+
+use std::io::{self, BufWriter, Write};
+
+use anstream::AutoStream;
+use anstream::stream::RawStream;
+use anyhow::Context;
+use clap::ColorChoice;
+
+use crate::diagnostic::Diagnostic;
+use crate::report::{self, OutputFormat};
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+#[derive(Clone, Copy)]
+pub(super) struct Terminal {
+    color: ColorChoice,
+}
+
+impl Terminal {
+    pub fn new(color: ColorChoice) -> Self {
+        Self { color }
+    }
+
+    /// Writes a command's result to standard output.
+    pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+        write_to(io::stdout().lock(), write)
+    }
+
+    /// Tells the person something that is not part of the result.
+    pub fn say(self, line: &str) {
+        // There is nowhere left to report a failure to.
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+
+    /// Diagnostics as the result of `check`.
+    pub fn print_diagnostics(
+        self,
+        diagnostics: &[&Diagnostic],
+        format: Option<OutputFormat>,
+    ) -> anyhow::Result<()> {
+        self.write_diagnostics(io::stdout().lock(), diagnostics, format)
+    }
+
+    /// Diagnostics beside the result of another command.
+    pub fn say_diagnostics(self, diagnostics: &[&Diagnostic]) -> anyhow::Result<()> {
+        self.write_diagnostics(io::stderr().lock(), diagnostics, None)
+    }
+
+    fn write_diagnostics(
+        self,
+        stream: impl RawStream,
+        diagnostics: &[&Diagnostic],
+        format: Option<OutputFormat>,
+    ) -> anyhow::Result<()> {
+        let format =
+            format.unwrap_or(if stream.is_terminal() { OutputFormat::Pretty } else { OutputFormat::Full });
+        let color = match self.color {
+            ColorChoice::Auto => AutoStream::choice(&stream) != anstream::ColorChoice::Never,
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+        };
+        write_to(stream, |out| report::write(diagnostics, format, color, out))
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is not a failure.
+fn write_to(stream: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, stream);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}

@@ -1,0 +1,106 @@
+//! Turns the paths that a user gave into each format's inputs.
+
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+use crate::diagnostic::{Findings, one_of, suggest};
+use crate::format::{Format, Found, Input, reading};
+use crate::formats::FORMATS;
+use crate::source::{EntryKind, Workspace, paths};
+
+type FileKind = (&'static dyn Format, &'static str);
+
+pub(super) struct Discovered {
+    /// Only the formats that have any.
+    pub inputs: Vec<(&'static dyn Format, Vec<Input>)>,
+    pub folders: Vec<PathBuf>,
+}
+
+pub(super) fn discover(
+    workspace: &Workspace,
+    given: &[PathBuf],
+    forced_kind: Option<&str>,
+    findings: &mut Findings,
+) -> Result<Discovered, Failure> {
+    let forced = forced_kind.map(kind_named).transpose()?;
+    let mut all: Vec<(&'static dyn Format, Input)> = Vec::new();
+    let mut folders = Vec::new();
+    for typed in given {
+        let path = paths::absolute(workspace.files.current_folder(), typed);
+        let kind =
+            workspace.files.kind(&path).map_err(|reason| Failure::Open { path: typed.clone(), reason })?;
+        if kind == EntryKind::File {
+            let found = if forced.is_some() { Found::Forced } else { Found::Named };
+            let recognised = forced.or_else(|| recognise(workspace, &path, found));
+            let (format, kind) = recognised.ok_or_else(|| Failure::Unrecognised(typed.clone()))?;
+            folders.extend(path.parent().map(Path::to_owned));
+            all.push((format, Input { path, kind, found }));
+            continue;
+        }
+        for path in files_below(workspace, &path, findings) {
+            let Some((format, kind)) = recognise(workspace, &path, Found::InFolder) else { continue };
+            // In a folder, `--as` picks among the files of its format and never claims an unrelated one.
+            let is_wanted = |(wanted_format, wanted): FileKind| {
+                wanted_format.name() == format.name() && wanted.starts_with(kind)
+            };
+            match forced {
+                None => all.push((format, Input { path, kind, found: Found::InFolder })),
+                Some(wanted) if is_wanted(wanted) => {
+                    all.push((format, Input { path, kind: wanted.1, found: Found::Forced }))
+                }
+                Some(_) => {}
+            }
+        }
+        folders.push(path);
+    }
+    all.sort_by(|(_, a), (_, b)| (&a.path, a.found).cmp(&(&b.path, b.found)));
+    all.dedup_by(|(_, a), (_, b)| a.path == b.path);
+    let mut take_inputs = |format: &'static dyn Format| {
+        let own: Vec<Input> =
+            all.extract_if(.., |(own, _)| own.name() == format.name()).map(|(_, input)| input).collect();
+        (!own.is_empty()).then_some((format, own))
+    };
+    Ok(Discovered { inputs: FORMATS.iter().filter_map(|&format| take_inputs(format)).collect(), folders })
+}
+
+fn kind_named(name: &str) -> Result<FileKind, Failure> {
+    let kinds =
+        || FORMATS.iter().flat_map(|&format| format.kinds().into_iter().map(move |kind| (format, kind)));
+    kinds().find(|(_, kind)| kind.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names = || kinds().map(|(_, kind)| kind);
+        let advice = match suggest::closest(name, names()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("use {}", one_of(names())),
+        };
+        Failure::UnknownKind { kind: name.to_owned(), advice }
+    })
+}
+
+fn recognise(workspace: &Workspace, path: &Path, found: Found) -> Option<FileKind> {
+    let by_name = FORMATS.iter().find_map(|&format| Some((format, format.kind_by_name(path)?)));
+    by_name.or_else(|| {
+        FORMATS.iter().find_map(|&format| Some((format, format.kind_by_content(path, found, workspace)?)))
+    })
+}
+
+/// Hidden names are left out: they are version control, and the `._` twins that macOS leaves behind.
+fn files_below(workspace: &Workspace, root: &Path, findings: &mut Findings) -> Vec<PathBuf> {
+    let (mut files, mut pending) = (Vec::new(), vec![root.to_owned()]);
+    while let Some(folder) = pending.pop() {
+        let listing = match workspace.list(&folder) {
+            Ok(listing) => listing,
+            Err(error) => {
+                reading::report_unreadable(workspace, &folder, &error, findings);
+                continue;
+            }
+        };
+        for entry in listing.entries.iter().filter(|entry| !entry.name.as_encoded_bytes().starts_with(b".")) {
+            match entry.kind {
+                EntryKind::File => files.push(folder.join(&entry.name)),
+                EntryKind::Folder => pending.push(folder.join(&entry.name)),
+                EntryKind::LinkedFolder => {}
+            }
+        }
+    }
+    files
+}

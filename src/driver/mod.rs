@@ -1,0 +1,163 @@
+//! Runs the formats over a set of paths.
+
+mod conversion;
+mod discovery;
+mod rebuild;
+pub(crate) mod schema;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use conversion::Conversion;
+pub use rebuild::{RebuiltFile, rebuild};
+
+use crate::diagnostic::{Diagnostic, Findings, Severity};
+use crate::format::{Compiled, Format, Goal, Job, reading};
+use crate::source::{Encoding, Files, Workspace, paths};
+
+/// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(#[from] Failure);
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("cannot open `{}`: {reason}", path.display())]
+    Open { path: PathBuf, reason: io::Error },
+    #[error("cannot tell what kind of file `{}` is; name its kind with `--as`", .0.display())]
+    Unrecognised(PathBuf),
+    #[error("`{kind}` is not a kind of file; {advice}")]
+    UnknownKind { kind: String, advice: String },
+    #[error("cannot write JSON: {0}")]
+    Json(#[from] serde_json::Error),
+}
+
+/// Files, folders and genres to compile together.
+///
+/// ```
+/// let files = lorec::MemoryFiles::from_iter([("GEAR.DTA", "type equipment\n Rope; 10 yards; 5, 2\n")]);
+/// let report = lorec::Project::new(&files, ["GEAR.DTA"]).check()?;
+/// assert_eq!(report.diagnostics()[0].rule(), "missing-header");
+/// # Ok::<(), lorec::Error>(())
+/// ```
+pub struct Project<'a> {
+    files: &'a dyn Files,
+    paths: Vec<PathBuf>,
+    forced_kind: Option<String>,
+    code_page: Option<Encoding>,
+}
+
+/// What a check found.
+#[derive(Debug)]
+pub struct Report {
+    diagnostics: Vec<Diagnostic>,
+    files_checked: usize,
+}
+
+impl Report {
+    /// In order of file and position.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// How many files were reported on.
+    pub fn files_checked(&self) -> usize {
+        self.files_checked
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+}
+
+/// Each format's results, with what discovery itself found.
+struct Run {
+    report: Report,
+    outputs: Vec<(&'static dyn Format, Compiled)>,
+    /// The input folders, and the folders of the input files.
+    folders: Vec<PathBuf>,
+}
+
+impl<'a> Project<'a> {
+    /// A folder stands for every recognised file below it.
+    pub fn new(files: &'a dyn Files, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        Self { files, paths, forced_kind: None, code_page: None }
+    }
+
+    /// Reads the named files as `kind`, such as `dta`, whatever their names and content say.
+    #[must_use]
+    pub fn read_as(self, kind: &str) -> Self {
+        Self { forced_kind: Some(kind.to_owned()), ..self }
+    }
+
+    /// Reads text that is not Unicode in this code page, in place of each format's own.
+    #[must_use]
+    pub fn code_page(self, code_page: Encoding) -> Self {
+        Self { code_page: Some(code_page), ..self }
+    }
+
+    /// Finds the mistakes.
+    pub fn check(&self) -> Result<Report, Error> {
+        Ok(self.run(Goal::Diagnostics)?.report)
+    }
+
+    /// What the game sees after loading.
+    pub fn convert(&self) -> Result<Conversion, Error> {
+        Ok(Conversion::new(self.run(Goal::Normalized)?, Goal::Normalized))
+    }
+
+    /// What was written, with enough layout to give the same bytes back.
+    pub fn convert_lossless(&self) -> Result<Conversion, Error> {
+        Ok(Conversion::new(self.run(Goal::Lossless)?, Goal::Lossless))
+    }
+
+    fn run(&self, goal: Goal) -> Result<Run, Failure> {
+        let all_absolute = self.paths.iter().all(|path| path.is_absolute());
+        let code_page = self.code_page.filter(|page| matches!(page, Encoding::Cp437 | Encoding::Windows1252));
+        let workspace = Workspace::new(self.files, code_page, all_absolute);
+        let mut findings = Findings::default();
+        let found = discovery::discover(&workspace, &self.paths, self.forced_kind.as_deref(), &mut findings)?;
+        let compile = |(format, inputs): (&'static dyn Format, _)| {
+            Ok((format, format.compile(&Job { workspace: &workspace, inputs, goal })?))
+        };
+        let mut outputs: Vec<_> =
+            found.inputs.into_par_iter().map(compile).collect::<Result<_, Failure>>()?;
+        let mut files_checked = 0;
+        for (_, compiled) in &mut outputs {
+            mute_binary_files(compiled);
+            findings.append(std::mem::take(&mut compiled.findings));
+            files_checked += compiled.checked.len();
+        }
+        Ok(Run {
+            report: Report { diagnostics: findings.into_sorted(), files_checked },
+            outputs,
+            folders: found.folders,
+        })
+    }
+}
+
+impl Run {
+    /// Output paths are relative to this, so it must also hold files that an input pulled in from elsewhere.
+    fn common_folder(&self) -> &Path {
+        let sources = self.outputs.iter().flat_map(|(_, compiled)| &compiled.checked);
+        paths::common_folder(
+            self.folders.iter().map(PathBuf::as_path).chain(sources.map(|source| source.folder())),
+        )
+    }
+}
+
+/// Whatever a parser made of binary data is noise.
+fn mute_binary_files(compiled: &mut Compiled) {
+    let binary = compiled.checked.iter().filter(|source| reading::is_binary(source));
+    let binary: foldhash::HashSet<&Path> = binary.map(|source| source.path.as_path()).collect();
+    if !binary.is_empty() {
+        compiled.entities.retain(|entity| !binary.contains(entity.source.path.as_path()));
+        compiled.findings.retain(|found| {
+            *found.rule == reading::BINARY_FILE || !binary.contains(found.place.source.path.as_path())
+        });
+    }
+}

@@ -1,0 +1,122 @@
+//! From a JSON document back to files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::diagnostic::{Quoted, one_of};
+use crate::format::Format;
+use crate::formats::FORMATS;
+use crate::ir::envelope::{EntityHead, FileHead, SCHEMA_VERSION};
+use crate::ir::{Fragment, RebuildError};
+
+/// A file in its original format.
+#[derive(Debug)]
+pub struct RebuiltFile {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl RebuiltFile {
+    /// Relative, and free of `..`.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "the JSON that `lorec convert` writes")]
+struct Document<'a> {
+    schema_version: u32,
+    #[serde(borrow)]
+    files: Option<Vec<&'a RawValue>>,
+    #[serde(borrow)]
+    entities: Option<Vec<&'a RawValue>>,
+    #[serde(borrow, default)]
+    sources: Vec<&'a RawValue>,
+}
+
+/// Everything that the document says about one file.
+struct Plan<'a> {
+    format: &'static dyn Format,
+    description: Option<Fragment<'a>>,
+    entities: Vec<Fragment<'a>>,
+}
+
+/// The files that a JSON document describes: the same bytes from lossless JSON, and the same meaning in
+/// canonical layout from normalized JSON.
+pub fn rebuild(json: &str) -> Result<Vec<RebuiltFile>, RebuildError> {
+    let whole = Fragment::whole(json);
+    let document: Document = whole.parse()?;
+    if document.schema_version != SCHEMA_VERSION {
+        let found = document.schema_version;
+        return Err(
+            whole.error(format!("`schema_version` is {found}, and this lorec reads only {SCHEMA_VERSION}"))
+        );
+    }
+    let (is_lossless, descriptions, entities) = match (document.files, document.entities) {
+        (Some(files), None) => (true, files, Vec::new()),
+        (None, Some(entities)) => (false, document.sources, entities),
+        _ => return Err(whole.error("expected either `files` or `entities`, as `lorec convert` writes")),
+    };
+    let mut plans = BTreeMap::new();
+    for description in descriptions.into_iter().map(|raw| whole.part(raw)) {
+        let head: FileHead = description.parse()?;
+        if plan_for(&mut plans, &head.path, &head.format, description)?
+            .description
+            .replace(description)
+            .is_some()
+        {
+            return Err(description.error(format!("{} is described twice", Quoted(&head.path))));
+        }
+    }
+    for entity in entities.into_iter().map(|raw| whole.part(raw)) {
+        let head: EntityHead = entity.parse()?;
+        plan_for(&mut plans, &head.source.file, &head.format, entity)?.entities.push(entity);
+    }
+    let build = |(path, plan): (PathBuf, Plan)| {
+        let bytes = match plan.description {
+            Some(file) if is_lossless => plan.format.rebuild_lossless(file)?,
+            outline => plan.format.rebuild_normalized(outline, &plan.entities)?,
+        };
+        Ok(RebuiltFile { path, bytes })
+    };
+    // Collected in two steps, so that the error reported does not depend on which thread was first.
+    plans.into_par_iter().map(build).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn plan_for<'p, 'a>(
+    plans: &'p mut BTreeMap<PathBuf, Plan<'a>>,
+    path: &str,
+    format_name: &str,
+    place: Fragment,
+) -> Result<&'p mut Plan<'a>, RebuildError> {
+    let Some(&format) = FORMATS.iter().find(|format| format.name() == format_name) else {
+        let known = one_of(FORMATS.iter().map(|format| format.name()));
+        return Err(place.error(format!("{} is not a format; expected {known}", Quoted(format_name))));
+    };
+    if !stays_inside(path) {
+        return Err(
+            place.error(format!("the path {} does not name a file inside the output folder", Quoted(path)))
+        );
+    }
+    let plan = plans.entry(path.into()).or_insert(Plan { format, description: None, entities: Vec::new() });
+    if plan.format.name() != format_name {
+        return Err(place.error(format!("{} cannot hold two formats", Quoted(path))));
+    }
+    Ok(plan)
+}
+
+/// Judged by the rules of every platform, so that a document is refused everywhere or nowhere.
+fn stays_inside(path: &str) -> bool {
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    !has_drive && !path.contains('\0') && path.split(['/', '\\']).all(|part| !matches!(part, "" | "." | ".."))
+}

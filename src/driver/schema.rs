@@ -1,0 +1,48 @@
+//! JSON Schemas for the documents that `convert` writes.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use crate::format::JsonPart;
+use crate::formats::FORMATS;
+use crate::ir::envelope::{EntityHead, FileHead, SCHEMA_VERSION};
+
+pub(crate) fn normalized() -> Value {
+    let mut generator = generator();
+    let entities = array_of::<EntityHead>(JsonPart::Entity, &mut generator);
+    let sources = array_of::<FileHead>(JsonPart::Outline, &mut generator);
+    document("lorec convert", &[("entities", entities), ("sources", sources)], generator)
+}
+
+pub(crate) fn lossless() -> Value {
+    let mut generator = generator();
+    let files = array_of::<FileHead>(JsonPart::LosslessFile, &mut generator);
+    document("lorec convert --lossless", &[("files", files)], generator)
+}
+
+fn generator() -> SchemaGenerator {
+    SchemaSettings::draft2020_12().for_serialize().into_generator()
+}
+
+fn array_of<Head: JsonSchema>(part: JsonPart, generator: &mut SchemaGenerator) -> Value {
+    let per_format: Vec<Value> = FORMATS
+        .iter()
+        .map(|format| json!({"properties": {"format": {"const": format.name()}}, "allOf": [format.schema(part, generator)]}))
+        .collect();
+    json!({"type": "array", "items": {"allOf": [generator.subschema_for::<Head>(), {"anyOf": per_format}]}})
+}
+
+/// The first of `arrays` is required.
+fn document(title: &str, arrays: &[(&str, Value)], mut generator: SchemaGenerator) -> Value {
+    let version = ("schema_version", json!({"const": SCHEMA_VERSION}));
+    let properties = || [&version].into_iter().chain(arrays);
+    json!({
+        "$schema": generator.settings().meta_schema,
+        "title": title,
+        "type": "object",
+        "required": properties().take(2).map(|(key, _)| key).collect::<Vec<_>>(),
+        "properties": properties().cloned().collect::<Value>(),
+        "$defs": generator.take_definitions(true),
+    })
+}

@@ -1,0 +1,108 @@
+//! What a format supplies, and what it is given. The formats themselves are in `formats`.
+
+pub(crate) mod reading;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::{Schema, SchemaGenerator};
+
+use crate::diagnostic::{Findings, Rule};
+use crate::ir::{Fields, Fragment, RebuildError};
+use crate::source::{Source, Workspace};
+
+pub(crate) trait Format: Sync {
+    /// The `format` field in JSON.
+    fn name(&self) -> &'static str;
+
+    /// The name in prose.
+    fn title(&self) -> &'static str;
+
+    fn rules(&self) -> Vec<&'static Rule>;
+
+    /// The kinds of file, as `--as` takes them.
+    fn kinds(&self) -> Vec<&'static str>;
+
+    fn kind_by_name(&self, path: &Path) -> Option<&'static str>;
+
+    /// Asked only when no format knows the file by its name.
+    fn kind_by_content(&self, _path: &Path, _found: Found, _workspace: &Workspace) -> Option<&'static str> {
+        None
+    }
+
+    /// Reads, links and checks all of this format's inputs at once, so that each file is parsed once.
+    fn compile(&self, job: &Job) -> serde_json::Result<Compiled>;
+
+    /// One file from its lossless JSON.
+    fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError>;
+
+    /// One file from normalized JSON: its entry in `sources`, if any, and the entities defined in it.
+    fn rebuild_normalized(
+        &self,
+        outline: Option<Fragment>,
+        entities: &[Fragment],
+    ) -> Result<Vec<u8>, RebuildError>;
+
+    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema;
+}
+
+/// The objects that a format contributes to JSON documents.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum JsonPart {
+    Entity,
+    Outline,
+    LosslessFile,
+}
+
+/// How a file came to be an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Found {
+    /// Named by the user, who also gave its kind.
+    Forced,
+    Named,
+    InFolder,
+}
+
+#[derive(Debug)]
+pub(crate) struct Input {
+    pub path: PathBuf,
+    pub kind: &'static str,
+    pub found: Found,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Diagnostics,
+    Normalized,
+    Lossless,
+}
+
+pub(crate) struct Job<'a> {
+    pub workspace: &'a Workspace<'a>,
+    /// Sorted by path, each once.
+    pub inputs: Vec<Input>,
+    pub goal: Goal,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Compiled {
+    pub findings: Findings,
+    /// The files reported on. Others may have been read as context.
+    pub checked: Vec<Arc<Source>>,
+    /// Outlines or lossless files, as the goal asks.
+    pub files: Vec<ExportedFile>,
+    pub entities: Vec<ExportedEntity>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ExportedFile {
+    pub source: Arc<Source>,
+    pub fields: Fields,
+}
+
+#[derive(Debug)]
+pub(crate) struct ExportedEntity {
+    pub source: Arc<Source>,
+    pub line: u32,
+    pub fields: Fields,
+}

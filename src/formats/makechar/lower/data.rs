@@ -1,0 +1,190 @@
+//! The lines of a data file.
+
+use std::sync::Arc;
+
+use super::super::ir::{Category, DataFile, DataRecord, Kind};
+use super::super::rules::lines::*;
+use super::super::syntax::data::{self, Content, Directive};
+use super::super::syntax::lists::Item;
+use super::entry::lower_entry;
+use super::line::EntryLine;
+use crate::diagnostic::{Findings, Quoted, Reporter, one_of, suggest};
+use crate::ir::{Derived, ReadRecord};
+use crate::source::{Source, Span};
+use crate::syntax::{Joined, Spanned};
+
+pub(crate) fn lower_data(source: &Arc<Source>, findings: &mut Findings) -> DataFile {
+    let text = source.text.as_str();
+    let tree = data::parse(text);
+    let mut lowering = Lowering {
+        reporter: Reporter { source, findings },
+        section: Section::NotOpened,
+        has_category: false,
+        items: Vec::new(),
+    };
+    let whole = Joined::new(text, Span::whole(text), &[]);
+    let mut lower = |line: &data::Line| {
+        let marks = data::continuations(text, line.span);
+        check_line_ends(line, &marks, &mut lowering.reporter);
+        if marks.is_empty() {
+            return lowering.line(&whole, &tree, line);
+        }
+        let joined = Joined::new(text, line.span, &marks);
+        let tree = data::parse(&joined.text);
+        tree.lines.first().map_or(DataRecord::Blank, |line| lowering.line(&joined, &tree, line))
+    };
+    let records: Vec<_> =
+        tree.lines.iter().map(|line| ReadRecord { record: lower(line), span: line.span }).collect();
+    check_header(&records, &mut lowering.reporter);
+    DataFile { source: Arc::clone(source), records }
+}
+
+#[derive(Clone, Copy)]
+enum Section {
+    NotOpened,
+    /// Its type is unknown or missing, which has been reported.
+    Unreadable,
+    Of(Kind),
+}
+
+struct Lowering<'r> {
+    reporter: Reporter<'r>,
+    section: Section,
+    has_category: bool,
+    items: Vec<Spanned<Item>>,
+}
+
+impl Lowering<'_> {
+    fn line(&mut self, joined: &Joined, tree: &data::Tree, line: &data::Line) -> DataRecord {
+        let (text, fields) = (&*joined.text, tree.fields(line));
+        check_length(joined, line.span, &mut self.reporter);
+        let last_filled = fields.iter().rfind(|field| !field.is_empty());
+        let filled = fields.first().zip(last_filled).map(|(first, last)| first.to(*last).trimmed(text));
+        match (line.content, filled) {
+            (Content::Blank, _) | (Content::Entry, None) => DataRecord::Blank,
+            (Content::Header, _) => DataRecord::Header,
+            (Content::Comment(span), _) => DataRecord::Comment { text: span.trimmed(text).of(text).into() },
+            (Content::Directive(directive), argument) => {
+                self.directive(directive, joined, argument.unwrap_or(Span::at(line.span.start)))
+            }
+            (Content::Entry, Some(filled)) => self.entry_or_slip(joined, fields, filled, line.span),
+        }
+    }
+
+    fn directive(&mut self, directive: Directive, joined: &Joined, argument: Span) -> DataRecord {
+        let (text, span) = (argument.of(&joined.text), joined.locate(argument));
+        match directive {
+            Directive::Title => DataRecord::Title { text: text.into() },
+            Directive::Type => {
+                self.section = self.section_named(text, span);
+                self.has_category = false;
+                DataRecord::Type { name: text.into() }
+            }
+            Directive::Category => {
+                self.has_category = true;
+                let of = if let Section::Of(kind) = self.section { Some(kind) } else { None };
+                DataRecord::Category(Category { name: text.into(), of: Derived(of), span: Derived(span) })
+            }
+        }
+    }
+
+    /// A near miss opens the type that was meant, so that its entries are not all reported missing.
+    fn section_named(&mut self, name: &str, span: Span) -> Section {
+        if let Some(kind) = Kind::declarable(name) {
+            return Section::Of(kind);
+        }
+        let meant = near_type(name);
+        let advice = meant.map(|kind| format!("; did you mean `{}`?", kind.word())).unwrap_or_default();
+        let diagnostic =
+            self.reporter.add(&UNKNOWN_TYPE, span, format!("unknown type {}{advice}", Quoted(name)));
+        diagnostic.with_label("MakeChar crashes here");
+        if meant.is_none() {
+            diagnostic.with_help(format!("use {}", one_of(Kind::DECLARABLE.map(Kind::word))));
+        }
+        meant.map_or(Section::Unreadable, Section::Of)
+    }
+
+    /// Anything that is not a directive or a comment is an entry to MakeChar, even if it was meant as one.
+    fn entry_or_slip(&mut self, joined: &Joined, fields: &[Span], filled: Span, line: Span) -> DataRecord {
+        let (text, span) = (filled.of(&joined.text), joined.locate(filled));
+        let has_semicolon = fields.len() == 1 && line.of(&joined.text).contains(';') || fields.len() > 1;
+        if let Some(remark) = self.remark(text, has_semicolon) {
+            self.reporter
+                .add(
+                    &HASH_REMARK,
+                    span,
+                    "`#` does not open a comment, so MakeChar reads this line as an entry",
+                )
+                .with_help("begin the line with `*`");
+            return DataRecord::Remark { text: remark.into() };
+        }
+        if let Some((directive, word, meant)) = misspelt_directive(text).filter(|_| !has_semicolon) {
+            let word_span = Span::whole(word).shifted(filled.start);
+            let message = format!("{} is not a directive; did you mean `{meant}`?", Quoted(word));
+            self.reporter
+                .add(&MISSPELT_DIRECTIVE, joined.locate(word_span), message)
+                .with_label("MakeChar reads this line as an entry");
+            return self.directive(
+                directive,
+                joined,
+                Span::new(word_span.end, filled.end).trimmed(&joined.text),
+            );
+        }
+        let kind = match self.section {
+            Section::Of(kind) => kind,
+            Section::Unreadable => return DataRecord::Unparsed { text: text.into() },
+            // `check_header` reports a garbled first line.
+            Section::NotOpened if span.start == 0 && !has_semicolon => {
+                return DataRecord::Unparsed { text: text.into() };
+            }
+            Section::NotOpened => {
+                self.section = Section::Unreadable;
+                self.reporter
+                    .add(&MISSING_TYPE, span, format!("{} stands before any `type` line", Quoted(text)))
+                    .with_help(
+                        "put a line such as `type skill` above it, or a `*` in front to make it a comment",
+                    );
+                return DataRecord::Unparsed { text: text.into() };
+            }
+        };
+        if kind == Kind::Modifier && !std::mem::replace(&mut self.has_category, true) {
+            self.reporter
+                .add(&MISSING_CATEGORY, span, "this modifier is in no category, so nothing can offer it")
+                .with_help("put a `category` line above it");
+        }
+        let (reporter, items) = (&mut self.reporter, &mut self.items);
+        match lower_entry(
+            EntryLine { kind, text: &joined.text, joined, reporter, items, is_shifted: false },
+            fields,
+        ) {
+            Some(entry) => DataRecord::Entry(entry),
+            None => DataRecord::Unparsed { text: text.into() },
+        }
+    }
+
+    /// Real counters and colleges begin with `#`, but never with a blank after it.
+    fn remark<'t>(&self, text: &'t str, has_semicolon: bool) -> Option<&'t str> {
+        let rest = text.strip_prefix('#')?;
+        let may_be_a_name =
+            has_semicolon || matches!(self.section, Section::Of(Kind::Bonus | Kind::Counter | Kind::Quirk));
+        (rest.is_empty() || rest.starts_with([' ', '\t', '#']) || !may_be_a_name)
+            .then(|| rest.trim_start_matches([' ', '\t']))
+    }
+}
+
+fn near_type(name: &str) -> Option<Kind> {
+    Kind::declarable(suggest::closest(name, Kind::DECLARABLE.map(Kind::word))?)
+}
+
+/// The directive that a line without fields was meant to be, its first word, and the right spelling.
+fn misspelt_directive(text: &str) -> Option<(Directive, &str, &'static str)> {
+    let (word, rest) = text.split_once([' ', '\t'])?;
+    let is_near = |keyword, edits| suggest::is_near(word, keyword, edits);
+    if is_near("category", 2) {
+        Some((Directive::Category, word, "category"))
+    } else if is_near("type", 1) && Kind::declarable(rest.trim().to_ascii_lowercase().as_str()).is_some() {
+        Some((Directive::Type, word, "type"))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,142 @@
+//! One entry, field by field.
+
+use super::super::ir::{Body, Entry, Equipment, Field, Kind, Package, Skill, Trait};
+use super::super::rules::fields::*;
+use super::super::rules::values::check_armor;
+use super::line::EntryLine;
+use super::lists::entry_shape;
+use super::repair::{self, Fields};
+use crate::diagnostic::{Quoted, Severity, counted};
+use crate::ir::{Derived, Parsed};
+use crate::source::Span;
+
+/// `None` if the entry has no name.
+pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Box<Entry>> {
+    let mut fields: Fields = written.iter().map(|span| span.trimmed(line.text)).collect();
+    repair::mend_separators(&mut line, &mut fields);
+    let end = Span::at(fields.last()?.end);
+    let field = |index: usize| fields.get(index).copied().unwrap_or(end);
+    let name = field(0);
+    if name.is_empty() {
+        line.report(&MISSING_FIELD, name.to(end), "this entry has no name").with_severity(Severity::Error);
+        return None;
+    }
+    let body = match line.kind {
+        Kind::Bonus => Body::Bonus,
+        Kind::Counter => Body::Counter,
+        Kind::Modifier => Body::Modifier { effects: line.effects(field(1)) },
+        Kind::Advantage => Body::Advantage(lower_trait(&mut line, field)),
+        Kind::Disadvantage => Body::Disadvantage(lower_trait(&mut line, field)),
+        Kind::Quirk => Body::Quirk(lower_trait(&mut line, field)),
+        Kind::Skill => Body::Skill(lower_skill(&mut line, field)),
+        Kind::Spell => Body::Spell(lower_skill(&mut line, field)),
+        Kind::Equipment => Body::Equipment(lower_equipment(&mut line, field)),
+        Kind::Package => Body::Package(Package {
+            cost: line.package_cost(field(1)),
+            effects: line.effects(field(2)),
+            gives: line.gives(field(3), Field::Gives),
+            equipment: line.gives(field(4), Field::Equipment),
+        }),
+        Kind::List => Body::List { members: line.names(field(1), Field::Members) },
+        Kind::Attribute | Kind::Category => return None,
+    };
+    let surplus = fields.get(line.kind.fields().len()..).unwrap_or_default();
+    check_name(&mut line, name);
+    check_required_field(&mut line, field);
+    check_surplus(&mut line, surplus);
+    Some(Box::new(Entry {
+        name: line.slice(name).into(),
+        body,
+        surplus: surplus
+            .iter()
+            .filter(|span| !span.is_empty())
+            .map(|&span| line.slice(span).into())
+            .collect(),
+        name_span: Derived(line.joined.locate(name)),
+        is_shifted: Derived(line.is_shifted),
+    }))
+}
+
+fn lower_trait(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Trait {
+    let cost = line.trait_cost(field(1));
+    let per_level = cost.as_ref().and_then(Parsed::value).and_then(|cost| cost.per_level);
+    if field(2).is_empty() && per_level.is_some_and(|points| points.value() != 0.0) {
+        let message = format!(
+            "{} has a cost per level but no level limit, so only one level can be bought",
+            Quoted(line.slice(field(0)))
+        );
+        line.report(&MISSING_LEVEL_LIMIT, field(1), message)
+            .with_help("add a third field such as `5 levels`, or end the cost in `/0`");
+    }
+    Trait {
+        cost,
+        levels: line.levels(field(2)),
+        effects: line.effects(field(3)),
+        gives: line.gives(field(4), Field::Gives),
+        modifier_groups: line.names(field(5), Field::ModifierGroups),
+    }
+}
+
+fn lower_skill(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Skill {
+    Skill {
+        difficulty: line.difficulty(field(1)),
+        defaults: line.defaults(field(2), Field::Defaults),
+        prerequisites: line.prerequisites(field(3)),
+        receives: line.receipts(field(4)),
+        groups: line.names(field(5), Field::Groups),
+        feeds: line.feeds(field(6)),
+    }
+}
+
+fn lower_equipment(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Equipment {
+    let description = line.slice(field(1));
+    check_armor(description, |span| line.joined.locate(span.shifted(field(1).start)), line.reporter);
+    Equipment {
+        description: description.into(),
+        combat: Derived(None),
+        price: line.price(field(2)),
+        skills: line.defaults(field(3), Field::Skills),
+        effects: line.effects(field(4)),
+        modifier_groups: line.names(field(5), Field::ModifierGroups),
+    }
+}
+
+fn check_name(line: &mut EntryLine, name: Span) {
+    let text = line.slice(name);
+    if let Some(comma) = text.bytes().position(|byte| byte == b',') {
+        let message = format!("the name {} holds a comma, so no list can refer to it", Quoted(text));
+        line.report(&COMMA_IN_NAME, Span::from(comma..comma + 1).shifted(name.start), message)
+            .with_help("use a colon or parentheses instead");
+    }
+}
+
+fn check_required_field(line: &mut EntryLine, field: impl Fn(usize) -> Span) {
+    let (index, what, severity) = match line.kind {
+        Kind::Skill | Kind::Spell => (1, "difficulty", Severity::Error),
+        Kind::Advantage | Kind::Disadvantage | Kind::Package => (1, "cost", Severity::Warning),
+        Kind::Modifier => (1, "effect", Severity::Warning),
+        Kind::Equipment => (2, "cost and weight", Severity::Warning),
+        Kind::Bonus | Kind::Counter | Kind::Quirk | Kind::List | Kind::Attribute | Kind::Category => return,
+    };
+    if field(index).is_empty() && !line.is_shifted {
+        let message =
+            format!("the {} {} has no {what} field", line.kind.word(), Quoted(line.slice(field(0))));
+        let help = entry_shape(line.kind);
+        line.report(&MISSING_FIELD, field(0), message).with_severity(severity).with_help(help);
+    }
+}
+
+fn check_surplus(line: &mut EntryLine, surplus: &[Span]) {
+    if let Some((index, &first)) = surplus.iter().enumerate().find(|(_, span)| !span.is_empty())
+        && !line.is_shifted
+    {
+        let (kind, defined) = (line.kind, line.kind.fields().len());
+        let (text, position) = (Quoted(line.slice(first)), defined + index + 1);
+        let message = format!(
+            "{text} is in field {position} and is ignored: {} has only {}",
+            kind.with_article(),
+            counted(defined, "field")
+        );
+        line.report(&SURPLUS_FIELD, first, message).with_help(entry_shape(kind));
+    }
+}

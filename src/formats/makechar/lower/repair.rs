@@ -1,0 +1,145 @@
+//! Finds a mistyped or missing separator and reads the fields as they were meant, so that one slip gives
+//! one diagnostic.
+
+use smallvec::SmallVec;
+
+use super::super::ir::{Code, Field, Kind};
+use super::super::rules::fields::{MISSING_FIELD, WRONG_SEPARATOR};
+use super::super::syntax::lists::{self, List};
+use super::super::syntax::values::{self, Flag};
+use super::line::EntryLine;
+use super::lists::entry_shape;
+use crate::diagnostic::{Quoted, Severity};
+use crate::source::Span;
+
+pub(super) type Fields = SmallVec<[Span; 8]>;
+
+/// Each candidate costs a parse of the field. Real names hold three at most.
+const MAX_CANDIDATES: usize = 6;
+
+pub(super) fn mend_separators(line: &mut EntryLine, fields: &mut Fields) {
+    let layout = line.kind.fields();
+    for (index, (&field, &next)) in layout.iter().zip(layout.iter().skip(1)).enumerate().take(3) {
+        let Some(&span) = fields.get(index) else { break };
+        let (text, following) =
+            (line.slice(span), fields.get(index + 1).map_or("", |&span| line.slice(span)));
+        let candidates = text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b':' | b','));
+        let is_slip = |&(at, separator): &(usize, u8)| {
+            stands_for_semicolon(
+                separator,
+                (field, text[..at].trim_end()),
+                (next, text[at + 1..].trim_start()),
+                following,
+            )
+        };
+        if let Some((at, _)) = candidates.take(MAX_CANDIDATES).find(is_slip) {
+            split(line, fields, index, Span::from(at..at + 1).shifted(span.start), field);
+        }
+    }
+    if line.kind == Kind::Equipment {
+        mend_price(line, fields);
+    }
+}
+
+/// `left` and `right` are the two halves, each with the field that it would be. `following` is what
+/// stands in the right half's field as the line is written.
+fn stands_for_semicolon(separator: u8, left: (Field, &str), right: (Field, &str), following: &str) -> bool {
+    let first_item = right.1.split(',').next().unwrap_or_default().trim_end();
+    let is_colon = separator == b':';
+    match (left.0, right.0) {
+        (Field::Name, Field::Cost | Field::Difficulty) => {
+            right.1.contains('/') && is_sound(right.0, right.1) && !is_sound(right.0, following)
+        }
+        (Field::Name, Field::Effects) => {
+            following.is_empty()
+                && (first_item.ends_with("Cost") || first_item.ends_with("Bonus"))
+                && is_effect(first_item)
+        }
+        (Field::Description, _) => {
+            is_colon
+                && !left.1.ends_with("Covers")
+                && !is_sound(Field::Price, following)
+                && values::price(right.1).is_some_and(|price| price.second.is_some())
+        }
+        (Field::Cost | Field::Levels | Field::Difficulty | Field::Price, _) if is_colon => {
+            // `5:0` is a mistyped cost, not two fields.
+            (left.1.is_empty() || is_sound(left.0, left.1)) && !is_sound(Field::Price, right.1)
+        }
+        (Field::Cost, Field::Levels) => {
+            is_sound(left.0, left.1) && values::levels(right.1).is_some_and(|levels| levels.unit.is_some())
+        }
+        (Field::Cost | Field::Levels, Field::Effects) => is_sound(left.0, left.1) && is_effect(first_item),
+        (Field::Difficulty, _) => {
+            lists::name_with_amount(List::Defaults, first_item).is_some() && is_sound(left.0, left.1)
+        }
+        _ => false,
+    }
+}
+
+fn is_effect(text: &str) -> bool {
+    lists::name_with_amount(List::Effects, text).is_some()
+}
+
+/// Whether `text` has the shape of `field`, for the fields that hold one value.
+pub(super) fn is_sound(field: Field, text: &str) -> bool {
+    match field {
+        Field::Cost => values::cost(text).is_some(),
+        Field::Levels => values::levels(text)
+            .is_some_and(|levels| levels.unit.is_none_or(|unit| unit.of(text).starts_with(['l', 'L']))),
+        Field::Price => values::price(text).is_some(),
+        Field::Difficulty => values::difficulty(text).is_some_and(|difficulty| {
+            Code::in_any_case(difficulty.code.0.to(difficulty.code.1).of(text)).is_some()
+                && difficulty.flags.iter().all(|flag| matches!(flag, Flag::Word(_)))
+        }),
+        _ => false,
+    }
+}
+
+fn split(line: &mut EntryLine, fields: &mut Fields, index: usize, separator: Span, field: Field) {
+    let Some(whole) = fields.get_mut(index) else { return };
+    let right = Span::new(separator.end, whole.end).trimmed(line.text);
+    *whole = Span::new(whole.start, separator.start).trimmed(line.text);
+    fields.insert(index + 1, right);
+    let (typed, name) = if line.slice(separator) == ":" { ("`:`", "colon") } else { ("`,`", "comma") };
+    let message = match line.slice(right) {
+        "" => {
+            format!("a {name} ({typed}) is typed for the semicolon (`;`) after the {} field", field.label())
+        }
+        moved => format!(
+            "a {name} ({typed}) is typed for a semicolon (`;`), which puts {} in the {} field",
+            Quoted(moved),
+            field.label()
+        ),
+    };
+    line.report(&WRONG_SEPARATOR, separator, message).with_label("write `;` here");
+}
+
+fn mend_price(line: &mut EntryLine, fields: &mut Fields) {
+    let text = |index: usize| fields.get(index).map_or("", |&span| line.slice(span));
+    let starts_as_number =
+        |text: &str| text.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+    let is_lone_number =
+        |text: &str| starts_as_number(text) && !text.contains(',') && is_sound(Field::Price, text);
+    let (description, price, skill) = (text(1), text(2), text(3));
+    if is_lone_number(skill) && is_lone_number(price) {
+        let weight = fields.remove(3);
+        let Some(cost) = fields.get_mut(2) else { return };
+        let separator = Span::new(cost.end, weight.start).trimmed(line.text);
+        *cost = cost.to(weight);
+        let message = format!(
+            "a semicolon (`;`) between cost and weight puts the weight {} in the skill field",
+            Quoted(skill)
+        );
+        line.report(&WRONG_SEPARATOR, separator, message).with_label("write a comma here");
+    } else if starts_as_number(description) && !starts_as_number(price) && is_sound(Field::Price, description)
+    {
+        let Some(&span) = fields.get(1) else { return };
+        fields.insert(1, Span::at(span.start));
+        let message = format!(
+            "the description field is left out, so the cost and weight {} are read as the description",
+            Quoted(description)
+        );
+        let help = format!("put a `;` before them: {}", entry_shape(Kind::Equipment));
+        line.report(&MISSING_FIELD, span, message).with_severity(Severity::Error).with_help(help);
+    }
+}

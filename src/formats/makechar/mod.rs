@@ -1,0 +1,107 @@
+//! MakeChar, Bill Seurer's character builder for GURPS Third Edition: `.DTA` data and `.GEN` genres.
+
+mod export;
+mod ir;
+mod link;
+mod load;
+mod lower;
+mod print;
+mod rebuild;
+mod rules;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use schemars::{Schema, SchemaGenerator};
+
+use crate::diagnostic::{Findings, Rule};
+use crate::format::{Compiled, Format, Found, Goal, Job, JsonPart};
+use crate::ir::{Fragment, RebuildError};
+use crate::source::{Workspace, paths};
+
+/// The kinds of file, which are also their extensions.
+const DATA: &str = "dta";
+const GENRE: &str = "gen";
+
+pub(super) struct MakeChar;
+
+impl Format for MakeChar {
+    fn name(&self) -> &'static str {
+        "makechar"
+    }
+
+    fn title(&self) -> &'static str {
+        "MakeChar"
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        rules::all()
+    }
+
+    fn kinds(&self) -> Vec<&'static str> {
+        vec![DATA, GENRE]
+    }
+
+    fn kind_by_name(&self, path: &Path) -> Option<&'static str> {
+        [DATA, GENRE].into_iter().find(|extension| paths::has_extension(path, extension))
+    }
+
+    fn kind_by_content(&self, path: &Path, found: Found, workspace: &Workspace) -> Option<&'static str> {
+        let head = workspace.head(path, print::DOS_TEXT);
+        // In a folder, a data file under another extension is a backup.
+        let is_data = found != Found::InFolder && head.starts_with("GURPS data file");
+        is_data.then_some(DATA).or(genre_by_content(&head, found).then_some(GENRE))
+    }
+
+    fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
+        let mut findings = Findings::default();
+        let library = load::Library::read(job, &mut findings);
+        let linked: Vec<Findings> = library.units_to_check().par_iter().map(rules::check_unit).collect();
+        findings.append(linked.into_iter().collect());
+
+        let genres = library.input_genres().map(|file| &file.source);
+        let checked: Vec<_> =
+            genres.chain(library.input_data().into_iter().map(|file| &file.source)).map(Arc::clone).collect();
+        findings.drop_those_about(library.context());
+        let (files, entities) = match job.goal {
+            Goal::Diagnostics => Default::default(),
+            Goal::Normalized => (export::outlines(&library)?, export::entities(&library)?),
+            Goal::Lossless => (export::lossless_files(&library)?, Vec::new()),
+        };
+        Ok(Compiled { findings, checked, files, entities })
+    }
+
+    fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
+        rebuild::from_lossless(file)
+    }
+
+    fn rebuild_normalized(
+        &self,
+        outline: Option<Fragment>,
+        entities: &[Fragment],
+    ) -> Result<Vec<u8>, RebuildError> {
+        rebuild::from_normalized(outline, entities)
+    }
+
+    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
+        match part {
+            JsonPart::Entity => generator.subschema_for::<export::Entity>(),
+            JsonPart::Outline => generator.subschema_for::<export::Outline>(),
+            JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
+        }
+    }
+}
+
+/// A version 1 index has no extension of its own, so it is recognised even in a folder.
+fn genre_by_content(head: &str, found: Found) -> bool {
+    let mut words = head.split_whitespace();
+    match (words.next(), words.next(), words.next()) {
+        (Some("1"), Some("The"), Some("number")) => true,
+        (Some("2"), Some("version"), _) => found != Found::InFolder,
+        _ => false,
+    }
+}

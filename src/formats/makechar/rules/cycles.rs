@@ -1,0 +1,159 @@
+//! Entries that need, or give, themselves.
+
+#![allow(
+    clippy::indexing_slicing,
+    reason = "every index is a definition's id, and the vectors have one slot for each"
+)]
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashMapExt, HashSet};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+
+use super::super::ir::{Body, Field, Kind};
+use super::super::link::{DefinitionId, Table};
+use super::references::Link;
+use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::source::Span;
+
+pub(super) const RULES: &[&Rule] = &[&PREREQUISITE_CYCLE, &PACKAGE_CYCLE];
+
+static PREREQUISITE_CYCLE: Rule = Rule {
+    name: "prerequisite-cycle",
+    severity: Severity::Warning,
+    summary: "Skills or spells need each other, so none of them can be learnt first.",
+    why: "The files load, but nobody can ever buy these entries. A cycle that one of its members can leave \
+          through another alternative is not reported.",
+    bad: data!("type spell\n Ebb; M/H; ; Flow@12\n Flow; M/H; ; Ebb@12\n"),
+    good: data!("type spell\n Ebb; M/H; ; Flow@12\n Flow; M/H; ; Ebb@12,| IQ@13\n"),
+};
+
+static PACKAGE_CYCLE: Rule = Rule {
+    name: "package-cycle",
+    severity: Severity::Error,
+    summary: "Packages or traits give each other in a circle.",
+    why: "Buying one of them would never end, and its price has no value.",
+    bad: data!("type package\n Guard; 0/0; ; Soldier\n Soldier; 0/0; ; Guard\n"),
+    good: data!("type advantage\n Elf; 40/0\ntype package\n Elf; 0/0; ; Elf\n"),
+};
+
+/// A longer cycle is shown by its beginning.
+const MAX_STEPS_SHOWN: usize = 6;
+
+#[derive(Clone, Copy)]
+struct Edge {
+    from: DefinitionId,
+    to: DefinitionId,
+    alternative: usize,
+    span: Span,
+}
+
+pub(super) fn check(table: &Table, links: &[Link], findings: &mut Findings) {
+    let edges = |field: Field, kinds: &[Kind]| -> Vec<Edge> {
+        let counted = links.iter().filter(|link| link.used.field == field && kinds.contains(&link.to.kind));
+        let edge = |link: &Link| {
+            Some(Edge {
+                from: table.latest(link.from)?,
+                to: link.to.definition?,
+                alternative: link.used.alternative,
+                span: link.reference.span.0,
+            })
+        };
+        counted.filter_map(edge).collect()
+    };
+    for cycle in cycles(&unmet(edges(Field::Prerequisites, &[Kind::Skill, Kind::Spell]), table)) {
+        report(&PREREQUISITE_CYCLE, "prerequisite", "needs", &cycle, table, findings);
+    }
+    let givers = [Kind::Advantage, Kind::Disadvantage, Kind::Quirk, Kind::Package];
+    for cycle in cycles(&unmet(edges(Field::Gives, &givers), table)) {
+        report(&PACKAGE_CYCLE, "package", "gives", &cycle, table, findings);
+    }
+}
+
+/// The edges between entries that can never be settled. An entry is settled once everything in any one
+/// of its alternatives is.
+fn unmet(mut edges: Vec<Edge>, table: &Table) -> Vec<Edge> {
+    let mut is_blocked = vec![false; table.definitions.len()];
+    // For each alternative, its owner and how many of its edges are not yet settled.
+    let mut alternatives: Vec<(DefinitionId, usize)> = Vec::new();
+    let mut waiting: Vec<(DefinitionId, usize)> = Vec::with_capacity(edges.len());
+    for own in edges.chunk_by(|a, b| a.from == b.from) {
+        let (owner, first) = (own[0].from, alternatives.len());
+        for alternative in own.chunk_by(|a, b| a.alternative == b.alternative) {
+            waiting.extend(alternative.iter().map(|edge| (edge.to, alternatives.len())));
+            alternatives.push((owner, alternative.len()));
+        }
+        let written = match &table[owner].entry.body {
+            Body::Skill(skill) | Body::Spell(skill) => skill.prerequisites.len(),
+            _ => 1,
+        };
+        is_blocked[owner.0 as usize] = alternatives.len() - first == written;
+    }
+    waiting.sort_unstable();
+    let mut settled: Vec<DefinitionId> =
+        waiting.iter().map(|&(to, _)| to).filter(|to| !is_blocked[to.0 as usize]).collect();
+    settled.dedup();
+    while let Some(done) = settled.pop() {
+        let first = waiting.partition_point(|&(to, _)| to < done);
+        for &(_, index) in waiting[first..].iter().take_while(|&&(to, _)| to == done) {
+            let (owner, remaining) = &mut alternatives[index];
+            *remaining -= 1;
+            if *remaining == 0 && std::mem::take(&mut is_blocked[owner.0 as usize]) {
+                settled.push(*owner);
+            }
+        }
+    }
+    edges.retain(|edge| is_blocked[edge.from.0 as usize] && is_blocked[edge.to.0 as usize]);
+    edges
+}
+
+/// For each knot of entries, the shortest cycle through the one that is defined first.
+fn cycles(edges: &[Edge]) -> Vec<Vec<Edge>> {
+    let graph: DiGraphMap<_, Edge, foldhash::fast::FixedState> =
+        edges.iter().map(|&edge| (edge.from, edge.to, edge)).collect();
+    let shortest = |knot: Vec<DefinitionId>| {
+        let start = *knot.iter().min()?;
+        let members: HashSet<DefinitionId> = knot.into_iter().collect();
+        let mut reached_by: HashMap<DefinitionId, Edge> = HashMap::new();
+        let mut queue = VecDeque::from([start]);
+        while !reached_by.contains_key(&start) {
+            for (_, to, &edge) in graph.edges(queue.pop_front()?) {
+                if members.contains(&to) && !reached_by.contains_key(&to) {
+                    reached_by.insert(to, edge);
+                    queue.push_back(to);
+                }
+            }
+        }
+        let before = |edge: &Edge| reached_by.get(&edge.from).copied().filter(|_| edge.from != start);
+        let mut cycle: Vec<Edge> = std::iter::successors(reached_by.get(&start).copied(), before).collect();
+        cycle.reverse();
+        Some(cycle)
+    };
+    kosaraju_scc(&graph).into_iter().filter_map(shortest).collect()
+}
+
+fn report(
+    rule: &'static Rule,
+    noun: &str,
+    verb: &str,
+    cycle: &[Edge],
+    table: &Table,
+    findings: &mut Findings,
+) {
+    let name = |id: DefinitionId| Quoted(&table[id].entry.name).to_string();
+    let place = |edge: &Edge| Place::new(&table[edge.from].file.source, edge.span);
+    let Some((first, others)) = cycle.split_first() else { return };
+    let steps: Vec<String> = cycle.iter().take(MAX_STEPS_SHOWN).map(|edge| name(edge.to)).collect();
+    let chain = if others.is_empty() { "itself".to_owned() } else { steps.join(&format!(", which {verb} ")) };
+    let rest = if cycle.len() > MAX_STEPS_SHOWN {
+        format!(", and so on through {} entries", cycle.len())
+    } else {
+        String::new()
+    };
+    let diagnostic =
+        findings.add(rule, place(first), format!("{noun} cycle: {} {verb} {chain}{rest}", name(first.from)));
+    for edge in others.iter().take(MAX_STEPS_SHOWN - 1) {
+        diagnostic.with_related(place(edge), format!("{} {verb} this", name(edge.from)));
+    }
+}

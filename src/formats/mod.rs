@@ -1,0 +1,51 @@
+//! The formats, and the one table of their rules.
+
+mod makechar;
+
+use crate::diagnostic::Rule;
+use crate::format::{Format, reading};
+
+pub(crate) static FORMATS: &[&dyn Format] = &[&makechar::MakeChar];
+
+/// Every rule, under the title of what it applies to.
+pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {
+    let shared = ("Every format", reading::RULES.to_vec());
+    let mut groups: Vec<_> =
+        [shared].into_iter().chain(FORMATS.iter().map(|f| (f.title(), f.rules()))).collect();
+    groups.iter_mut().for_each(|(_, rules)| rules.sort_by_key(|rule| rule.name));
+    groups
+}
+
+pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
+    rule_groups().into_iter().flat_map(|(_, rules)| rules)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{check, files, outline};
+
+    #[test]
+    fn each_bad_example_fires_its_rule_once_and_each_good_one_is_silent() {
+        for rule in rules().filter(|&rule| *rule != reading::UNREADABLE_FILE) {
+            let found = check(&files(rule.bad), ".");
+            let fired: Vec<_> = found.iter().map(|diagnostic| diagnostic.rule()).collect();
+            assert_eq!(fired, [rule.name], "the bad example gave {:?}", outline(&found));
+            assert!(!rule.good.is_empty(), "{} has no good example", rule.name);
+            assert_eq!(outline(&check(&files(rule.good), ".")), [""; 0], "the good example of {}", rule.name);
+        }
+    }
+
+    #[test]
+    fn rule_names_are_unique_and_name_a_fault() {
+        let mut seen = std::collections::BTreeSet::new();
+        for Rule { name, .. } in rules() {
+            assert!(seen.insert(name), "{name} is used twice");
+            assert!(
+                name.split('-').all(|word| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase())),
+                "{name}"
+            );
+            assert!(!["no-", "use-", "avoid-"].iter().any(|advice| name.starts_with(advice)), "{name}");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! What every format's IR shares: values, exact layout, and the JSON envelope.
+
+pub(crate) mod envelope;
+mod fragment;
+mod json;
+pub(crate) mod layout;
+mod lossless;
+mod value;
+
+pub(crate) use fragment::Fragment;
+pub use fragment::RebuildError;
+pub(crate) use json::Fields;
+pub(crate) use lossless::{ReadRecord, TextFile, TextSyntax, WriteError};
+pub(crate) use value::{Decimal, Derived, Parsed, Text};

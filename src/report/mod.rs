@@ -1,0 +1,70 @@
+//! Diagnostics and rules as text. Nothing here knows a format, and nothing here opens a stream.
+
+mod codespan;
+mod excerpt;
+mod json;
+pub(crate) mod manual;
+mod pretty;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+pub(crate) use json::schema as diagnostics_schema;
+
+use crate::diagnostic::{Diagnostic, Severity, counted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum OutputFormat {
+    /// Drawn snippets, the default on a terminal
+    Pretty,
+    /// Plain snippets, the default elsewhere
+    Full,
+    /// One line for each finding
+    Concise,
+    /// For scripts; see `lorec schema diagnostics`
+    Json,
+}
+
+/// Small enough to keep memory flat and to share among cores, large enough to be worth a task.
+const DIAGNOSTICS_PER_TASK: usize = 256;
+const TASKS_PER_BATCH: usize = 32;
+
+pub(crate) fn write(
+    diagnostics: &[&Diagnostic],
+    format: OutputFormat,
+    color: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let render: fn(&Diagnostic, bool, &mut Vec<u8>) -> io::Result<()> = match format {
+        OutputFormat::Json => return json::write(diagnostics, out),
+        OutputFormat::Pretty => pretty::render,
+        OutputFormat::Full => codespan::render_full,
+        OutputFormat::Concise => codespan::render_concise,
+    };
+    let render_all = |task: &[&Diagnostic]| {
+        let mut text = Vec::new();
+        task.iter().try_for_each(|diagnostic| render(diagnostic, color, &mut text)).map(|()| text)
+    };
+    for batch in diagnostics.chunks(DIAGNOSTICS_PER_TASK * TASKS_PER_BATCH) {
+        let texts: Vec<_> =
+            batch.par_chunks(DIAGNOSTICS_PER_TASK).map(render_all).collect::<io::Result<_>>()?;
+        texts.iter().try_for_each(|text| out.write_all(text))?;
+    }
+    Ok(())
+}
+
+/// "2 errors, 1 note", or nothing if there are no diagnostics.
+pub(crate) fn tally(diagnostics: &[&Diagnostic]) -> String {
+    let part = |severity: Severity| {
+        let count = diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+        (count > 0).then(|| counted(count, severity.word()))
+    };
+    [Severity::Error, Severity::Warning, Severity::Note]
+        .into_iter()
+        .filter_map(part)
+        .collect::<Vec<_>>()
+        .join(", ")
+}

@@ -1,0 +1,98 @@
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::paths;
+
+/// Where the compiler gets its input. Every path passed in is absolute.
+pub trait Files: Sync {
+    /// The absolute folder that relative inputs start from.
+    fn current_folder(&self) -> &Path;
+
+    /// Whether `path` is a file or a folder, after following links.
+    fn kind(&self, path: &Path) -> io::Result<EntryKind>;
+
+    /// The first `limit` bytes of a file, or all of a shorter one.
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
+
+    /// What a folder holds, in any order.
+    fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>>;
+}
+
+/// What a path leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EntryKind {
+    /// Something that can be read.
+    File,
+    /// Something that can be listed.
+    Folder,
+    /// A link to a folder. A search does not enter it, so that loops end.
+    LinkedFolder,
+}
+
+/// One name in a folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FolderEntry {
+    /// The name alone, without the folder.
+    pub name: OsString,
+    /// What it leads to.
+    pub kind: EntryKind,
+}
+
+/// Files held in memory, under the folder `/`.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles {
+    contents: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl MemoryFiles {
+    /// Adds a file, or replaces it.
+    pub fn insert(&mut self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) {
+        self.contents.insert(paths::absolute(self.current_folder(), path.as_ref()), content.into());
+    }
+
+    fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
+        self.contents.range(folder.to_owned()..).map_while(move |(path, _)| path.strip_prefix(folder).ok())
+    }
+}
+
+impl<P: AsRef<Path>, C: Into<Vec<u8>>> FromIterator<(P, C)> for MemoryFiles {
+    fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
+        let mut all = Self::default();
+        files.into_iter().for_each(|(path, content)| all.insert(path, content));
+        all
+    }
+}
+
+impl Files for MemoryFiles {
+    fn current_folder(&self) -> &Path {
+        Path::new("/")
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<EntryKind> {
+        match self.below(path).next() {
+            Some(rest) if rest.as_os_str().is_empty() => Ok(EntryKind::File),
+            Some(_) => Ok(EntryKind::Folder),
+            None => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let content = self.contents.get(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(content.get(..limit).unwrap_or(content).to_vec())
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        let entry = |rest: &Path| {
+            let mut parts = rest.iter();
+            let name = parts.next()?.to_owned();
+            let kind = if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File };
+            Some(FolderEntry { name, kind })
+        };
+        let mut entries: Vec<_> = self.below(folder).filter_map(entry).collect();
+        entries.dedup();
+        Ok(entries)
+    }
+}

@@ -1,0 +1,70 @@
+//! Files as text: decoding, positions, and the one trait through which the core reads.
+
+mod encoding;
+mod files;
+mod lines;
+pub(crate) mod paths;
+mod span;
+mod storage;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+pub use encoding::Encoding;
+pub use files::{EntryKind, Files, FolderEntry, MemoryFiles};
+pub use lines::Position;
+pub(crate) use span::Span;
+pub(crate) use storage::{EndMark, Storage, TextPolicy};
+pub(crate) use workspace::Workspace;
+
+use lines::LineIndex;
+
+/// One decoded file.
+#[derive(Debug)]
+pub(crate) struct Source {
+    /// Absolute and free of `.` and `..`, so that it identifies the file.
+    pub path: PathBuf,
+    /// The path as diagnostics show it.
+    pub name: String,
+    pub text: String,
+    pub storage: Storage,
+    /// Built on demand, because a clean file never needs a line number.
+    lines: OnceLock<LineIndex>,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, name: String, text: String, storage: Storage) -> Self {
+        Self { path, name, text, storage, lines: OnceLock::new() }
+    }
+
+    /// Text that came from somewhere other than a file.
+    pub fn detached(name: &str, text: String) -> Self {
+        Self::new(PathBuf::from(name), name.to_owned(), text, Storage::plain(Encoding::Utf8))
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or(&self.name)
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        self.lines().position(&self.text, offset)
+    }
+
+    pub fn line_number(&self, offset: u32) -> u32 {
+        self.lines().line_number(offset)
+    }
+
+    /// The line that holds `offset`, without its line end.
+    pub fn line_around(&self, offset: u32) -> Span {
+        self.lines().line_around(&self.text, offset)
+    }
+
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+}

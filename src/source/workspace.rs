@@ -1,0 +1,113 @@
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashMap;
+
+use super::{Encoding, EntryKind, Files, FolderEntry, Source, Storage, TextPolicy, paths};
+
+/// Forty times the largest real file known.
+const MAX_FILE_MIB: usize = 128;
+/// Enough to recognise any format's first line, even in UTF-16.
+const HEAD_BYTES: usize = 256;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LoadError {
+    #[error("it is larger than the limit of {MAX_FILE_MIB} MiB")]
+    TooLarge,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// A run's view of the files: it decodes them, names them, and lists each folder once.
+pub(crate) struct Workspace<'a> {
+    pub files: &'a dyn Files,
+    /// Replaces each format's own code page.
+    code_page: Option<Encoding>,
+    /// Paths are shown the way they were given.
+    show_absolute_paths: bool,
+    listings: Mutex<HashMap<PathBuf, Arc<Listing>>>,
+}
+
+pub(crate) struct Listing {
+    /// Sorted by name.
+    pub entries: Vec<FolderEntry>,
+    by_lower_case: HashMap<String, OsString>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(files: &'a dyn Files, code_page: Option<Encoding>, show_absolute_paths: bool) -> Self {
+        Self { files, code_page, show_absolute_paths, listings: Mutex::default() }
+    }
+
+    pub fn load(&self, path: &Path, policy: TextPolicy) -> Result<Arc<Source>, LoadError> {
+        let limit = MAX_FILE_MIB << 20;
+        let bytes = self.files.read(path, limit + 1)?;
+        if bytes.len() > limit {
+            return Err(LoadError::TooLarge);
+        }
+        let policy = TextPolicy { code_page: self.code_page.unwrap_or(policy.code_page), ..policy };
+        let (text, storage) = Storage::decode(bytes, policy);
+        Ok(Arc::new(Source::new(path.to_owned(), self.name(path), text, storage)))
+    }
+
+    /// An empty source, so that a diagnostic can name a file that has no text to show.
+    pub fn placeholder(&self, path: &Path) -> Arc<Source> {
+        Arc::new(Source::new(path.to_owned(), self.name(path), String::new(), Storage::plain(Encoding::Utf8)))
+    }
+
+    /// The opening of a file, for recognising it. Empty if it cannot be read.
+    pub fn head(&self, path: &Path, policy: TextPolicy) -> String {
+        Storage::decode(self.files.read(path, HEAD_BYTES).unwrap_or_default(), policy).0
+    }
+
+    pub fn name(&self, path: &Path) -> String {
+        if self.show_absolute_paths {
+            path.to_string_lossy().into_owned()
+        } else {
+            paths::relative(self.files.current_folder(), path)
+        }
+    }
+
+    pub fn list(&self, folder: &Path) -> io::Result<Arc<Listing>> {
+        let listings = || self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(listing) = listings().get(folder) {
+            return Ok(Arc::clone(listing));
+        }
+        let mut entries = self.files.list(folder)?;
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        let lower_case =
+            |entry: &FolderEntry| (entry.name.to_string_lossy().to_lowercase(), entry.name.clone());
+        let listing =
+            Arc::new(Listing { by_lower_case: entries.iter().rev().map(lower_case).collect(), entries });
+        listings().insert(folder.to_owned(), Arc::clone(&listing));
+        Ok(listing)
+    }
+
+    /// Finds a file as DOS and Windows would: in any letter case, and with either kind of slash.
+    pub fn find_file(&self, folder: &Path, written: &str) -> Option<PathBuf> {
+        let mut path = folder.to_owned();
+        for part in written.split(['/', '\\']) {
+            match part {
+                "" | "." => {}
+                ".." => drop(path.pop()),
+                _ => path.push(self.list(&path).ok()?.find(part)?),
+            }
+        }
+        matches!(self.files.kind(&path), Ok(EntryKind::File)).then_some(path)
+    }
+}
+
+impl Listing {
+    fn find(&self, name: &str) -> Option<OsString> {
+        if self.entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name.as_ref())).is_ok() {
+            return Some(name.into());
+        }
+        self.by_lower_case.get(&name.to_lowercase()).cloned()
+    }
+
+    pub fn file_names(&self) -> impl Iterator<Item = &OsString> {
+        self.entries.iter().filter(|entry| entry.kind == EntryKind::File).map(|entry| &entry.name)
+    }
+}

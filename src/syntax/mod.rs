@@ -1,0 +1,48 @@
+//! What every lexer and grammar shares.
+
+mod joined;
+
+use logos::Logos;
+
+pub(crate) use joined::Joined;
+
+use crate::source::Span;
+
+/// Includes the parser that `build.rs` generated from `grammar/<path>.lalrpop`.
+macro_rules! generated_parser {
+    ($module:ident, $path:literal) => {
+        #[allow(clippy::all, clippy::restriction, unused)]
+        mod $module {
+            include!(concat!(env!("OUT_DIR"), "/", $path, ".rs"));
+        }
+    };
+}
+pub(crate) use generated_parser;
+
+/// A token with its start and end, as LALRPOP takes it.
+pub(crate) type Located<T> = (u32, T, u32);
+
+/// A token type whose lexer cannot fail. A lexer error would end the parse, whereas an ordinary token
+/// that no rule accepts reaches the grammar's error recovery.
+pub(crate) trait Token: for<'s> Logos<'s, Source = str, Extras = ()> + Copy {
+    const UNKNOWN: Self;
+}
+
+pub(crate) fn tokens<T: Token>(text: &str) -> impl Iterator<Item = Located<T>> {
+    T::lexer(text)
+        .spanned()
+        .map(|(token, range)| (range.start as u32, token.unwrap_or(T::UNKNOWN), range.end as u32))
+}
+
+/// A node and the text that it came from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spanned<T> {
+    pub span: Span,
+    pub node: T,
+}
+
+impl<T> Spanned<T> {
+    pub fn new(start: u32, node: T, end: u32) -> Self {
+        Self { span: Span::new(start, end), node }
+    }
+}

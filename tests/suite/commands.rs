@@ -1,0 +1,145 @@
+//! The command line's contract: streams, exit statuses and files.
+
+use std::fs;
+use std::process::Stdio;
+
+use crate::support::*;
+
+const SALTMERE: &str = "corpus/makechar/saltmere";
+const BROKEN: &str = "corpus/makechar/broken";
+
+#[test]
+fn the_exit_status_tells_findings_from_failures() {
+    let status = |args: &[&str]| lorec(args).status;
+    assert_eq!(status(&["check", SALTMERE, "--deny-warnings"]), 0);
+    assert_eq!(status(&["check", BROKEN]), 1);
+    assert_eq!(status(&["check", BROKEN, "--select", "hash-remark"]), 0);
+    assert_eq!(status(&["check", BROKEN, "--select", "hash-remark", "--deny-warnings"]), 1);
+    for args in [
+        &["check", "nowhere"][..],
+        &["check", "Cargo.toml"],
+        &["check", "--as", "dat"],
+        &["explain", "nothing"],
+    ] {
+        let output = lorec(args);
+        assert_eq!((output.status, output.stdout.as_str()), (2, ""), "{args:?}");
+        assert!(output.stderr.contains(args[args.len() - 1]), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn convert_writes_what_it_understood_and_reports_beside_it() {
+    let output = lorec(&["convert", BROKEN]);
+    assert_eq!(output.status, 1);
+    assert!(output.stderr.contains("error[unknown-name]"));
+    assert!(output.json()["entities"].as_array().unwrap().iter().any(|entity| entity["name"] == "Thin Haze"));
+}
+
+#[test]
+fn the_examples_rebuild_to_identical_bytes() {
+    let corpus = repository().join("corpus");
+    assert!(tree(round_trip(&corpus, &["--lossless"]).path()) == tree(&corpus));
+}
+
+#[test]
+fn every_json_output_matches_its_schema() {
+    let outputs: [(&str, &[&str], &str); 3] = [
+        ("normalized", &["convert", "corpus"], "entities"),
+        ("lossless", &["convert", "corpus", "--lossless"], "files"),
+        ("diagnostics", &["check", "corpus", "--output-format", "json"], "diagnostics"),
+    ];
+    for (name, args, array) in outputs {
+        let validator = jsonschema::validator_for(&lorec(&["schema", name]).json()).unwrap();
+        let mut document = lorec(args).json();
+        if let Err(error) = validator.validate(&document) {
+            panic!("{name}: {error}");
+        }
+        for key in ["kind", "severity"] {
+            document[array][0][key] = "nonsense".into();
+        }
+        assert!(!validator.is_valid(&document), "the {name} schema accepts anything");
+    }
+}
+
+#[test]
+fn output_does_not_depend_on_threads_or_argument_order() {
+    for verb in ["check", "convert"] {
+        let with = |threads: &str, paths: [&str; 2]| {
+            let mut command = command(repository(), &[verb, paths[0], paths[1]]);
+            command.env("RAYON_NUM_THREADS", threads);
+            run(command).stdout
+        };
+        assert!(with("1", [BROKEN, "corpus"]) == with("7", ["corpus", BROKEN]));
+    }
+}
+
+#[test]
+fn many_notes_are_hidden_until_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let bonuses: String = (0..11).map(|index| format!("B{index}\n")).collect();
+    for name in ["A.DTA", "B.DTA"] {
+        fs::write(folder.path().join(name), format!("GURPS data file\ntype bonus\n{bonuses}")).unwrap();
+    }
+    fs::write(folder.path().join("G.GEN"), "1\nG: test\n3 a.dta b.dta\n").unwrap();
+    let quiet = lorec_in(folder.path(), &["check"]);
+    assert!(
+        quiet.stdout.is_empty() && quiet.stderr.contains("11 notes (add --show-notes"),
+        "{}",
+        quiet.stderr
+    );
+    assert_eq!(
+        lorec_in(folder.path(), &["check", "--show-notes"]).stdout.matches("note[replaced-entry]").count(),
+        11
+    );
+    assert_eq!(diagnostics(folder.path(), &[]).len(), 11);
+}
+
+#[test]
+fn the_code_page_can_be_chosen() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("A.TXT"), b"type bonus\nCaf\xE9").unwrap();
+    let name = |flags: &[&str]| {
+        lorec_in(folder.path(), &[&["convert", "A.TXT", "--as", "dta"], flags].concat()).json()["entities"][0]
+            ["name"]
+            .clone()
+    };
+    assert_eq!([name(&[]), name(&["--encoding", "windows-1252"])], ["CafΘ", "Café"]);
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused_and_the_rest_are_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::File::create(folder.path().join("BIG.DTA")).unwrap().set_len((128 << 20) + 1).unwrap();
+    fs::write(folder.path().join("SMALL.DTA"), "").unwrap();
+    let found = diagnostics(folder.path(), &[]);
+    assert_eq!([&found[0]["rule"], &found[1]["rule"]], ["unreadable-file", "missing-header"]);
+}
+
+#[test]
+fn convert_does_not_overwrite_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("A.DTA"), "type bonus\n").unwrap();
+    assert_eq!(lorec_in(folder.path(), &["convert", "A.DTA", "-o", "./A.DTA"]).status, 2);
+    assert_eq!(fs::read(folder.path().join("A.DTA")).unwrap(), b"type bonus\n");
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output =
+        command(repository(), &["explain", "--all"]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_neither_loop_nor_lead_out_of_the_output_folder() {
+    let (folder, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(".", folder.path().join("again")).unwrap();
+    std::os::unix::fs::symlink(outside.path(), folder.path().join("saltmere")).unwrap();
+    fs::write(folder.path().join("all.json"), lorec(&["convert", "corpus/makechar"]).stdout).unwrap();
+    assert_eq!(lorec_in(folder.path(), &["check"]).status, 0);
+    assert_eq!(lorec_in(folder.path(), &["rebuild", "all.json", "-o", "."]).status, 2);
+    assert!(tree(outside.path()).is_empty() && !folder.path().join("broken").exists());
+}

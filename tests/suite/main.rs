@@ -1,0 +1,10 @@
+//! Tests of the `lorec` command and of the repository, in one binary so that it is linked once.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
+
+mod commands;
+mod conformance;
+mod docs;
+mod grammars;
+mod layers;
+mod support;
