@@ -16,6 +16,7 @@
 
 mod cli;
 mod diagnostic;
+pub mod dice;
 mod driver;
 mod format;
 mod formats;

@@ -1,5 +1,6 @@
 //! Times whole runs of the release binary beside yardsticks. See `docs/performance.md`.
 
+mod dice;
 mod makechar;
 mod measure;
 
@@ -7,7 +8,7 @@ use std::path::PathBuf;
 
 type Group = fn(&std::path::Path) -> anyhow::Result<()>;
 
-const GROUPS: &[(&str, Group)] = &[("makechar", makechar::run)];
+const GROUPS: &[(&str, Group)] = &[("makechar", makechar::run), ("dice", dice::run)];
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::dice::{DialectName, OddsArgs, RollArgs};
 use super::explain::rule_named;
 use crate::diagnostic::Rule;
 use crate::report::OutputFormat;
@@ -37,6 +38,16 @@ pub(super) enum Command {
     /// Write the original formats from JSON
     #[command(after_help = "Example:\n  lorec rebuild all.json -o rebuilt")]
     Rebuild(RebuildArgs),
+    /// Roll dice, showing each die
+    #[command(after_help = "Examples:
+  lorec roll 3d6+2
+  lorec roll 4d6kh3 --count 6 --seed 7    six ability scores, the same each time")]
+    Roll(RollArgs),
+    /// Work out the exact odds of a roll
+    #[command(after_help = "Examples:
+  lorec odds 4d6kh3                     a histogram
+  lorec odds 2d20kh1+5 --at-least 18    one chance, as a fraction")]
+    Odds(OddsArgs),
     /// Say why a rule exists, with examples, or list the rules
     Explain(ExplainArgs),
     /// Print the JSON Schema of an output
@@ -46,12 +57,15 @@ pub(super) enum Command {
 /// How files are read.
 #[derive(Args)]
 pub(super) struct ReadingArgs {
-    /// Read the files as this kind, such as `dta` or `gen`
+    /// Read the files as this kind, such as `dta`, `gen` or `dice`
     #[arg(long = "as", value_name = "KIND")]
     kind: Option<String>,
     /// The code page of files that are not Unicode [default: the format's own]
     #[arg(long, value_name = "CODE_PAGE")]
     encoding: Option<CodePage>,
+    /// How to read dice files [default: classic where valid, else modern]
+    #[arg(long)]
+    dialect: Option<DialectName>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -66,6 +80,9 @@ impl ReadingArgs {
         let mut project = Project::new(files, paths);
         if let Some(kind) = &self.kind {
             project = project.read_as(kind);
+        }
+        if let Some(dialect) = self.dialect {
+            project = project.dice_dialect(dialect.into());
         }
         match self.encoding {
             Some(CodePage::Cp437) => project.code_page(Encoding::Cp437),

@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod convert;
+mod dice;
 mod disk;
 mod explain;
 mod output;
@@ -39,6 +40,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Check(args) => check::run(&args, terminal),
         Command::Convert(args) => convert::convert(&args, terminal),
         Command::Rebuild(args) => convert::rebuild(&args, terminal),
+        Command::Roll(args) => dice::roll(&args, terminal),
+        Command::Odds(args) => dice::odds(&args, terminal),
         Command::Explain(args) => explain::explain(&args, terminal),
         Command::Schema(args) => explain::schema(&args, terminal),
     };

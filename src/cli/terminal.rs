@@ -8,6 +8,7 @@ use anyhow::Context;
 use clap::ColorChoice;
 
 use crate::diagnostic::Diagnostic;
+use crate::report::odds::Screen;
 use crate::report::{self, OutputFormat};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -25,6 +26,15 @@ impl Terminal {
     /// Writes a command's result to standard output.
     pub fn print(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
         write_to(io::stdout().lock(), write)
+    }
+
+    /// From `COLUMNS` and `LINES`, else from the terminal, else a size that suits a pager or a log.
+    pub fn screen(self) -> Screen {
+        let from_environment = |name| std::env::var(name).ok()?.parse::<u16>().ok().filter(|&size| size > 0);
+        let terminal = terminal_size::terminal_size_of(io::stdout());
+        let columns = from_environment("COLUMNS").or(terminal.map(|(width, _)| width.0)).unwrap_or(80);
+        let rows = from_environment("LINES").or(terminal.map(|(_, height)| height.0)).unwrap_or(40);
+        Screen { columns: columns.into(), rows: rows.into() }
     }
 
     /// Tells the person something that is not part of the result.

@@ -7,6 +7,7 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
@@ -110,12 +111,13 @@ impl<'a> Speller<'a> {
     fn compare(&self, known: &Known<'a>, written: &str, key: &[u8], edits: usize) -> Option<Suggestion<'a>> {
         let known_key = self.key(known);
         let difference = if known_key != key {
+            let distance = (1..=edits).find(|&most| is_within(known_key, key, most))?;
             // `TL4` is not a misspelling of `TL5`.
             let is_numbered_differently = !digits(known.name).eq(digits(written));
             if is_numbered_differently {
                 return None;
             }
-            Difference::Edits((1..=edits).find(|&most| is_within(known_key, key, most))?)
+            Difference::Edits(distance)
         } else if lower_case(known.name).eq(lower_case(written)) {
             Difference::LetterCase
         } else {
@@ -176,26 +178,32 @@ fn is_within(a: &[u8], b: &[u8], edits: usize) -> bool {
     }
 }
 
-/// Lower-case letters and digits, with the digits that pass for letters folded into them.
+/// What each byte is in a key: lower case, with the digits that pass for letters folded into them. Zero
+/// stands for punctuation, which is left out.
+static FOLDED: LazyLock<[u8; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| match byte as u8 {
+        b'0' => b'o',
+        b'1' => b'i',
+        byte if byte.is_ascii_alphanumeric() || !byte.is_ascii() => byte.to_ascii_lowercase(),
+        _ => 0,
+    })
+});
+
 fn key_of(name: &str) -> Key {
-    let fold = |byte: u8| match byte {
-        b'0' => Some(b'o'),
-        b'1' => Some(b'i'),
-        _ => (byte.is_ascii_alphanumeric() || !byte.is_ascii()).then_some(byte.to_ascii_lowercase()),
+    let (folded, mut key, mut length) = (&*FOLDED, [0; MAX_KEY_BYTES], 0);
+    let add = |byte: u8| {
+        key[length] = folded[usize::from(byte)];
+        length += usize::from(key[length] != 0);
     };
     if name.is_ascii() {
-        name.bytes().filter_map(fold).take(MAX_KEY_BYTES).collect()
+        name.bytes().take(MAX_KEY_BYTES).for_each(add);
     } else {
         // A byte per character, so that a wrong accent is one edit.
         let narrow =
             |character: char| if character.is_ascii() { character as u8 } else { character as u8 | 0x80 };
-        lower_case(name)
-            .filter(|c| c.is_alphanumeric())
-            .map(narrow)
-            .filter_map(fold)
-            .take(MAX_KEY_BYTES)
-            .collect()
+        lower_case(name).filter(|c| c.is_alphanumeric()).map(narrow).take(MAX_KEY_BYTES).for_each(add);
     }
+    Key::from_buf_and_len(key, length)
 }
 
 fn letters_of(key: &[u8]) -> u64 {

@@ -14,7 +14,8 @@ pub use conversion::Conversion;
 pub use rebuild::{RebuiltFile, rebuild};
 
 use crate::diagnostic::{Diagnostic, Findings, Severity};
-use crate::format::{Compiled, Format, Goal, Job, reading};
+use crate::dice::Dialect;
+use crate::format::{Compiled, Format, Goal, Job, Options, reading};
 use crate::source::{Encoding, Files, Workspace, paths};
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
@@ -47,6 +48,7 @@ pub struct Project<'a> {
     paths: Vec<PathBuf>,
     forced_kind: Option<String>,
     code_page: Option<Encoding>,
+    options: Options,
 }
 
 /// What a check found.
@@ -85,7 +87,7 @@ impl<'a> Project<'a> {
     /// A folder stands for every recognised file below it.
     pub fn new(files: &'a dyn Files, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { files, paths, forced_kind: None, code_page: None }
+        Self { files, paths, forced_kind: None, code_page: None, options: Options::default() }
     }
 
     /// Reads the named files as `kind`, such as `dta`, whatever their names and content say.
@@ -98,6 +100,13 @@ impl<'a> Project<'a> {
     #[must_use]
     pub fn code_page(self, code_page: Encoding) -> Self {
         Self { code_page: Some(code_page), ..self }
+    }
+
+    /// Reads every specifier in a dice file in this dialect.
+    #[must_use]
+    pub fn dice_dialect(mut self, dialect: Dialect) -> Self {
+        self.options.dialect = Some(dialect);
+        self
     }
 
     /// Finds the mistakes.
@@ -122,7 +131,10 @@ impl<'a> Project<'a> {
         let mut findings = Findings::default();
         let found = discovery::discover(&workspace, &self.paths, self.forced_kind.as_deref(), &mut findings)?;
         let compile = |(format, inputs): (&'static dyn Format, _)| {
-            Ok((format, format.compile(&Job { workspace: &workspace, inputs, goal })?))
+            Ok((
+                format,
+                format.compile(&Job { workspace: &workspace, inputs, goal, options: &self.options })?,
+            ))
         };
         let mut outputs: Vec<_> =
             found.inputs.into_par_iter().map(compile).collect::<Result<_, Failure>>()?;

@@ -54,7 +54,7 @@ struct Plan<'a> {
 /// The files that a JSON document describes: the same bytes from lossless JSON, and the same meaning in
 /// canonical layout from normalized JSON.
 pub fn rebuild(json: &str) -> Result<Vec<RebuiltFile>, RebuildError> {
-    let whole = Fragment::whole(json);
+    let whole = Fragment::whole(json)?;
     let document: Document = whole.parse()?;
     if document.schema_version != SCHEMA_VERSION {
         let found = document.schema_version;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
+use crate::dice::Dialect;
 use crate::ir::{Fields, Fragment, RebuildError};
 use crate::source::{Source, Workspace};
 
@@ -82,6 +83,13 @@ pub(crate) struct Job<'a> {
     /// Sorted by path, each once.
     pub inputs: Vec<Input>,
     pub goal: Goal,
+    pub options: &'a Options,
+}
+
+/// Choices that only some formats look at.
+#[derive(Debug, Default)]
+pub(crate) struct Options {
+    pub dialect: Option<Dialect>,
 }
 
 #[derive(Debug, Default)]
@@ -92,6 +100,19 @@ pub(crate) struct Compiled {
     /// Outlines or lossless files, as the goal asks.
     pub files: Vec<ExportedFile>,
     pub entities: Vec<ExportedEntity>,
+}
+
+impl FromIterator<Compiled> for Compiled {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        let mut all = Self::default();
+        for mut part in parts {
+            all.findings.append(part.findings);
+            all.checked.append(&mut part.checked);
+            all.files.append(&mut part.files);
+            all.entities.append(&mut part.entities);
+        }
+        all
+    }
 }
 
 #[derive(Debug)]

@@ -1,11 +1,12 @@
 //! The formats, and the one table of their rules.
 
+mod dice;
 mod makechar;
 
 use crate::diagnostic::Rule;
 use crate::format::{Format, reading};
 
-pub(crate) static FORMATS: &[&dyn Format] = &[&makechar::MakeChar];
+pub(crate) static FORMATS: &[&dyn Format] = &[&makechar::MakeChar, &dice::DiceFiles];
 
 /// Every rule, under the title of what it applies to.
 pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {

@@ -4,6 +4,9 @@ use serde_json::value::RawValue;
 use super::WriteError;
 use crate::diagnostic::printable;
 
+/// serde_json stops at 128, which the trees of deeply nested formulas and dice can pass.
+const MAX_DEPTH: usize = 400;
+
 /// Why a JSON document cannot be turned back into files.
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {}", printable(reason))]
@@ -19,9 +22,35 @@ pub(crate) struct Fragment<'a> {
     text: &'a str,
 }
 
+impl WriteError {
+    /// Places the error, given the JSON that each record came from.
+    pub fn among(self, origins: &[Fragment]) -> RebuildError {
+        let origin = self.record.and_then(|index| origins.get(index)).or(origins.first());
+        RebuildError { line: origin.map_or(1, |origin| origin.line()), reason: self.reason }
+    }
+}
+
 impl<'a> Fragment<'a> {
-    pub fn whole(document: &'a str) -> Self {
-        Self { document, text: document }
+    /// Refuses a document that is nested too deeply to read safely.
+    pub fn whole(document: &'a str) -> Result<Self, RebuildError> {
+        let (mut depth, mut is_in_string, mut is_escaped) = (0_usize, false, false);
+        for (at, byte) in document.bytes().enumerate() {
+            match byte {
+                _ if std::mem::take(&mut is_escaped) => {}
+                b'\\' => is_escaped = is_in_string,
+                b'"' => is_in_string = !is_in_string,
+                b'[' | b'{' if !is_in_string && depth == MAX_DEPTH => {
+                    let place = Self { document, text: &document[at..] };
+                    return Err(
+                        place.error(format!("the JSON is nested deeper than the limit of {MAX_DEPTH}"))
+                    );
+                }
+                b'[' | b'{' if !is_in_string => depth += 1,
+                b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+        Ok(Self { document, text: document })
     }
 
     /// `raw` must have been borrowed from this fragment.
@@ -30,11 +59,15 @@ impl<'a> Fragment<'a> {
     }
 
     pub fn parse<T: Deserialize<'a>>(self) -> Result<T, RebuildError> {
-        serde_json::from_str(self.text).map_err(|error| {
-            let reason = error.to_string();
-            let reason = reason.rsplit_once(" at line ").map_or(reason.as_str(), |(reason, _)| reason);
-            RebuildError { line: self.line() + error.line().saturating_sub(1), reason: reason.to_owned() }
-        })
+        let mut deserializer = serde_json::Deserializer::from_str(self.text);
+        deserializer.disable_recursion_limit();
+        T::deserialize(&mut deserializer).and_then(|value| deserializer.end().map(|()| value)).map_err(
+            |error| {
+                let reason = error.to_string();
+                let reason = reason.rsplit_once(" at line ").map_or(reason.as_str(), |(reason, _)| reason);
+                RebuildError { line: self.line() + error.line().saturating_sub(1), reason: reason.to_owned() }
+            },
+        )
     }
 
     pub fn error(self, reason: impl Into<String>) -> RebuildError {

@@ -50,9 +50,17 @@ impl Decimal {
 
     /// `None` for text that is not a number, or is one beyond the limit.
     pub fn parse(text: &str) -> Option<Self> {
+        // Nearly every number is a small whole one, which is much quicker to read.
+        if let Ok(whole) = text.parse::<i32>() {
+            return Some(whole.into());
+        }
         let value: f64 = text.parse().ok()?;
         // Adding zero turns `-0` into `0`.
         (value.abs() < Self::LIMIT).then_some(Self(value + 0.0))
+    }
+
+    pub fn nearest(whole: i64) -> Self {
+        Self(whole as f64)
     }
 
     pub fn value(self) -> f64 {

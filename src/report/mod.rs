@@ -4,6 +4,7 @@ mod codespan;
 mod excerpt;
 mod json;
 pub(crate) mod manual;
+pub(crate) mod odds;
 mod pretty;
 #[cfg(test)]
 mod tests;

@@ -67,6 +67,9 @@ impl LineIndex {
 }
 
 fn count_characters(utf8: &[u8]) -> u32 {
+    if utf8.is_ascii() {
+        return utf8.len() as u32;
+    }
     utf8.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
 }
 

@@ -1,10 +1,12 @@
 //! What every lexer and grammar shares.
 
 mod joined;
+mod mismatch;
 
 use logos::Logos;
 
 pub(crate) use joined::Joined;
+pub(crate) use mismatch::Mismatch;
 
 use crate::source::Span;
 
@@ -32,6 +34,12 @@ pub(crate) fn tokens<T: Token>(text: &str) -> impl Iterator<Item = Located<T>> {
     T::lexer(text)
         .spanned()
         .map(|(token, range)| (range.start as u32, token.unwrap_or(T::UNKNOWN), range.end as u32))
+}
+
+/// With a final `line_end` even if the text lacks one, so that a grammar needs no rule for the last line.
+pub(crate) fn line_tokens<T: Token>(text: &str, line_end: T) -> impl Iterator<Item = Located<T>> {
+    let is_unfinished = !text.is_empty() && !text.ends_with(['\r', '\n']);
+    tokens(text).chain(is_unfinished.then_some((text.len() as u32, line_end, text.len() as u32)))
 }
 
 /// A node and the text that it came from.

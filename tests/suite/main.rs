@@ -4,6 +4,7 @@
 
 mod commands;
 mod conformance;
+mod dice;
 mod docs;
 mod grammars;
 mod layers;

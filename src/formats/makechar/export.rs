@@ -1,5 +1,6 @@
 //! MakeChar's part of the JSON documents.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
@@ -40,6 +41,12 @@ pub(super) enum Outline {
         encoding: Encoding,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         title: Option<Text>,
+        /// Its categories of modifiers. Entries can name one even if it holds nothing.
+        #[serde(default)]
+        modifier_groups: BTreeSet<Text>,
+        /// Its categories of spells, each of which has a counter.
+        #[serde(default)]
+        colleges: BTreeSet<Text>,
     },
     #[serde(rename = "gen")]
     Genres { encoding: Encoding, version: u32, genres: Vec<Genre> },
@@ -82,7 +89,19 @@ pub(super) fn outlines(library: &Library) -> serde_json::Result<Vec<ExportedFile
             })
         },
         |file| {
-            Fields::compact(&Outline::Data { encoding: encoding(&file.source), title: file.title().cloned() })
+            let names = |kind| {
+                file.categories(kind)
+                    .map(|category| category.name.clone())
+                    .filter(|name| !name.is_empty())
+                    .collect()
+            };
+            let (encoding, title) = (encoding(&file.source), file.title().cloned());
+            Fields::compact(&Outline::Data {
+                encoding,
+                title,
+                modifier_groups: names(Kind::Modifier),
+                colleges: names(Kind::Spell),
+            })
         },
     )
 }

@@ -1,7 +1,9 @@
 //! MakeChar files from JSON.
 
+use std::collections::BTreeSet;
+
 use super::export::{Entity, LosslessFile, Outline, value_of};
-use super::ir::{Body, Category, DataRecord, Entry, Genre, GenreRecord, Setting};
+use super::ir::{Body, Category, DataRecord, Entry, Genre, GenreRecord, Kind, Setting};
 use super::print::{DOS_TEXT, DataSyntax, GenreSyntax};
 use crate::ir::{Derived, Fragment, Parsed, RebuildError, Text, TextFile};
 use crate::source::{Encoding, Storage};
@@ -20,8 +22,17 @@ pub(super) fn from_normalized(
 ) -> Result<Vec<u8>, RebuildError> {
     let Some(origin) = outline.or(entities.first().copied()) else { return Ok(Vec::new()) };
     match outline.map(Fragment::parse).transpose()? {
-        None => data_file(DOS_TEXT.native, None, origin, entities),
-        Some(Outline::Data { encoding, title }) => data_file(encoding, title, origin, entities),
+        None => data_file(DOS_TEXT.native, None, BTreeSet::new(), origin, entities),
+        Some(Outline::Data { encoding, title, modifier_groups, colleges }) => {
+            let groups = modifier_groups.into_iter().map(|name| (Kind::Modifier, name));
+            data_file(
+                encoding,
+                title,
+                groups.chain(colleges.into_iter().map(|name| (Kind::Spell, name))).collect(),
+                origin,
+                entities,
+            )
+        }
         Some(Outline::Genres { encoding, version, genres }) => {
             let records = match (version, genres.as_slice(), entities.first()) {
                 (_, _, Some(entity)) => return Err(entity.error("a genre file cannot hold entries")),
@@ -39,6 +50,7 @@ pub(super) fn from_normalized(
 fn data_file(
     encoding: Encoding,
     title: Option<Text>,
+    mut unopened: BTreeSet<(Kind, Text)>,
     origin: Fragment,
     entities: &[Fragment],
 ) -> Result<Vec<u8>, RebuildError> {
@@ -57,20 +69,27 @@ fn data_file(
             (open_kind, open_category) = (Some(entry.kind()), None);
         }
         if let Some(name) = category.clone().filter(|_| category != open_category) {
-            records.push((
-                DataRecord::Category(Category { name, of: Derived(None), span: Derived::default() }),
-                fragment,
-            ));
+            unopened.remove(&(entry.kind(), name.clone()));
+            records.push((category_line(name), fragment));
             open_category = category;
         }
         leave_out_what_is_implied(&mut entry);
         records.push((DataRecord::Entry(Box::new(entry)), fragment));
     }
+    for (kind, name) in unopened {
+        records.extend(
+            [DataRecord::Type { name: kind.word().into() }, category_line(name)]
+                .map(|record| (record, origin)),
+        );
+    }
     let (records, origins): (Vec<_>, Vec<_>) = records.into_iter().unzip();
-    let written = TextFile::canonical(Storage::plain(encoding), records).write(&DataSyntax);
-    written.map_err(|error| {
-        error.record.and_then(|index| origins.get(index)).unwrap_or(&origin).error(error.reason)
-    })
+    TextFile::canonical(Storage::plain(encoding), records)
+        .write(&DataSyntax)
+        .map_err(|error| error.among(&origins))
+}
+
+fn category_line(name: Text) -> DataRecord {
+    DataRecord::Category(Category { name, of: Derived(None), span: Derived::default() })
 }
 
 fn leave_out_what_is_implied(entry: &mut Entry) {

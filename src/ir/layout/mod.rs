@@ -54,6 +54,10 @@ impl<'a> Pieces<'a> {
         self.value(Value::Number { value: value.into(), signed: false })
     }
 
+    pub fn integer(&mut self, value: i64) -> &mut Self {
+        self.number(Decimal::nearest(value))
+    }
+
     /// Nothing at all if there is no value.
     pub fn number_after(&mut self, mark: &'static str, value: Option<impl Into<Decimal>>) -> &mut Self {
         match value {

@@ -51,7 +51,7 @@ fn findings_in_real_data() {
         ("misspelt-unit", 4),
         ("or-precedence", 1),
         ("surplus-field", 2),
-        ("unknown-name", 663),
+        ("unknown-name", 664),
         ("wrong-separator", 42),
     ];
     assert_eq!(counts, expected.map(|(rule, count)| (rule.to_owned(), count)).into());

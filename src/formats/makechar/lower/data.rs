@@ -23,7 +23,13 @@ pub(crate) fn lower_data(source: &Arc<Source>, findings: &mut Findings) -> DataF
         items: Vec::new(),
     };
     let whole = Joined::new(text, Span::whole(text), &[]);
+    let mut backslashes = memchr::memchr_iter(b'\\', text.as_bytes()).peekable();
     let mut lower = |line: &data::Line| {
+        let has_backslash =
+            std::iter::from_fn(|| backslashes.next_if(|&at| at < line.span.end as usize)).count() > 0;
+        if !has_backslash {
+            return lowering.line(&whole, &tree, line);
+        }
         let marks = data::continuations(text, line.span);
         check_line_ends(line, &marks, &mut lowering.reporter);
         if marks.is_empty() {

@@ -223,7 +223,7 @@ impl<'a> EntryLine<'a, '_> {
 }
 
 pub(super) fn first_item(text: &str) -> &str {
-    text.split(',').next().unwrap_or_default().trim_end()
+    text[..text.bytes().position(|byte| byte == b',').unwrap_or(text.len())].trim_end()
 }
 
 /// What `text` looks like, if that is the value of some field other than `field`.

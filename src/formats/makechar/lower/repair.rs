@@ -8,7 +8,7 @@ use super::super::rules::fields::{MISSING_FIELD, WRONG_SEPARATOR};
 use super::super::syntax::lists::{self, List};
 use super::super::syntax::values::{self, Flag};
 use super::line::EntryLine;
-use super::lists::entry_shape;
+use super::lists::{entry_shape, first_item};
 use crate::diagnostic::{Quoted, Severity};
 use crate::source::Span;
 
@@ -23,16 +23,16 @@ pub(super) fn mend_separators(line: &mut EntryLine, fields: &mut Fields) {
         let Some(&span) = fields.get(index) else { break };
         let (text, following) =
             (line.slice(span), fields.get(index + 1).map_or("", |&span| line.slice(span)));
-        let candidates = text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b':' | b','));
-        let is_slip = |&(at, separator): &(usize, u8)| {
+        let candidates = memchr::memchr2_iter(b':', b',', text.as_bytes());
+        let is_slip = |&at: &usize| {
             stands_for_semicolon(
-                separator,
+                text[at..].starts_with(':'),
                 (field, text[..at].trim_end()),
                 (next, text[at + 1..].trim_start()),
                 following,
             )
         };
-        if let Some((at, _)) = candidates.take(MAX_CANDIDATES).find(is_slip) {
+        if let Some(at) = candidates.take(MAX_CANDIDATES).find(is_slip) {
             split(line, fields, index, Span::from(at..at + 1).shifted(span.start), field);
         }
     }
@@ -43,9 +43,8 @@ pub(super) fn mend_separators(line: &mut EntryLine, fields: &mut Fields) {
 
 /// `left` and `right` are the two halves, each with the field that it would be. `following` is what
 /// stands in the right half's field as the line is written.
-fn stands_for_semicolon(separator: u8, left: (Field, &str), right: (Field, &str), following: &str) -> bool {
-    let first_item = right.1.split(',').next().unwrap_or_default().trim_end();
-    let is_colon = separator == b':';
+fn stands_for_semicolon(is_colon: bool, left: (Field, &str), right: (Field, &str), following: &str) -> bool {
+    let first_item = first_item(right.1);
     match (left.0, right.0) {
         (Field::Name, Field::Cost | Field::Difficulty) => {
             right.1.contains('/') && is_sound(right.0, right.1) && !is_sound(right.0, following)

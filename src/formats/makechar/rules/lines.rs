@@ -75,7 +75,8 @@ pub(crate) fn check_encoding(reporter: &mut Reporter) {
         let message = "the file begins with a UTF-8 byte-order mark (BOM), which MakeChar reads as text";
         reporter.add(&FOREIGN_ENCODING, Span::at(0), message).with_help(ADVICE);
     } else if source.storage.encoding == Encoding::Utf8
-        && let Some((at, character)) = source.text.char_indices().find(|(_, character)| !character.is_ascii())
+        && let at = encoding_rs::Encoding::ascii_valid_up_to(source.text.as_bytes())
+        && let Some(character) = source.text[at..].chars().next()
     {
         let span = Span::from(at..at + character.len_utf8());
         let message = format!(

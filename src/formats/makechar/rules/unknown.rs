@@ -178,11 +178,11 @@ impl<'a> UnknownNames<'a> {
         };
         near.filter(|near| near.difference == Difference::LetterCase)
             .map(Cause::Near)
-            .or_else(|| self.misplaced(name, field).map(Cause::Misplaced))
             .or_else(other_type)
             .or_else(|| {
                 self.split_point(name, |at| self.runs_together(name, at, field)).map(Cause::RunTogether)
             })
+            .or_else(|| self.misplaced(name, field).map(Cause::Misplaced))
             .or_else(|| self.whole_of(name).map(Cause::PieceOf))
             .or(near.map(Cause::Near))
             .or_else(|| {

@@ -56,8 +56,5 @@ impl Line {
 }
 
 pub(crate) fn parse(text: &str) -> Vec<Line> {
-    let end = text.len() as u32;
-    let missing_line_end =
-        (!text.is_empty() && !text.ends_with(['\r', '\n'])).then_some((end, Token::LineEnd, end));
-    grammar::FileParser::new().parse(syntax::tokens(text).chain(missing_line_end)).unwrap_or_default()
+    grammar::FileParser::new().parse(syntax::line_tokens(text, Token::LineEnd)).unwrap_or_default()
 }
