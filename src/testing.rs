@@ -70,10 +70,10 @@ pub fn rebuilt(json: &Value) -> Result<Vec<(String, Vec<u8>)>, String> {
     Ok(files.iter().map(|file| (file.path().to_str().unwrap().to_owned(), file.bytes().to_vec())).collect())
 }
 
-/// The entities without their line numbers, which layout may change.
+/// The entities with only the file of their source, since layout may change the rest.
 pub fn meaning(files: &MemoryFiles, path: &str) -> Vec<Value> {
     let mut entities = normalized(files, path)["entities"].as_array().unwrap().clone();
-    entities.iter_mut().for_each(|entity| entity["source"]["line"] = Value::Null);
+    entities.iter_mut().for_each(|entity| entity["source"] = entity["source"]["file"].take());
     entities
 }
 

@@ -28,6 +28,7 @@ pub(super) enum Command {
   lorec check                          everything below this folder
   lorec check FANTASY.GEN              a genre and the files that it lists
   lorec check SPELLS.DTA               one file, with its genre as context
+  lorec check my.pcc --pcgen-root DIR  a campaign, with what it needs from PCGen
   lorec check --select unknown-name    one rule only")]
     Check(CheckArgs),
     /// Write the data as JSON
@@ -38,6 +39,9 @@ pub(super) enum Command {
     /// Write the original formats from JSON
     #[command(after_help = "Example:\n  lorec rebuild all.json -o rebuilt")]
     Rebuild(RebuildArgs),
+    /// Print one entity, with the lines that made it and what names it
+    #[command(after_help = "Example:\n  lorec show Longsword my_campaign.pcc")]
+    Show(ShowArgs),
     /// Roll dice, showing each die
     #[command(after_help = "Examples:
   lorec roll 3d6+2
@@ -57,7 +61,7 @@ pub(super) enum Command {
 /// How files are read.
 #[derive(Args)]
 pub(super) struct ReadingArgs {
-    /// Read the files as this kind, such as `dta`, `gen` or `dice`
+    /// Read the files as this kind, such as `dta`, `gen`, `pcc`, `lst:equipment` or `dice`
     #[arg(long = "as", value_name = "KIND")]
     kind: Option<String>,
     /// The code page of files that are not Unicode [default: the format's own]
@@ -66,6 +70,12 @@ pub(super) struct ReadingArgs {
     /// How to read dice files [default: classic where valid, else modern]
     #[arg(long)]
     dialect: Option<DialectName>,
+    /// The folder that holds PCGen's `data` and `system` [default: found by walking up]
+    #[arg(long, value_name = "DIR")]
+    pcgen_root: Option<PathBuf>,
+    /// Join a line that begins with a tab to the one before, as PCGen's multi-line option does
+    #[arg(long, visible_alias = "multi-line")]
+    pcgen_multi_line: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -77,7 +87,10 @@ enum CodePage {
 
 impl ReadingArgs {
     pub fn project<'a>(&self, files: &'a dyn Files, paths: &[PathBuf]) -> Project<'a> {
-        let mut project = Project::new(files, paths);
+        let mut project = Project::new(files, paths).pcgen_multi_line(self.pcgen_multi_line);
+        if let Some(root) = &self.pcgen_root {
+            project = project.pcgen_root(root);
+        }
         if let Some(kind) = &self.kind {
             project = project.read_as(kind);
         }
@@ -140,6 +153,20 @@ pub(super) enum Target {
 }
 
 #[derive(Args)]
+pub(super) struct ShowArgs {
+    /// A name or a key, in any letter case
+    pub name: String,
+    /// Files and folders
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+    /// List everything that names it, however much there is
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
 pub(super) struct RebuildArgs {
     /// JSON from `lorec convert`, or `-` for standard input
     #[arg(value_name = "FILE.json")]
@@ -157,6 +184,9 @@ pub(super) struct ExplainArgs {
     /// Print every rule's page
     #[arg(long, conflicts_with = "rule")]
     pub all: bool,
+    /// List PCGen's tags, with their syntax
+    #[arg(long, conflicts_with_all = ["rule", "all"])]
+    pub tags: bool,
 }
 
 #[derive(Args)]

@@ -7,6 +7,7 @@ mod dice;
 mod disk;
 mod explain;
 mod output;
+mod show;
 mod terminal;
 
 use std::process::ExitCode;
@@ -40,6 +41,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Check(args) => check::run(&args, terminal),
         Command::Convert(args) => convert::convert(&args, terminal),
         Command::Rebuild(args) => convert::rebuild(&args, terminal),
+        Command::Show(args) => show::run(&args, terminal),
         Command::Roll(args) => dice::roll(&args, terminal),
         Command::Odds(args) => dice::odds(&args, terminal),
         Command::Explain(args) => explain::explain(&args, terminal),

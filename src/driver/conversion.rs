@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::{Report, Run};
-use crate::format::Goal;
+use crate::format::{Goal, HistoryStep};
 use crate::ir::Fields;
-use crate::ir::envelope::{EntityHead, FileHead, Origin, SCHEMA_VERSION};
+use crate::ir::envelope::{EntityHead, FileHead, Origin, SCHEMA_VERSION, Step};
 use crate::source::paths;
 
 /// Converted data, and the diagnostics found on the way.
@@ -48,8 +48,17 @@ impl Conversion {
         });
         let entities = self.run.outputs.iter().flat_map(|(format, compiled)| {
             compiled.entities.iter().map(move |entity| {
-                let source =
-                    Origin { file: paths::relative(root, &entity.source.path).into(), line: entity.line };
+                let step = |step: &HistoryStep| Step {
+                    action: step.action,
+                    file: paths::relative(root, &step.source.path),
+                    line: step.line,
+                };
+                let history = entity.history.iter().map(step).collect();
+                let source = Origin {
+                    file: paths::relative(root, &entity.source.path).into(),
+                    line: entity.line,
+                    history,
+                };
                 (Fields::compact(&EntityHead { format: format.name().into(), source }), &entity.fields)
             })
         });

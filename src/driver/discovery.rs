@@ -37,7 +37,9 @@ pub(super) fn discover(
             all.push((format, Input { path, kind, found }));
             continue;
         }
-        for path in files_below(workspace, &path, findings) {
+        for path in workspace.files_below(&path, &mut |folder, error| {
+            reading::report_unreadable(workspace, folder, &error, findings)
+        }) {
             let Some((format, kind)) = recognise(workspace, &path, Found::InFolder) else { continue };
             // In a folder, `--as` picks among the files of its format and never claims an unrelated one.
             let is_wanted = |(wanted_format, wanted): FileKind| {
@@ -81,26 +83,4 @@ fn recognise(workspace: &Workspace, path: &Path, found: Found) -> Option<FileKin
     by_name.or_else(|| {
         FORMATS.iter().find_map(|&format| Some((format, format.kind_by_content(path, found, workspace)?)))
     })
-}
-
-/// Hidden names are left out: they are version control, and the `._` twins that macOS leaves behind.
-fn files_below(workspace: &Workspace, root: &Path, findings: &mut Findings) -> Vec<PathBuf> {
-    let (mut files, mut pending) = (Vec::new(), vec![root.to_owned()]);
-    while let Some(folder) = pending.pop() {
-        let listing = match workspace.list(&folder) {
-            Ok(listing) => listing,
-            Err(error) => {
-                reading::report_unreadable(workspace, &folder, &error, findings);
-                continue;
-            }
-        };
-        for entry in listing.entries.iter().filter(|entry| !entry.name.as_encoded_bytes().starts_with(b".")) {
-            match entry.kind {
-                EntryKind::File => files.push(folder.join(&entry.name)),
-                EntryKind::Folder => pending.push(folder.join(&entry.name)),
-                EntryKind::LinkedFolder => {}
-            }
-        }
-    }
-    files
 }

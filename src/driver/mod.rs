@@ -4,6 +4,7 @@ mod conversion;
 mod discovery;
 mod rebuild;
 pub(crate) mod schema;
+mod show;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,8 @@ use rayon::prelude::*;
 
 pub use conversion::Conversion;
 pub use rebuild::{RebuiltFile, rebuild};
+
+pub(crate) use show::Shown;
 
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::dice::Dialect;
@@ -31,6 +34,8 @@ enum Failure {
     Unrecognised(PathBuf),
     #[error("`{kind}` is not a kind of file; {advice}")]
     UnknownKind { kind: String, advice: String },
+    #[error("`{}` holds neither PCGen's `data` nor its `system`", .0.display())]
+    NoRoot(PathBuf),
     #[error("cannot write JSON: {0}")]
     Json(#[from] serde_json::Error),
 }
@@ -109,6 +114,20 @@ impl<'a> Project<'a> {
         self
     }
 
+    /// The folder that holds PCGen's `data` and `system`. By default it is looked for above the inputs.
+    #[must_use]
+    pub fn pcgen_root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.pcgen_root = Some(folder.into());
+        self
+    }
+
+    /// Reads a line that begins with a tab as part of the line before, as PCGen's multi-line option does.
+    #[must_use]
+    pub fn pcgen_multi_line(mut self, is_on: bool) -> Self {
+        self.options.pcgen_multi_line = is_on;
+        self
+    }
+
     /// Finds the mistakes.
     pub fn check(&self) -> Result<Report, Error> {
         Ok(self.run(Goal::Diagnostics)?.report)
@@ -124,10 +143,21 @@ impl<'a> Project<'a> {
         Ok(Conversion::new(self.run(Goal::Lossless)?, Goal::Lossless))
     }
 
+    /// The entities with this name or key, or else the nearest name that there is.
+    pub(crate) fn show(&self, name: &str) -> Result<Result<Vec<Shown>, Option<String>>, Error> {
+        Ok(self.run(Goal::Normalized)?.show(name))
+    }
+
     fn run(&self, goal: Goal) -> Result<Run, Failure> {
         let all_absolute = self.paths.iter().all(|path| path.is_absolute());
         let code_page = self.code_page.filter(|page| matches!(page, Encoding::Cp437 | Encoding::Windows1252));
         let workspace = Workspace::new(self.files, code_page, all_absolute);
+        if let Some(root) = &self.options.pcgen_root {
+            let folder = paths::absolute(self.files.current_folder(), root);
+            if !["data", "system"].iter().any(|name| self.files.kind(&folder.join(name)).is_ok()) {
+                return Err(Failure::NoRoot(root.clone()));
+            }
+        }
         let mut findings = Findings::default();
         let found = discovery::discover(&workspace, &self.paths, self.forced_kind.as_deref(), &mut findings)?;
         let compile = |(format, inputs): (&'static dyn Format, _)| {

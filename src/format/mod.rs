@@ -21,6 +21,11 @@ pub(crate) trait Format: Sync {
 
     fn rules(&self) -> Vec<&'static Rule>;
 
+    /// The tags or keywords that its files can hold.
+    fn glossary(&self) -> Vec<Term> {
+        Vec::new()
+    }
+
     /// The kinds of file, as `--as` takes them.
     fn kinds(&self) -> Vec<&'static str>;
 
@@ -44,7 +49,17 @@ pub(crate) trait Format: Sync {
         entities: &[Fragment],
     ) -> Result<Vec<u8>, RebuildError>;
 
+    /// An entity of normalized JSON as lines for a person, in the format's own notation.
+    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError>;
+
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema;
+}
+
+pub(crate) struct Term {
+    pub syntax: String,
+    /// Where it can stand.
+    pub place: String,
+    pub meaning: String,
 }
 
 /// The objects that a format contributes to JSON documents.
@@ -90,6 +105,8 @@ pub(crate) struct Job<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Options {
     pub dialect: Option<Dialect>,
+    pub pcgen_root: Option<PathBuf>,
+    pub pcgen_multi_line: bool,
 }
 
 #[derive(Debug, Default)]
@@ -125,5 +142,15 @@ pub(crate) struct ExportedFile {
 pub(crate) struct ExportedEntity {
     pub source: Arc<Source>,
     pub line: u32,
+    /// Empty if its definition is all there is to it.
+    pub history: Vec<HistoryStep>,
     pub fields: Fields,
+}
+
+/// A line that made an entity what it is.
+#[derive(Debug)]
+pub(crate) struct HistoryStep {
+    pub action: &'static str,
+    pub source: Arc<Source>,
+    pub line: u32,
 }

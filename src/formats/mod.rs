@@ -2,11 +2,12 @@
 
 mod dice;
 mod makechar;
+mod pcgen;
 
 use crate::diagnostic::Rule;
 use crate::format::{Format, reading};
 
-pub(crate) static FORMATS: &[&dyn Format] = &[&makechar::MakeChar, &dice::DiceFiles];
+pub(crate) static FORMATS: &[&dyn Format] = &[&makechar::MakeChar, &pcgen::Pcgen, &dice::DiceFiles];
 
 /// Every rule, under the title of what it applies to.
 pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {
@@ -26,9 +27,12 @@ mod tests {
     use super::*;
     use crate::testing::{check, files, outline};
 
+    /// No folder of text can show these.
+    const TESTED_APART: [&str; 2] = ["unreadable-file", "pulled-in"];
+
     #[test]
     fn each_bad_example_fires_its_rule_once_and_each_good_one_is_silent() {
-        for rule in rules().filter(|&rule| *rule != reading::UNREADABLE_FILE) {
+        for rule in rules().filter(|rule| !TESTED_APART.contains(&rule.name)) {
             let found = check(&files(rule.bad), ".");
             let fired: Vec<_> = found.iter().map(|diagnostic| diagnostic.rule()).collect();
             assert_eq!(fired, [rule.name], "the bad example gave {:?}", outline(&found));

@@ -22,6 +22,17 @@ pub(crate) struct Origin<'a> {
     /// Counted from 1.
     #[serde(default)]
     pub line: u32,
+    /// The lines that made it what it is, in the order that they were applied.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<Step>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct Step {
+    /// `define`, `replace`, `copy` or `mod`.
+    pub action: &'static str,
+    pub file: String,
+    pub line: u32,
 }
 
 /// What every description of a file begins with.

@@ -5,7 +5,7 @@ use super::WriteError;
 use crate::diagnostic::printable;
 
 /// serde_json stops at 128, which the trees of deeply nested formulas and dice can pass.
-const MAX_DEPTH: usize = 400;
+const MAX_DEPTH: usize = 700;
 
 /// Why a JSON document cannot be turned back into files.
 #[derive(Debug, thiserror::Error)]

@@ -21,6 +21,10 @@ impl Fields {
         Ok(Self(bytes))
     }
 
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).unwrap_or_default()
+    }
+
     /// Writes one object with the members of each of `parts`.
     pub fn write_merged(parts: [&Self; 2], out: &mut dyn io::Write) -> io::Result<()> {
         let mut separator = "{";

@@ -63,6 +63,10 @@ impl Decimal {
         Self(whole as f64)
     }
 
+    pub fn nearest_float(value: f64) -> Self {
+        Self(value)
+    }
+
     pub fn value(self) -> f64 {
         self.0
     }

@@ -1,6 +1,7 @@
 //! Rules as Markdown, for `lorec explain` and the rule reference.
 
 use crate::diagnostic::{Example, Rule, printable};
+use crate::format::Term;
 
 const LINE_WIDTH: usize = 100;
 
@@ -46,6 +47,18 @@ pub(crate) fn reference(groups: &[(&str, Vec<&Rule>)]) -> String {
         rules.iter().for_each(|rule| text += &format!("\n{}", page(rule, 3)));
     }
     text
+}
+
+pub(crate) fn glossary(terms: impl Iterator<Item = Term>) -> String {
+    let row = |Term { syntax, place, meaning }| {
+        format!(
+            "| {} |\n",
+            [format!("`{syntax}`"), place, meaning].map(|cell| cell.replace('|', "\\|")).join(" | ")
+        )
+    };
+    let opening = "# PCGen tags\n\nThis page is the output of `lorec explain --tags`. It shows each tag's usual form: `[ ]` is optional,\n\
+                   `{ }` is a choice, and `…` repeats.\n\n| Tag | On | Meaning |\n|---|---|---|\n";
+    terms.map(row).fold(opening.to_owned(), |text, row| text + &row)
 }
 
 fn example(files: Example) -> String {

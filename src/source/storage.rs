@@ -1,5 +1,7 @@
 //! Bytes to text and back, losing nothing.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +38,9 @@ pub(crate) struct Storage {
     /// A Ctrl-Z and whatever follows it. Outside UTF-16 each character stands for one byte.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub trailer: String,
+    /// Characters that are stored as UTF-8, although the rest of the file is in its code page.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub utf8_characters: String,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,7 +64,7 @@ impl EncodeError {
 
 impl Storage {
     pub fn plain(encoding: Encoding) -> Self {
-        Self { encoding, bom: false, trailer: String::new() }
+        Self { encoding, bom: false, trailer: String::new(), utf8_characters: String::new() }
     }
 
     pub fn decode(mut bytes: Vec<u8>, policy: TextPolicy) -> (String, Self) {
@@ -73,12 +78,44 @@ impl Storage {
         }
         let end = policy.end_mark.find(&bytes).unwrap_or(bytes.len());
         let trailer = bytes.drain(end..).map(char::from).collect();
-        let (text, encoding) = match String::from_utf8(bytes) {
-            Ok(text) if text.is_ascii() && !bom => (text, policy.native),
-            Ok(text) => (text, Encoding::Utf8),
-            Err(error) => (policy.code_page.decode(error.as_bytes()).unwrap_or_default(), policy.code_page),
+        let (text, storage) = match String::from_utf8(bytes) {
+            Ok(text) if text.is_ascii() && !bom => (text, Self::plain(policy.native)),
+            Ok(text) => (text, Self::plain(Encoding::Utf8)),
+            Err(error) => Self::decode_code_page(error.as_bytes(), policy),
         };
-        (text, Self { encoding, bom, trailer })
+        (text, Self { bom, trailer, ..storage })
+    }
+
+    /// A file that should be UTF-8 often is, but for a few pasted characters. Each part is then read as
+    /// what it is, unless one character is stored in both ways, which could not be written back.
+    fn decode_code_page(bytes: &[u8], policy: TextPolicy) -> (String, Self) {
+        let (page, mut text, mut as_utf8) = (policy.code_page, String::new(), BTreeSet::new());
+        for chunk in bytes.utf8_chunks().take_while(|_| policy.native == Encoding::Utf8) {
+            as_utf8.extend(chunk.valid().chars().filter(|character| !character.is_ascii()));
+            text.extend([chunk.valid(), &page.decode(chunk.invalid()).unwrap_or_default()]);
+        }
+        let mixed = Self { utf8_characters: as_utf8.into_iter().collect(), ..Self::plain(page) };
+        if mixed.body(&text).is_some_and(|body| body == bytes) {
+            (text, mixed)
+        } else {
+            (page.decode(bytes).unwrap_or_default(), Self::plain(page))
+        }
+    }
+
+    fn body(&self, text: &str) -> Option<Vec<u8>> {
+        if self.utf8_characters.is_empty() {
+            return self.encoding.encode(text);
+        }
+        let as_utf8: BTreeSet<char> = self.utf8_characters.chars().collect();
+        let (mut bytes, mut start) = (Vec::new(), 0);
+        for (at, character) in
+            text.match_indices(|character: char| !character.is_ascii() && as_utf8.contains(&character))
+        {
+            bytes.extend(self.encoding.encode(&text[start..at])?.into_iter().chain(character.bytes()));
+            start = at + character.len();
+        }
+        bytes.extend(self.encoding.encode(&text[start..])?);
+        Some(bytes)
     }
 
     pub fn encode(&self, text: &str, end_mark: EndMark) -> Result<Vec<u8>, EncodeError> {
@@ -86,13 +123,13 @@ impl Storage {
             return Err(EncodeError::EndMark { offset });
         }
         let mut bytes = if self.bom { self.encoding.byte_order_mark().to_vec() } else { Vec::new() };
-        bytes.extend(self.encoding.encode(text).ok_or_else(|| self.missing_character(text))?);
+        bytes.extend(self.body(text).ok_or_else(|| self.missing_character(text))?);
         bytes.extend(self.trailer_bytes().ok_or(EncodeError::Trailer)?);
         Ok(bytes)
     }
 
     fn missing_character(&self, text: &str) -> EncodeError {
-        let is_missing = |character: char| self.encoding.encode(character.encode_utf8(&mut [0; 4])).is_none();
+        let is_missing = |character: char| self.body(character.encode_utf8(&mut [0; 4])).is_none();
         let (offset, character) = text.char_indices().find(|&(_, c)| is_missing(c)).unwrap_or_default();
         EncodeError::Character { character, encoding: self.encoding, offset }
     }
@@ -129,7 +166,7 @@ fn decode_utf16(bytes: &[u8], end_mark: EndMark) -> Option<(String, Storage)> {
     };
     let mut text = encoding.decode(body)?;
     let trailer = text.split_off(end_mark.find(text.as_bytes()).unwrap_or(text.len()));
-    Some((text, Storage { encoding, bom, trailer }))
+    Some((text, Storage { bom, trailer, ..Storage::plain(encoding) }))
 }
 
 #[cfg(test)]

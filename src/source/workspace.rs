@@ -85,6 +85,26 @@ impl<'a> Workspace<'a> {
         Ok(listing)
     }
 
+    /// Hidden names are left out: they are version control, and the `._` twins that macOS leaves behind.
+    pub fn files_below(&self, root: &Path, unreadable: &mut dyn FnMut(&Path, io::Error)) -> Vec<PathBuf> {
+        let (mut files, mut pending) = (Vec::new(), vec![root.to_owned()]);
+        while let Some(folder) = pending.pop() {
+            let Ok(listing) = self.list(&folder).map_err(|error| unreadable(&folder, error)) else {
+                continue;
+            };
+            for entry in
+                listing.entries.iter().filter(|entry| !entry.name.as_encoded_bytes().starts_with(b"."))
+            {
+                match entry.kind {
+                    EntryKind::File => files.push(folder.join(&entry.name)),
+                    EntryKind::Folder => pending.push(folder.join(&entry.name)),
+                    EntryKind::LinkedFolder => {}
+                }
+            }
+        }
+        files
+    }
+
     /// Finds a file as DOS and Windows would: in any letter case, and with either kind of slash.
     pub fn find_file(&self, folder: &Path, written: &str) -> Option<PathBuf> {
         let mut path = folder.to_owned();

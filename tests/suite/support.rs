@@ -69,10 +69,10 @@ pub fn round_trip(folder: &Path, flags: &[&str]) -> tempfile::TempDir {
     rebuilt
 }
 
-/// The entities in `folder`, without their line numbers.
+/// The entities in `folder`, with only the file of their source.
 pub fn meaning(folder: &Path) -> Vec<Value> {
     let mut entities = lorec_in(folder, &["convert", "."]).json()["entities"].take();
     let entities = entities.as_array_mut().unwrap();
-    entities.iter_mut().for_each(|entity| entity["source"]["line"] = Value::Null);
+    entities.iter_mut().for_each(|entity| entity["source"] = entity["source"]["file"].take());
     std::mem::take(entities)
 }

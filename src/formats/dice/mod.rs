@@ -114,6 +114,15 @@ impl Format for DiceFiles {
             .map_err(|error| error.among(entities))
     }
 
+    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
+        let Specifier { dialect, expression, .. } = entity.parse::<Entity>()?.specifier;
+        let range = Notation::default()
+            .dialect(dialect)
+            .parse(&expression.canonical(dialect))
+            .map(|dice| dice.range());
+        Ok(range.iter().map(|range| format!("from {} to {}", range.start(), range.end())).collect())
+    }
+
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
         match part {
             JsonPart::Entity => generator.subschema_for::<Entity>(),
@@ -158,6 +167,7 @@ fn entities(
         Some(fields.map(|fields| ExportedEntity {
             source: Arc::clone(source),
             line: source.line_number(read.span.start),
+            history: Vec::new(),
             fields,
         }))
     };

@@ -9,11 +9,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::ir::*;
-use super::link::Table;
+use super::link::{Definition, Table};
 use super::load::Library;
 use super::lower::combat::combat_in;
 use super::print::{DataSyntax, GenreSyntax};
-use crate::format::{ExportedEntity, ExportedFile};
+use crate::diagnostic::Place;
+use crate::format::{ExportedEntity, ExportedFile, HistoryStep};
 use crate::ir::{Decimal, Derived, Fields, Parsed, Text, TextFile};
 use crate::source::{Encoding, Source};
 
@@ -120,14 +121,16 @@ fn each_file(
 
 /// Each definition that counts in some genre, once, with its links as the first such genre resolves them.
 pub(super) fn entities(library: &Library) -> serde_json::Result<Vec<ExportedEntity>> {
-    let mut survivors: HashMap<*const Entry, Entity> = HashMap::new();
+    let mut survivors: HashMap<*const Entry, (Entity, Vec<HistoryStep>)> = HashMap::new();
     for unit in &library.units_to_convert() {
         let table = Table::new(unit);
         for (_, definition) in table.definitions().filter(|(_, definition)| !definition.is_replaced) {
-            let entity = survivors.entry(definition.entry).or_insert_with(|| Entity {
-                entry: resolved(definition.entry, &table),
-                category: definition.category.map(|category| category.name.clone()),
-                genres: Vec::new(),
+            let (entity, _) = survivors.entry(definition.entry).or_insert_with(|| {
+                let category = definition.category.map(|category| category.name.clone());
+                (
+                    Entity { entry: resolved(definition.entry, &table), category, genres: Vec::new() },
+                    history(definition, &table),
+                )
             });
             entity.genres.extend(unit.genre.map(|(_, genre)| genre.name.clone()));
         }
@@ -137,12 +140,35 @@ pub(super) fn entities(library: &Library) -> serde_json::Result<Vec<ExportedEnti
     let entities: Vec<_> = in_file_order
         .filter_map(|(file, entry)| Some((file, survivors.remove(&std::ptr::from_ref(entry))?)))
         .collect();
-    let export = |(file, mut entity): (&DataFile, Entity)| {
+    let export = |(file, (mut entity, history)): (&DataFile, (Entity, _))| {
         fill_in_what_is_implied(&mut entity.entry);
         let line = file.source.line_number(entity.entry.name_span.0.start);
-        Ok(ExportedEntity { source: Arc::clone(&file.source), line, fields: Fields::compact(&entity)? })
+        Ok(ExportedEntity {
+            source: Arc::clone(&file.source),
+            line,
+            history,
+            fields: Fields::compact(&entity)?,
+        })
     };
     entities.into_par_iter().map(export).collect()
+}
+
+/// Empty unless it replaces an earlier definition.
+fn history(definition: &Definition, table: &Table) -> Vec<HistoryStep> {
+    let chain = std::iter::successors(definition.replaces.and(Some(definition)), |later| {
+        later.replaces.map(|id| &table[id])
+    });
+    let step = |definition: &Definition| {
+        let Place { source, span } = definition.place();
+        HistoryStep {
+            action: if definition.replaces.is_some() { "replace" } else { "define" },
+            line: source.line_number(span.start),
+            source,
+        }
+    };
+    let mut steps: Vec<HistoryStep> = chain.map(step).collect();
+    steps.reverse();
+    steps
 }
 
 fn resolved(written: &Entry, table: &Table) -> Entry {

@@ -87,6 +87,10 @@ impl Format for MakeChar {
         rebuild::from_normalized(outline, entities)
     }
 
+    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
+        rebuild::describe(entity)
+    }
+
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
         match part {
             JsonPart::Entity => generator.subschema_for::<export::Entity>(),

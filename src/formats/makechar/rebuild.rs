@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::export::{Entity, LosslessFile, Outline, value_of};
 use super::ir::{Body, Category, DataRecord, Entry, Genre, GenreRecord, Kind, Setting};
 use super::print::{DOS_TEXT, DataSyntax, GenreSyntax};
-use crate::ir::{Derived, Fragment, Parsed, RebuildError, Text, TextFile};
+use crate::ir::layout::Pieces;
+use crate::ir::{Derived, Fragment, Parsed, RebuildError, Text, TextFile, TextSyntax};
 use crate::source::{Encoding, Storage};
 
 pub(super) fn from_lossless(file: Fragment) -> Result<Vec<u8>, RebuildError> {
@@ -86,6 +87,18 @@ fn data_file(
     TextFile::canonical(Storage::plain(encoding), records)
         .write(&DataSyntax)
         .map_err(|error| error.among(&origins))
+}
+
+/// Each field that is not empty, under its name.
+pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
+    let Entity { entry, .. } = entity.parse()?;
+    let (fields, record) = (entry.kind().fields(), DataRecord::Entry(Box::new(entry)));
+    let mut pieces = Pieces::default();
+    DataSyntax.print(&record, &mut pieces);
+    let line = pieces.canonical();
+    let filled =
+        fields.iter().zip(line.split(';').map(str::trim)).skip(1).filter(|(_, text)| !text.is_empty());
+    Ok(filled.map(|(field, text)| format!("{}: {text}", field.label())).collect())
 }
 
 fn category_line(name: Text) -> DataRecord {

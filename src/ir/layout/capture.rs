@@ -93,9 +93,16 @@ fn find(value: &Value, text: &str) -> Option<(Span, String)> {
     })
 }
 
+/// `Y` for `YES`.
+fn is_initial(text: &str, keyword: &str) -> bool {
+    let stands_alone = text.as_bytes().get(1).is_none_or(u8::is_ascii_whitespace);
+    keyword.len() > 1 && stands_alone && text.as_bytes().first() == keyword.as_bytes().first()
+}
+
 fn match_start(value: &Value, canonical: &str, text: &str) -> Option<(usize, String)> {
     match value {
         Value::Text(_) => text.starts_with(canonical).then(|| (canonical.len(), String::new())),
+        Value::Keyword(_) if is_initial(text, canonical) => Some((1, "initial".to_owned())),
         Value::Keyword(_) => {
             let written =
                 text.get(..canonical.len()).filter(|written| written.eq_ignore_ascii_case(canonical))?;

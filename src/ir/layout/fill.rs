@@ -38,6 +38,7 @@ fn write_styled(value: &Value, style: &str, text: &mut String) -> Option<()> {
     match (style, value) {
         ("", _) => value.write(text),
         ("_", _) => {}
+        ("initial", Value::Keyword(keyword)) => text.extend(keyword.chars().next()),
         ("lower", Value::Keyword(keyword)) => text.push_str(&keyword.to_ascii_lowercase()),
         ("upper", Value::Keyword(keyword)) => text.push_str(&keyword.to_ascii_uppercase()),
         (_, Value::Number { value, .. }) => text.push_str(&picture::spell(*value, style)?),

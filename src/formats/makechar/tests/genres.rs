@@ -69,7 +69,7 @@ fn college_counters_need_no_declaration_and_are_not_entities() {
 fn files_are_found_through_backslashes_in_any_case() {
     let files =
         files(&[("Genres/G.GEN", genre("G", "..\\DATA\\a.dta")), ("data/A.Dta", data("type bonus\nLuck"))]);
-    assert_eq!(meaning(&files, "Genres/G.GEN")[0]["source"]["file"], "data/A.Dta");
+    assert_eq!(meaning(&files, "Genres/G.GEN")[0]["source"], "data/A.Dta");
 }
 
 #[test]

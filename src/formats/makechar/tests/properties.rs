@@ -131,7 +131,7 @@ fn without_links(mut entity: Value) -> Value {
         }
     }
     entity.as_object_mut().unwrap().values_mut().for_each(strip);
-    entity["source"]["line"] = json!(0);
+    entity["source"] = json!({"file": FILE, "line": 0});
     entity
 }
 

@@ -1,0 +1,219 @@
+//! What a PCC file says, with its paths found.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::super::ir::{Field, File};
+use super::super::kind::{Context, FileKind};
+use super::super::rules::campaigns::{FILE_NAME_CASE, MISSING_FILE, REMOTE_FILE};
+use super::super::tags::date_of;
+use crate::diagnostic::{Quoted, Reporter, suggest};
+use crate::source::{Span, Workspace, paths};
+
+const DEFAULT_RANK: i32 = 9;
+
+pub(crate) struct Campaign {
+    pub file: Arc<File>,
+    pub key: String,
+    pub modes: Vec<String>,
+    pub book_types: Vec<String>,
+    pub rank: i32,
+    pub date: Option<i32>,
+    pub entries: Vec<Entry>,
+    /// LSTEXCLUDE.
+    pub excluded: Vec<(Span, Option<PathBuf>)>,
+    /// Its own prerequisites, each as a tag and a value.
+    pub requirements: Vec<(Span, Value)>,
+}
+
+pub(crate) struct Entry {
+    pub kind: FileKind,
+    /// Of the path as written.
+    pub span: Span,
+    /// `None` if there is no such file.
+    pub path: Option<PathBuf>,
+    pub filter: Option<Filter>,
+    pub conditions: Vec<Value>,
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Filter {
+    pub includes: bool,
+    /// Each with its category, which is empty for all but abilities.
+    pub keys: Vec<(String, String)>,
+}
+
+impl Filter {
+    fn new(written: &Value) -> Option<Self> {
+        let list = written.get("include").or(written.get("exclude"))?.get("keys")?.as_array()?;
+        let mut keys = Vec::new();
+        for item in list.iter().filter_map(Value::as_str) {
+            match item.strip_prefix("CATEGORY=").and_then(|rest| rest.split_once(',')) {
+                Some((category, listed)) => {
+                    keys.extend(listed.split(',').map(|key| (category.to_owned(), key.to_owned())))
+                }
+                None => keys.push((String::new(), item.to_owned())),
+            }
+        }
+        keys.sort_by(|a, b| a.1.cmp(&b.1));
+        Some(Self { includes: written.get("include").is_some(), keys })
+    }
+
+    /// Where it lists this object. Unlike everywhere else, the letter case of the key matters.
+    pub fn position(&self, category: &str, key: &str) -> Option<usize> {
+        let first = self.keys.partition_point(|(_, own)| own.as_str() < key);
+        let mut same = self.keys.iter().enumerate().skip(first).take_while(|(_, (_, own))| own == key);
+        same.find(|(_, (own, _))| own.is_empty() || own.eq_ignore_ascii_case(category))
+            .map(|(index, _)| index)
+    }
+}
+
+impl Campaign {
+    /// `roots` are the folders that hold PCGen's `data`.
+    pub fn new(file: Arc<File>, workspace: &Workspace, roots: &[PathBuf], reporter: &mut Reporter) -> Self {
+        let last =
+            |tag| file.fields.iter().rfind(|field| field.is(tag)).map(|field| file.text(field.value()));
+        let list = |tag| last(tag).map_or(Vec::new(), |text| text.split('|').map(str::to_owned).collect());
+        let mut finder = Finder { workspace, roots, reporter };
+        let entry = |field: &Field| {
+            let kind = FileKind::listed_by(field.tag?.name)?;
+            let written = file.text(field.value());
+            let span = Span::whole(written.split('|').next()?).shifted(field.value_start);
+            let suffixes = Some(())
+                .filter(|()| written.contains('|'))
+                .and_then(|()| file.tree(field, Context::Campaign))
+                .unwrap_or_default();
+            let conditions =
+                suffixes.get("prerequisites").and_then(Value::as_array).cloned().unwrap_or_default();
+            Some(Entry {
+                kind,
+                span,
+                path: finder.locate(span),
+                filter: suffixes.get("filter").and_then(Filter::new),
+                conditions,
+            })
+        };
+        let entries = file.fields.iter().filter_map(entry).collect();
+        let mut excluded = Vec::new();
+        for value in file.fields.iter().filter(|field| field.is("LSTEXCLUDE")).map(Field::value) {
+            let mut start = value.start;
+            for written in file.text(value).split('|') {
+                excluded.push((
+                    Span::whole(written).shifted(start),
+                    finder.find(written).map(|(found, _)| found),
+                ));
+                start += written.len() as u32 + 1;
+            }
+        }
+        let requirement = |field: &Field| {
+            let value = file.tree(field, Context::Campaign)?;
+            Some((field.span, serde_json::json!({"tag": file.text(field.name()), "value": value})))
+        };
+        let is_requirement = |field: &&Field| field.tag.is_some_and(|tag| tag.is_prerequisite());
+        Self {
+            key: last("KEY").or(last("CAMPAIGN")).unwrap_or(file.source.file_name()).to_owned(),
+            modes: list("GAMEMODE"),
+            book_types: list("BOOKTYPE"),
+            rank: last("RANK").and_then(|rank| rank.parse().ok()).unwrap_or(DEFAULT_RANK),
+            date: last("SOURCEDATE").and_then(date_of),
+            requirements: file.fields.iter().filter(is_requirement).filter_map(requirement).collect(),
+            entries,
+            excluded,
+            file,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.file.source.path
+    }
+
+    /// Where to say something about the campaign as a whole.
+    pub fn heading(&self) -> Span {
+        let field = |tag| self.file.fields.iter().find(|field| field.is(tag));
+        field("GAMEMODE").or(field("CAMPAIGN")).map_or(Span::at(0), |field| field.span)
+    }
+}
+
+struct Finder<'a, 'r> {
+    workspace: &'a Workspace<'a>,
+    roots: &'a [PathBuf],
+    reporter: &'a mut Reporter<'r>,
+}
+
+impl Finder<'_, '_> {
+    /// The folders that `written` may start from, and the rest of it.
+    fn bases<'w>(&self, written: &'w str) -> (Vec<PathBuf>, &'w str) {
+        let (folders, rest): (&[&str], _) = match written.split_at_checked(1) {
+            Some(("@", rest)) => (&["data"], rest),
+            Some(("&", rest)) => (&["vendordata"], rest),
+            Some(("$", rest)) => (&["homebrewdata"], rest),
+            Some(("*", rest)) => (&["homebrewdata", "vendordata", "data"], rest),
+            // A bare test of the prefix, which also mangles `datacontrols.lst`.
+            _ if written.strip_prefix(['/', '\\']).unwrap_or(written).starts_with("data") => {
+                (&["data"], written.get(5..).unwrap_or_default())
+            }
+            _ => return (vec![self.reporter.source.folder().to_owned()], written),
+        };
+        (
+            folders.iter().flat_map(|folder| self.roots.iter().map(move |root| root.join(folder))).collect(),
+            rest,
+        )
+    }
+
+    /// The file, and whether its name is spelt exactly.
+    fn find(&self, written: &str) -> Option<(PathBuf, bool)> {
+        let (bases, rest) = self.bases(written);
+        bases.iter().find_map(|base| {
+            let found = self.workspace.find_file(base, rest)?;
+            let is_exact =
+                found == paths::absolute(base, Path::new(rest.replace('\\', "/").trim_start_matches('/')));
+            Some((found, is_exact))
+        })
+    }
+
+    fn locate(&mut self, span: Span) -> Option<PathBuf> {
+        let source = self.reporter.source;
+        let written = span.of(&source.text);
+        if written.contains("://") {
+            self.reporter.add(
+                &REMOTE_FILE,
+                span,
+                format!("{} is a URL, which lorec never fetches", Quoted(written)),
+            );
+            return None;
+        }
+        if let Some((found, is_exact)) = self.find(written) {
+            if !is_exact {
+                let message = format!(
+                    "{} differs in letter case from the file {}, so it loads only on Windows",
+                    Quoted(written),
+                    Quoted(&paths::relative(source.folder(), &found))
+                );
+                self.reporter.add(&FILE_NAME_CASE, span, message);
+            }
+            return Some(found);
+        }
+        let (bases, rest) = self.bases(written);
+        let beside = self.workspace.find_file(source.folder(), written);
+        if beside.is_some() {
+            let message = format!(
+                "PCGen looks for any path that begins with `data` in its own data folder, so it cannot find {}",
+                Quoted(written)
+            );
+            self.reporter
+                .add(&MISSING_FILE, span, message)
+                .with_help(format!("write {}", Quoted(&format!("./{written}"))));
+        } else if let Some(base) = bases.last() {
+            let wanted = paths::absolute(base, Path::new(rest.replace('\\', "/").trim_start_matches('/')));
+            let listing = wanted.parent().and_then(|folder| self.workspace.list(folder).ok());
+            let names =
+                listing.iter().flat_map(|listing| listing.file_names()).filter_map(|name| name.to_str());
+            let near = wanted.file_name().and_then(|name| suggest::closest(name.to_str()?, names));
+            let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
+            self.reporter.add(&MISSING_FILE, span, format!("cannot find {}{advice}", Quoted(written)));
+        }
+        beside
+    }
+}

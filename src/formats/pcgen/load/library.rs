@@ -1,0 +1,212 @@
+//! Every file that a run has read.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::super::ir::File;
+use super::super::kind::FileKind;
+use super::super::lower::lower;
+use super::super::record::TEXT;
+use super::Campaign;
+use crate::diagnostic::{Findings, Reporter};
+use crate::format::Job;
+use crate::format::reading::read_text;
+use crate::source::{EntryKind, paths};
+
+pub(crate) struct GameMode {
+    pub name: String,
+    /// The names that campaigns may use for it.
+    pub allowed: Vec<String>,
+    pub default_datasets: Vec<String>,
+    /// `miscinfo.lst`.
+    pub settings: Arc<File>,
+    pub code_controls: Option<Arc<File>>,
+}
+
+impl GameMode {
+    pub fn takes(&self, campaign: &Campaign) -> bool {
+        campaign.modes.iter().any(|name| self.allowed.contains(name))
+    }
+}
+
+pub(crate) struct Library<'a> {
+    pub job: &'a Job<'a>,
+    /// The folders that hold a `data` or a `system`.
+    pub roots: Vec<PathBuf>,
+    /// About every file read, asked for or not.
+    pub findings: Findings,
+    files: HashMap<(PathBuf, FileKind), Arc<File>>,
+    campaigns: HashMap<PathBuf, Arc<Campaign>>,
+    catalog: Option<Vec<Arc<Campaign>>>,
+    modes: HashMap<String, Option<Arc<GameMode>>>,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(job: &'a Job) -> Self {
+        let workspace = job.workspace;
+        let is_folder =
+            |path: PathBuf| workspace.files.kind(&path).is_ok_and(|kind| kind == EntryKind::Folder);
+        let folders: BTreeSet<&Path> =
+            job.inputs.iter().flat_map(|input| input.path.ancestors().skip(1)).collect();
+        let mut roots: Vec<PathBuf> = folders
+            .iter()
+            .rev()
+            .filter(|folder| is_folder(folder.join("system/gameModes")))
+            .map(|folder| folder.to_path_buf())
+            .collect();
+        let given = job
+            .options
+            .pcgen_root
+            .as_ref()
+            .map(|root| paths::absolute(workspace.files.current_folder(), root));
+        roots.extend(given.filter(|given| !roots.contains(given)).into_iter().collect::<Vec<_>>());
+        Self {
+            job,
+            roots,
+            findings: Findings::default(),
+            files: HashMap::default(),
+            campaigns: HashMap::default(),
+            catalog: None,
+            modes: HashMap::default(),
+        }
+    }
+
+    /// Reads, in parallel, those that have not been read.
+    pub fn read<'p>(&mut self, wanted: impl IntoIterator<Item = (&'p Path, FileKind)>) {
+        let new: HashSet<(PathBuf, FileKind)> = wanted
+            .into_iter()
+            .map(|(path, kind)| (path.to_owned(), kind))
+            .filter(|key| !self.files.contains_key(key))
+            .collect();
+        let read = |(path, kind): (PathBuf, FileKind)| {
+            let mut findings = Findings::default();
+            let source = read_text(self.job.workspace, &path, TEXT, &mut findings);
+            let file = source.map(|source| {
+                Arc::new(lower(&source, kind, self.job.options.pcgen_multi_line, &mut findings))
+            });
+            (file.map(|file| ((path, kind), file)), findings)
+        };
+        let (files, findings): (Vec<_>, Vec<_>) =
+            Vec::from_iter(new).into_par_iter().with_max_len(1).map(read).unzip();
+        self.files.extend(files.into_iter().flatten());
+        self.findings.append(findings.into_iter().collect());
+    }
+
+    pub fn file(&self, path: &Path, kind: FileKind) -> Option<&Arc<File>> {
+        self.files.get(&(path.to_owned(), kind))
+    }
+
+    /// Reads these PCCs and all that they include.
+    pub fn read_campaigns(&mut self, paths: &[PathBuf]) -> Vec<Arc<Campaign>> {
+        let mut pending: BTreeSet<PathBuf> =
+            paths.iter().filter(|path| !self.campaigns.contains_key(*path)).cloned().collect();
+        while !pending.is_empty() {
+            self.read(pending.iter().map(|path| (path.as_path(), FileKind::Campaign)));
+            let read = |path: &PathBuf| {
+                let (file, mut findings) = (self.file(path, FileKind::Campaign)?, Findings::default());
+                let mut reporter = Reporter { source: &file.source, findings: &mut findings };
+                Some((
+                    Arc::new(Campaign::new(Arc::clone(file), self.job.workspace, &self.roots, &mut reporter)),
+                    findings,
+                ))
+            };
+            let (new, findings): (Vec<_>, Vec<_>) = pending.par_iter().filter_map(read).unzip();
+            self.findings.append(findings.into_iter().collect());
+            self.campaigns
+                .extend(new.iter().map(|campaign| (campaign.path().to_owned(), Arc::clone(campaign))));
+            pending = new
+                .iter()
+                .flat_map(|campaign| included_paths(campaign))
+                .filter(|path| !self.campaigns.contains_key(*path))
+                .cloned()
+                .collect();
+        }
+        paths.iter().filter_map(|path| self.campaigns.get(path).cloned()).collect()
+    }
+
+    /// The campaign, and then what it includes, in load order and each once.
+    pub fn with_includes<'c>(&'c self, campaign: &'c Arc<Campaign>) -> Vec<&'c Arc<Campaign>> {
+        let (mut all, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![campaign]);
+        while let Some(next) = pending.pop() {
+            if seen.insert(Arc::as_ptr(next)) {
+                all.push(next);
+                pending.extend(included_paths(next).rev().filter_map(|path| self.campaigns.get(path)));
+            }
+        }
+        all
+    }
+
+    pub fn campaign(&self, path: &Path) -> Option<&Arc<Campaign>> {
+        self.campaigns.get(path)
+    }
+
+    /// Every campaign that PCGen would find under the roots, by path.
+    pub fn catalog(&mut self) -> Vec<Arc<Campaign>> {
+        if self.catalog.is_none() {
+            let folders = self
+                .roots
+                .iter()
+                .flat_map(|root| ["data", "vendordata", "homebrewdata"].map(|name| root.join(name)));
+            let below = folders.flat_map(|folder| self.job.workspace.files_below(&folder, &mut |_, _| {}));
+            let paths: BTreeSet<PathBuf> = below.filter(|path| paths::has_extension(path, "pcc")).collect();
+            self.catalog = Some(self.read_campaigns(&Vec::from_iter(paths)));
+        }
+        self.catalog.clone().unwrap_or_default()
+    }
+
+    /// The folder of that name, or else the first that allows it.
+    pub fn game_mode(&mut self, name: &str) -> Option<Arc<GameMode>> {
+        if let Some(known) = self.modes.get(name) {
+            return known.clone();
+        }
+        let parents: Vec<PathBuf> = self.roots.iter().map(|root| root.join("system/gameModes")).collect();
+        let listings =
+            parents.iter().filter_map(|parent| Some((parent, self.job.workspace.list(parent).ok()?)));
+        let mut folders: Vec<PathBuf> = listings
+            .flat_map(|(parent, listing)| {
+                listing.entries.iter().map(|entry| parent.join(&entry.name)).collect::<Vec<_>>()
+            })
+            .collect();
+        folders.sort_by_key(|folder| !folder.ends_with(name));
+        let found = folders
+            .iter()
+            .filter_map(|folder| self.read_mode(folder))
+            .find(|mode| mode.allowed.iter().any(|own| own == name))
+            .map(Arc::new);
+        self.modes.insert(name.to_owned(), found.clone());
+        found
+    }
+
+    fn read_mode(&mut self, folder: &Path) -> Option<GameMode> {
+        let mut read = |name| {
+            let path = self.job.workspace.find_file(folder, name)?;
+            self.read([(path.as_path(), FileKind::GameMode)]);
+            self.file(&path, FileKind::GameMode).cloned()
+        };
+        let (settings, code_controls) = (read("miscinfo.lst")?, read("codeControl.lst"));
+        let values = |tag| settings.values_named(tag).map(|value| settings.text(value));
+        let allowed = values("ALLOWEDMODES").flat_map(|names| names.split('|')).map(str::to_owned).collect();
+        let datasets = values("DEFAULTDATASET").last().and_then(|value| value.split('|').next());
+        let default_datasets =
+            datasets.into_iter().flat_map(|keys| keys.split(',')).map(str::to_owned).collect();
+        Some(GameMode {
+            name: folder.file_name()?.to_string_lossy().into_owned(),
+            allowed,
+            default_datasets,
+            settings,
+            code_controls,
+        })
+    }
+}
+
+fn included_paths(campaign: &Campaign) -> impl DoubleEndedIterator<Item = &PathBuf> {
+    campaign
+        .entries
+        .iter()
+        .filter(|entry| entry.kind == FileKind::Campaign)
+        .filter_map(|entry| entry.path.as_ref())
+}

@@ -1,0 +1,190 @@
+//! From a run's inputs to the units that are linked.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::super::ir::File;
+use super::super::kind::FileKind;
+use super::super::rules::campaigns::{self, UNLISTED_FILE};
+use super::{Campaign, GameMode, Library, Unit};
+use crate::diagnostic::{Place, Quoted};
+use crate::format::{Found, Input};
+use crate::source::{Span, paths};
+
+/// How far above a file its campaign is looked for, before the whole of PCGen's data is.
+const NEARBY_LEVELS: usize = 3;
+
+pub(crate) struct Plan {
+    pub units: Vec<Unit>,
+    /// The files to report on, by path.
+    pub asked: Vec<Arc<File>>,
+}
+
+impl Plan {
+    pub fn new(library: &mut Library) -> Self {
+        let inputs = &library.job.inputs;
+        let mut campaigns = |in_folder: bool| {
+            let is_wanted = |input: &&Input| {
+                input.kind == FileKind::Campaign.name() && (input.found == Found::InFolder) == in_folder
+            };
+            library.read_campaigns(
+                &inputs.iter().filter(is_wanted).map(|input| input.path.clone()).collect::<Vec<_>>(),
+            )
+        };
+        let (named, in_folders) = (campaigns(false), campaigns(true));
+        // By path, the kind that each file is read as.
+        let mut asked: BTreeMap<PathBuf, FileKind> = BTreeMap::new();
+        for part in named.iter().flat_map(|campaign| library.with_includes(campaign)) {
+            asked.insert(part.path().to_owned(), FileKind::Campaign);
+            asked.extend(part.entries.iter().filter_map(|entry| Some((entry.path.clone()?, entry.kind))));
+        }
+        // A folder's campaigns may load files from elsewhere, which are only context.
+        let input_paths: BTreeSet<&Path> = inputs.iter().map(|input| input.path.as_path()).collect();
+        for part in in_folders.iter().flat_map(|campaign| library.with_includes(campaign)) {
+            let listed = part
+                .entries
+                .iter()
+                .filter_map(|entry| Some((entry.path.clone()?, entry.kind)))
+                .chain([(part.path().to_owned(), FileKind::Campaign)]);
+            asked.extend(
+                listed.filter(|(path, _)| input_paths.contains(path.as_path()) || !is_recognised(path)),
+            );
+        }
+        let mut units = unions(library, &in_folders);
+        units.extend(selection(library, &named));
+
+        let loose: Vec<&Input> = inputs
+            .iter()
+            .filter(|input| input.found == Found::Forced || !asked.contains_key(&input.path))
+            .collect();
+        let mut unlisted = Vec::new();
+        let mut owners: Vec<Arc<Campaign>> = Vec::new();
+        for input in loose {
+            let given = FileKind::named(input.kind)
+                .filter(|&kind| kind != FileKind::Unknown || input.found == Found::Forced);
+            let kind = given.or_else(|| game_mode_kind(&input.path)).or_else(|| {
+                let (owner, kind) = owner_of(library, &input.path)?;
+                owners.push(owner);
+                Some(kind)
+            });
+            unlisted.extend(kind.is_none().then_some(&input.path));
+            asked.insert(input.path.clone(), kind.unwrap_or(FileKind::Unknown));
+        }
+        owners.sort_by(|a, b| a.path().cmp(b.path()));
+        owners.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        units.extend(
+            owners
+                .iter()
+                .flat_map(|owner| selection(library, std::slice::from_ref(owner)))
+                .collect::<Vec<_>>(),
+        );
+
+        let in_units =
+            units.iter().flat_map(|unit| &unit.files).map(|listed| (listed.path.as_path(), listed.kind));
+        library.read(in_units.chain(asked.iter().map(|(path, kind)| (path.as_path(), *kind))));
+        units.iter_mut().for_each(|unit| unit.asked.retain(|path| asked.contains_key(path)));
+        report_unlisted(library, &unlisted);
+        campaigns::check_includes(library, &[named, in_folders].concat());
+        Self {
+            units,
+            asked: asked.iter().filter_map(|(path, kind)| library.file(path, *kind).cloned()).collect(),
+        }
+    }
+}
+
+/// A listed file with another extension is no input of its own, even in a folder that is one.
+fn is_recognised(path: &Path) -> bool {
+    paths::has_extension(path, "lst") || paths::has_extension(path, "pcc")
+}
+
+/// A fragment has no game mode, and is linked through a campaign that includes it.
+fn selection(library: &mut Library, named: &[Arc<Campaign>]) -> Option<Unit> {
+    let first = named.first()?;
+    if named.iter().all(|campaign| campaign.modes.is_empty()) {
+        let includes_it = |other: &&Arc<Campaign>, library: &Library| {
+            library.with_includes(other).iter().any(|part| Arc::ptr_eq(part, first))
+        };
+        let others = [nearby_campaigns(library, first.path()), library.catalog()].concat();
+        if let Some(whole) =
+            others.iter().find(|other| !other.modes.is_empty() && includes_it(other, library))
+        {
+            return Some(library.selection(&[std::slice::from_ref(whole), named].concat()));
+        }
+    }
+    Some(library.selection(named))
+}
+
+/// One for each game mode. A campaign for several goes to the first whose core rules are at hand.
+fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
+    if asked.iter().all(|campaign| campaign.modes.is_empty()) {
+        return selection(library, asked).into_iter().collect();
+    }
+    let others = [asked, &library.catalog()].concat();
+    let mut has_core: BTreeMap<String, bool> = BTreeMap::new();
+    let mut groups: BTreeMap<String, (Option<Arc<GameMode>>, Vec<Arc<Campaign>>)> = BTreeMap::new();
+    for campaign in asked {
+        let Some(first_name) = campaign.modes.first() else { continue };
+        let modes: Vec<Arc<GameMode>> =
+            campaign.modes.iter().filter_map(|name| library.game_mode(name)).collect();
+        let mut is_usable = |mode: &&Arc<GameMode>| {
+            let peers = || others.iter().filter(|other| mode.takes(other)).cloned().collect::<Vec<_>>();
+            *has_core.entry(mode.name.clone()).or_insert_with(|| library.lists_stats(&peers()))
+        };
+        let mode = modes.iter().find(&mut is_usable).or(modes.first()).cloned();
+        groups
+            .entry(mode.as_ref().map_or(first_name, |mode| &mode.name).clone())
+            .or_insert((mode, Vec::new()))
+            .1
+            .push(Arc::clone(campaign));
+    }
+    groups.into_values().map(|(mode, campaigns)| library.union(&campaigns, mode, &others)).collect()
+}
+
+fn nearby_campaigns(library: &mut Library, file: &Path) -> Vec<Arc<Campaign>> {
+    let workspace = library.job.workspace;
+    let listed = file
+        .ancestors()
+        .skip(1)
+        .take(NEARBY_LEVELS)
+        .filter_map(|folder| Some((folder, workspace.list(folder).ok()?)));
+    let beside = listed
+        .flat_map(|(folder, listing)| listing.file_names().map(|name| folder.join(name)).collect::<Vec<_>>());
+    library.read_campaigns(&beside.filter(|path| paths::has_extension(path, "pcc")).collect::<Vec<_>>())
+}
+
+fn owner_of(library: &mut Library, file: &Path) -> Option<(Arc<Campaign>, FileKind)> {
+    let lists_it = |campaign: Arc<Campaign>| {
+        let kind = campaign.entries.iter().find(|entry| entry.path.as_deref() == Some(file))?.kind;
+        Some((campaign, kind))
+    };
+    nearby_campaigns(library, file)
+        .into_iter()
+        .find_map(lists_it)
+        .or_else(|| library.catalog().into_iter().find_map(lists_it))
+}
+
+fn game_mode_kind(path: &Path) -> Option<FileKind> {
+    let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+    (name == "miscinfo.lst" || path.iter().any(|part| part.eq_ignore_ascii_case("gameModes"))).then_some(
+        match name.as_str() {
+            "biosettings.lst" => FileKind::BioSet,
+            "compatibilitydatacontrol.lst" => FileKind::DataControl,
+            "compatibilityglobalmodifier.lst" => FileKind::GlobalModifier,
+            _ => FileKind::GameMode,
+        },
+    )
+}
+
+fn report_unlisted(library: &mut Library, paths: &[&PathBuf]) {
+    for path in paths {
+        let Some(source) = library.file(path, FileKind::Unknown).map(|file| Arc::clone(&file.source)) else {
+            continue;
+        };
+        let message = format!("no PCC loads {}, so its tags were not checked", Quoted(source.file_name()));
+        library
+            .findings
+            .add(&UNLISTED_FILE, Place::new(&source, Span::at(0)), message)
+            .with_help("list it in a PCC, or name its kind, as in `--as lst:equipment`");
+    }
+}

@@ -1,0 +1,212 @@
+//! From chosen campaigns to the files that load.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::super::kind::FileKind;
+use super::super::rules::campaigns::{NO_STOCK_DATA, PULLED_IN, UNMET_CAMPAIGN};
+use super::condition::Chosen;
+use super::{Campaign, GameMode, Library, Listed, Unit};
+use crate::diagnostic::{Place, Quoted, Severity};
+
+impl Library<'_> {
+    /// `named` as PCGen would load them together, with whatever they need from the roots.
+    pub fn selection(&mut self, named: &[Arc<Campaign>]) -> Unit {
+        let names: Vec<&String> = named.iter().flat_map(|campaign| &campaign.modes).collect();
+        let is_shared = |name: &&&String| {
+            named.iter().all(|campaign| campaign.modes.is_empty() || campaign.modes.contains(name))
+        };
+        let modes: Vec<_> =
+            names.iter().filter(is_shared).chain(&names).filter_map(|name| self.game_mode(name)).collect();
+        let mut attempts = modes
+            .iter()
+            .map(|mode| (Some(mode), self.completed(named, mode)))
+            .collect::<Vec<_>>()
+            .into_iter();
+        let first = attempts.clone().next().unwrap_or((None, named.to_vec()));
+        let (mode, mut campaigns) =
+            attempts.find(|(_, campaigns)| self.lists_stats(campaigns)).unwrap_or(first);
+        if let (Some(first), pulled @ [_, ..]) =
+            (named.first(), campaigns.get(named.len()..).unwrap_or_default())
+        {
+            let keys: Vec<String> = pulled.iter().map(|campaign| Quoted(&campaign.key).to_string()).collect();
+            self.findings.add(
+                &PULLED_IN,
+                Place::new(&first.file.source, first.heading()),
+                format!("also loaded {}, which this needs", keys.join(", ")),
+            );
+        }
+        campaigns.sort_by_key(|campaign| std::cmp::Reverse(campaign.rank));
+        self.unit(campaigns, mode.cloned(), named, false)
+    }
+
+    /// `asked`, with every other campaign of their game mode as context.
+    pub fn union(
+        &mut self,
+        asked: &[Arc<Campaign>],
+        mode: Option<Arc<GameMode>>,
+        others: &[Arc<Campaign>],
+    ) -> Unit {
+        let mut campaigns = asked.to_vec();
+        let is_peer = |other: &&Arc<Campaign>| match &mode {
+            Some(mode) => mode.takes(other),
+            None => asked.iter().any(|own| own.modes.iter().any(|name| other.modes.contains(name))),
+        };
+        campaigns.extend(others.iter().filter(is_peer).cloned());
+        campaigns.sort_by(|a, b| b.rank.cmp(&a.rank).then_with(|| a.path().cmp(b.path())));
+        campaigns.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        self.unit(campaigns, mode, asked, true)
+    }
+
+    pub fn lists_stats(&self, campaigns: &[Arc<Campaign>]) -> bool {
+        let mut entries = campaigns
+            .iter()
+            .flat_map(|campaign| self.with_includes(campaign))
+            .flat_map(|campaign| &campaign.entries);
+        entries.any(|entry| entry.kind == FileKind::Stat && entry.path.is_some())
+    }
+
+    fn completed(&mut self, named: &[Arc<Campaign>], mode: &GameMode) -> Vec<Arc<Campaign>> {
+        let mut campaigns = named.to_vec();
+        loop {
+            let chosen = Chosen { library: self, campaigns: &campaigns, is_union: false };
+            let tests = campaigns.iter().flat_map(|campaign| &campaign.requirements);
+            let mut wanted: Vec<String> =
+                tests.flat_map(|(_, test)| chosen.wanted(test)).map(str::to_owned).collect();
+            let lacks_stats = !self.lists_stats(&campaigns);
+            if lacks_stats {
+                wanted
+                    .extend(mode.default_datasets.iter().cloned().chain(["BOOKTYPE=Core Rules".to_owned()]));
+            }
+            if wanted.is_empty() {
+                return campaigns;
+            }
+            let mut candidates = self.catalog();
+            candidates
+                .retain(|other| mode.takes(other) && !campaigns.iter().any(|own| Arc::ptr_eq(own, other)));
+            // Of several that would do, the one that is named, else the default, else one with the core rules.
+            let preference = |other: &Arc<Campaign>, item: &str| {
+                (
+                    !item.ends_with(&other.key),
+                    !mode.default_datasets.contains(&other.key),
+                    !self.lists_stats(std::slice::from_ref(other)),
+                )
+            };
+            let supplier = |item: &String| {
+                candidates
+                    .iter()
+                    .filter(|other| self.answers_to(other, item))
+                    .min_by_key(|other| preference(other, item))
+            };
+            match wanted.iter().find_map(supplier) {
+                Some(found) => campaigns.push(Arc::clone(found)),
+                None => return campaigns,
+            }
+        }
+    }
+
+    fn unit(
+        &mut self,
+        campaigns: Vec<Arc<Campaign>>,
+        mode: Option<Arc<GameMode>>,
+        asked: &[Arc<Campaign>],
+        is_union: bool,
+    ) -> Unit {
+        let chosen = Chosen { library: self, campaigns: &campaigns, is_union };
+        let mut unit = Unit { mode, campaigns: campaigns.clone(), is_union, ..Unit::default() };
+        let mut unmet = Vec::new();
+        for campaign in asked {
+            let failed = campaign.requirements.iter().find(|(_, test)| !chosen.wanted(test).is_empty());
+            unmet.extend(failed.map(|(span, test)| {
+                (Place::new(&campaign.file.source, *span), chosen.wanted(test).join("`, `"))
+            }));
+            for part in self.with_includes(campaign) {
+                for entry in &part.entries {
+                    if failed.is_some() || !entry.conditions.iter().all(|test| chosen.passes(test)) {
+                        unit.incomplete.extend(entry.path.clone());
+                    }
+                }
+                unit.asked.extend(
+                    part.entries
+                        .iter()
+                        .filter_map(|entry| entry.path.clone())
+                        .chain([part.path().to_owned()]),
+                );
+                unit.incomplete.extend(failed.map(|_| part.path().to_owned()));
+            }
+        }
+        self.list_files(&mut unit, &chosen);
+        if let Some(first) =
+            asked.iter().find(|campaign| !campaign.modes.is_empty()).filter(|_| !unit.has_core())
+        {
+            let mode = Quoted(first.modes.first().map_or("", String::as_str));
+            self.findings
+                .add(&NO_STOCK_DATA, Place::new(&first.file.source, first.heading()), format!("the core rules of {mode} are not at hand, so names that they might define are not checked"))
+                .with_help("pass `--pcgen-root` with the folder that holds PCGen's `data` and `system`");
+        }
+        for (place, wanted) in unmet.into_iter().filter(|_| unit.has_core()) {
+            let diagnostic = self.findings.add(&UNMET_CAMPAIGN, place, format!("this needs `{wanted}`, which is not at hand, so names that it might define are not checked"));
+            diagnostic.with_severity(if is_union { Severity::Note } else { Severity::Warning });
+        }
+        unit
+    }
+
+    fn list_files(&self, unit: &mut Unit, chosen: &Chosen) {
+        let mut seen_parts = HashSet::default();
+        let parts = chosen.campaigns.iter().flat_map(|campaign| self.with_includes(campaign));
+        let parts: Vec<&Arc<Campaign>> = parts.filter(|part| seen_parts.insert(Arc::as_ptr(part))).collect();
+        let excluded: HashSet<&PathBuf> = parts
+            .iter()
+            .filter(|_| !unit.is_union)
+            .flat_map(|part| &part.excluded)
+            .filter_map(|(_, path)| path.as_ref())
+            .collect();
+        let mut filters_used: HashMap<(&PathBuf, FileKind), Vec<_>> = HashMap::default();
+        for part in &parts {
+            for (index, entry) in part.entries.iter().enumerate() {
+                if !unit.is_union
+                    && entry.kind != FileKind::Campaign
+                    && !entry.conditions.iter().all(|test| chosen.passes(test))
+                {
+                    continue;
+                }
+                let Some(path) = &entry.path else {
+                    if !unit.is_union {
+                        unit.missing.insert(entry.kind.of_objects());
+                    } else if unit.asked.contains(part.path()) {
+                        unit.incomplete.extend(part.entries.iter().filter_map(|entry| entry.path.clone()));
+                    }
+                    continue;
+                };
+                let (filter, used) = (
+                    entry.filter.as_ref().filter(|_| !unit.is_union),
+                    filters_used.entry((path, entry.kind)).or_default(),
+                );
+                if entry.kind != FileKind::Campaign && !excluded.contains(path) && !used.contains(&filter) {
+                    used.push(filter);
+                    unit.files.push(Listed {
+                        path: path.clone(),
+                        kind: entry.kind,
+                        by: Some((Arc::clone(part), index)),
+                    });
+                }
+            }
+            unit.files.push(Listed { path: part.path().to_owned(), kind: FileKind::Campaign, by: None });
+        }
+        if unit.is_union || !unit.files.iter().any(|listed| listed.kind == FileKind::DataControl) {
+            let default = |root: &PathBuf| {
+                self.job.workspace.find_file(root, "system/gameModes/default/compatibilityDataControl.lst")
+            };
+            match self.roots.iter().find_map(default) {
+                Some(path) => unit.files.push(Listed { path, kind: FileKind::DataControl, by: None }),
+                None => unit.missing.extend(
+                    (!unit.files.iter().any(|listed| listed.kind == FileKind::DataControl))
+                        .then_some(FileKind::DataControl),
+                ),
+            }
+        }
+        unit.files.sort_by_key(|listed| listed.kind);
+    }
+}

@@ -1,0 +1,71 @@
+//! Data tables, which are CSV: a `STARTTABLE:` row, the columns' names and formats, data, and `ENDTABLE:`.
+
+use super::super::ir::{Field, Head};
+use super::super::rules::files::BAD_LINE;
+use super::{Lowering, trimmed};
+use crate::diagnostic::{Quoted, counted};
+use crate::source::Span;
+
+#[derive(Default)]
+pub(super) struct Table {
+    /// The row that opened the current table.
+    opener: Option<Span>,
+    /// Known once the row of names has been read.
+    columns: Option<usize>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn table_row(&mut self, row: Span) -> Head {
+        let text = row.of(self.text);
+        if text.starts_with("\"#") || text.bytes().all(|byte| matches!(byte, b',' | b'"' | b' ')) {
+            return Head::Unparsed(row);
+        }
+        let mut is_quoted = false;
+        let commas = text.bytes().enumerate().filter_map(|(at, byte)| {
+            is_quoted ^= byte == b'"';
+            (byte == b',' && !is_quoted).then_some(at)
+        });
+        let mut start = 0;
+        let cell = |end: usize| {
+            trimmed(Span::from(std::mem::replace(&mut start, end + 1)..end).shifted(row.start), self.text)
+        };
+        let mut cells: Vec<Span> = commas.chain([text.len()]).map(cell).collect();
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        if text.matches('"').count() % 2 == 1 {
+            self.reporter.add(&BAD_LINE, row, "a quote in this row is never closed");
+        } else {
+            self.check_row(row, text.trim_start_matches('"'), cells.len());
+        }
+        self.fields.extend(cells.into_iter().map(|span| Field { span, value_start: span.start, tag: None }));
+        Head::Row
+    }
+
+    fn check_row(&mut self, row: Span, text: &str, cells: usize) {
+        if text.starts_with("STARTTABLE:") {
+            self.finish_table();
+            self.table.opener = Some(row);
+        } else if self.table.opener.is_none() {
+            self.reporter.add(
+                &BAD_LINE,
+                row,
+                format!("expected `STARTTABLE:` and a name, found {}", Quoted(text)),
+            );
+            self.table.opener = Some(row);
+        } else if text.starts_with("ENDTABLE:") {
+            self.table = Table::default();
+        } else if *self.table.columns.get_or_insert(cells) != cells {
+            let columns = counted(self.table.columns.unwrap_or(0), "column");
+            self.reporter.add(
+                &BAD_LINE,
+                row,
+                format!("this row has {}, but the table has {columns}", counted(cells, "cell")),
+            );
+        }
+    }
+
+    pub(super) fn finish_table(&mut self) {
+        if let Some(opener) = std::mem::take(&mut self.table).opener {
+            self.reporter.add(&BAD_LINE, opener, "this table has no `ENDTABLE:` row");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! PCGen's data: PCC campaigns, and the LST files that they list.
+
+mod export;
+mod ir;
+mod kind;
+mod link;
+mod load;
+mod lower;
+mod rebuild;
+mod record;
+mod rules;
+mod syntax;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+use schemars::{Schema, SchemaGenerator};
+
+use crate::diagnostic::{Findings, Rule};
+use crate::format::{Compiled, Format, Goal, Job, JsonPart, Term};
+use crate::ir::{Fragment, RebuildError};
+use crate::source::paths;
+use kind::FileKind;
+use link::World;
+use load::{Library, Plan, Unit};
+
+pub(super) struct Pcgen;
+
+impl Format for Pcgen {
+    fn name(&self) -> &'static str {
+        "pcgen"
+    }
+
+    fn title(&self) -> &'static str {
+        "PCGen"
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        rules::all()
+    }
+
+    fn glossary(&self) -> Vec<Term> {
+        tags::glossary()
+    }
+
+    fn kinds(&self) -> Vec<&'static str> {
+        FileKind::ALL.iter().map(|kind| kind.name()).collect()
+    }
+
+    fn kind_by_name(&self, path: &Path) -> Option<&'static str> {
+        [FileKind::Campaign, FileKind::Unknown]
+            .map(FileKind::name)
+            .into_iter()
+            .find(|extension| paths::has_extension(path, extension))
+    }
+
+    fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
+        let mut library = Library::new(job);
+        let Plan { units, asked } = Plan::new(&mut library);
+        let linked: Vec<_> =
+            units.par_iter().map(|unit| rules::check_world(&World::new(unit, &library))).collect();
+        let mut findings = Findings::default();
+        for (unit, (mut found, unresolved)) in units.iter().zip(linked) {
+            if !unresolved.is_empty() {
+                let everything = whole_game_mode(unit, &mut library);
+                rules::name_suppliers(&unresolved, &World::new(&everything, &library), &mut found);
+            }
+            findings.append(found);
+        }
+        findings.append(std::mem::take(&mut library.findings));
+        let reported: HashSet<&Path> = asked
+            .iter()
+            .map(|file| file.source.path.as_path())
+            .chain(job.inputs.iter().map(|input| input.path.as_path()))
+            .collect();
+        findings.retain(|found| {
+            reported.contains(found.place.source.path.as_path())
+                || rules::campaigns::is_about_the_run(found.rule)
+        });
+
+        let (files, entities) = match job.goal {
+            Goal::Diagnostics => Default::default(),
+            Goal::Lossless => (
+                asked
+                    .par_iter()
+                    .map(|file| export::lossless_file(file, job.options.pcgen_multi_line))
+                    .collect::<Result<_, _>>()?,
+                Vec::new(),
+            ),
+            Goal::Normalized => {
+                let units: Vec<Unit> =
+                    units.into_iter().chain([Unit::of_lone_files(&asked, &library)]).collect();
+                export::normalized(
+                    &units.iter().map(|unit| World::new(unit, &library)).collect::<Vec<_>>(),
+                    &asked,
+                )?
+            }
+        };
+        Ok(Compiled {
+            findings,
+            checked: asked.iter().map(|file| Arc::clone(&file.source)).collect(),
+            files,
+            entities,
+        })
+    }
+
+    fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
+        rebuild::from_lossless(file)
+    }
+
+    fn rebuild_normalized(
+        &self,
+        outline: Option<Fragment>,
+        entities: &[Fragment],
+    ) -> Result<Vec<u8>, RebuildError> {
+        rebuild::from_normalized(outline, entities)
+    }
+
+    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
+        rebuild::describe(entity)
+    }
+
+    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
+        match part {
+            JsonPart::Entity => generator.subschema_for::<export::Entity>(),
+            JsonPart::Outline => generator.subschema_for::<export::Outline>(),
+            JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
+        }
+    }
+}
+
+/// Read only when a name is missing, to say which book has it.
+fn whole_game_mode(unit: &Unit, library: &mut Library) -> Unit {
+    let others = library.catalog();
+    let everything = library.union(&[], unit.mode.clone(), &others);
+    library.read(everything.files.iter().map(|listed| (listed.path.as_path(), listed.kind)));
+    everything
+}
