@@ -3,12 +3,13 @@
 mod dice;
 mod makechar;
 mod measure;
+mod pcgen;
 
 use std::path::PathBuf;
 
 type Group = fn(&std::path::Path) -> anyhow::Result<()>;
 
-const GROUPS: &[(&str, Group)] = &[("makechar", makechar::run), ("dice", dice::run)];
+const GROUPS: &[(&str, Group)] = &[("makechar", makechar::run), ("pcgen", pcgen::run), ("dice", dice::run)];
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> =

@@ -5,12 +5,11 @@ use std::path::Path;
 use crate::support::{lorec, repository, tree};
 
 #[test]
-fn the_rule_reference_is_current() {
-    let stored = std::fs::read_to_string(repository().join("docs/rules.md")).unwrap().replace("\r\n", "\n");
-    assert!(
-        stored == lorec(&["explain", "--all"]).stdout,
-        "run `cargo run -- explain --all > docs/rules.md`"
-    );
+fn the_generated_pages_are_current() {
+    for (page, flag) in [("docs/rules.md", "--all"), ("docs/pcgen-tags.md", "--tags")] {
+        let stored = std::fs::read_to_string(repository().join(page)).unwrap().replace("\r\n", "\n");
+        assert!(stored == lorec(&["explain", flag]).stdout, "run `cargo run -- explain {flag} > {page}`");
+    }
 }
 
 /// In a `console` block, each `$ lorec` line is followed by its whole output.

@@ -157,7 +157,7 @@ fn fields_that_count<'a>(
     for (at, field) in all.into_iter().rev() {
         let Some(tag) = field
             .tag
-            .filter(|tag| !closed.contains(tag.name) && !(tag.is_prerequisite() && closed.contains("PRE")))
+            .filter(|tag| !(closed.contains(tag.name) || tag.is_prerequisite() && closed.contains("PRE")))
         else {
             continue;
         };

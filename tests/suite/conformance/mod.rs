@@ -3,6 +3,7 @@
 //! They are ignored by default. `LOREC_SHARED` names the folder that holds the data; see `docs/testing.md`.
 
 mod makechar;
+mod pcgen;
 
 use std::path::{Path, PathBuf};
 

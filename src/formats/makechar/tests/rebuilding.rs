@@ -51,7 +51,7 @@ fn values_that_the_format_cannot_hold_are_refused_with_their_line() {
         ("A\x1A", "Ctrl-Z"),
     ] {
         let error = edited("/name", json!(name)).unwrap_err();
-        assert!(error.starts_with("line 18: ") && error.contains(reason), "{error}");
+        assert!(error.starts_with("line 19: ") && error.contains(reason), "{error}");
     }
 }
 

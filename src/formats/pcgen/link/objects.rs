@@ -178,7 +178,13 @@ impl<'a> World<'a> {
     fn settle_duplicate(&mut self, earlier: ObjectId, later: ObjectId) {
         let is_one_book = self[earlier].listed.campaign().map(std::ptr::from_ref)
             == self[later].listed.campaign().map(std::ptr::from_ref);
-        if self.unit.is_union && !is_one_book {
+        // Conditions may keep two files of one book from ever being loaded together.
+        let is_optional =
+            |id: ObjectId| self[id].listed.entry().is_some_and(|entry| !entry.conditions.is_empty());
+        let may_be_apart = !std::ptr::eq(self[earlier].listed, self[later].listed)
+            && is_optional(earlier)
+            && is_optional(later);
+        if self.unit.is_union && (!is_one_book || may_be_apart) {
             return;
         }
         let is_one_line = std::ptr::eq(self[earlier].origin.line, self[later].origin.line);

@@ -122,7 +122,7 @@ fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
     }
     let others = [asked, &library.catalog()].concat();
     let mut has_core: BTreeMap<String, bool> = BTreeMap::new();
-    let mut groups: BTreeMap<String, (Option<Arc<GameMode>>, Vec<Arc<Campaign>>)> = BTreeMap::new();
+    let mut groups = BTreeMap::<String, (Option<Arc<GameMode>>, Vec<_>)>::new();
     for campaign in asked {
         let Some(first_name) = campaign.modes.first() else { continue };
         let modes: Vec<Arc<GameMode>> =

@@ -18,7 +18,8 @@ static MISSPELT_TYPE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A rare TYPE is a near miss of a common one.",
     why: "Any word is a valid type, so the object silently drops out of every list that selects by the real one. A \
-          type is not reported if some tag selects by it.",
+          type is not reported if some tag selects by it. One that differs only in spacing or its ending, or that \
+          may be another word, is a note.",
     bad: complete!(
         "A\tTYPE:Goods\nB\tTYPE:Goods\nC\tTYPE:Goods\nD\tTYPE:Goods\nE\tTYPE:Goods\nF\tTYPE:Goosd\n"
     ),
@@ -62,8 +63,26 @@ pub(super) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
                     Quoted(name),
                     Quoted(meant)
                 );
-                findings.add(&MISSPELT_TYPE, Place::new(&file.source, used.span), message);
+                let severity = if is_garbled(name, meant) { Severity::Warning } else { Severity::Note };
+                findings
+                    .add(&MISSPELT_TYPE, Place::new(&file.source, used.span), message)
+                    .with_severity(severity);
             }
         }
     }
+}
+
+/// Whether letters were dropped, doubled or swapped. Authors keep `Ship` beside `Ships`, `Flare` beside
+/// `Flame` and `ArcaneSchool` beside `Arcane School` on purpose.
+fn is_garbled(written: &str, meant: &str) -> bool {
+    const LETTERS_OF_AN_UNMISTAKABLE_WORD: usize = 8;
+    let letters =
+        |name: &str| name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect::<Vec<_>>();
+    let (mut a, mut b) = (letters(written), letters(meant));
+    if a.starts_with(&b) || b.starts_with(&a) || written.matches(' ').count() != meant.matches(' ').count() {
+        return false;
+    }
+    a.sort_unstable();
+    b.sort_unstable();
+    a == b || a.len() != b.len() || a.len() >= LETTERS_OF_AN_UNMISTAKABLE_WORD
 }

@@ -115,11 +115,15 @@ pub(crate) fn bound_name(text: &str) -> Verdict {
     }
 }
 
-/// PCGen checks only the first character.
+/// PCGen reads only the first character, so a size's full name works where it begins with its key.
 pub(crate) fn size_letter(text: &str) -> Verdict {
+    const NAMES: [&str; 9] =
+        ["Fine", "Diminutive", "Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan", "Colossal"];
     let message = format!("expected the one-letter key of a size, found {}", Quoted(text));
     if text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '=' | ':')) {
         refuse(text, message)
+    } else if NAMES.iter().any(|name| name.eq_ignore_ascii_case(text)) {
+        None
     } else {
         doubt(text, message)
     }

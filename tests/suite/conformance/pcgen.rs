@@ -1,0 +1,248 @@
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::shared;
+use crate::support::*;
+
+fn json_lines(path: &str) -> Vec<Value> {
+    fs::read_to_string(shared(path))
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+fn text<'a>(value: &'a Value, key: &str) -> &'a str {
+    value[key].as_str().unwrap()
+}
+
+fn count_by<'a>(values: impl IntoIterator<Item = &'a Value>, key: &str) -> BTreeMap<&'a str, u64> {
+    let mut counts = BTreeMap::new();
+    values.into_iter().for_each(|value| *counts.entry(text(value, key)).or_default() += 1);
+    counts
+}
+
+fn copy_tree(from: &Path, to: &Path) {
+    for (path, bytes) in tree(from) {
+        fs::create_dir_all(to.join(&path).parent().unwrap()).unwrap();
+        fs::write(to.join(path), bytes).unwrap();
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn single_fields_are_judged_as_pcgen_judges_them() {
+    let (fields, folder) = (json_lines("oracle/pcgen/fields.jsonl"), tempfile::tempdir().unwrap());
+    let (mut rejected, mut caught) = (0, 0);
+    for kind in count_by(&fields, "kind").into_keys() {
+        let head = match kind {
+            "ability" => "Probe\tCATEGORY:FEAT",
+            "class" => "CLASS:Probe",
+            _ => "Probe",
+        };
+        let probes: Vec<_> = fields.iter().filter(|probe| probe["kind"] == kind).collect();
+        let lines: String =
+            probes.iter().map(|probe| format!("{head}\t{}\n", text(probe, "field"))).collect();
+        fs::write(folder.path().join("probe.lst"), lines).unwrap();
+        let found = diagnostics(folder.path(), &["probe.lst", "--as", &format!("lst:{kind}")]);
+        for (probe, line) in probes.iter().zip(1..) {
+            let is_error = found.iter().any(|found| found["line"] == line && found["severity"] == "error");
+            if probe["verdict"] == "reject" {
+                rejected += 1;
+                caught += usize::from(is_error);
+            } else {
+                assert!(!is_error, "{probe}");
+            }
+        }
+    }
+    assert!(rejected > 0 && caught * 100 >= rejected * 99, "{caught} of {rejected}");
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn every_tag_of_a_data_file_is_known() {
+    let (table, folder) =
+        (fs::read_to_string(shared("formats/pcgen-tags.tsv")).unwrap(), tempfile::tempdir().unwrap());
+    let mut probes = BTreeMap::<String, String>::new();
+    for row in table.lines().skip(1) {
+        let [context, tag, status, ..] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        if let Some((kind, line)) = probe(context, tag).filter(|_| status != "unknown") {
+            *probes.entry(kind).or_default() += &format!("{line}\n");
+        }
+    }
+    for (kind, lines) in probes {
+        fs::write(folder.path().join("probe"), lines).unwrap();
+        let mut found = diagnostics(folder.path(), &["probe", "--as", &kind]);
+        found.retain(|found| {
+            text(found, "rule").ends_with("-tag") && found["severity"] == "error"
+                || ["not one of its kinds", "cannot begin with"]
+                    .iter()
+                    .any(|words| text(found, "message").contains(words))
+        });
+        assert!(found.is_empty(), "{kind}: {found:#?}");
+    }
+}
+
+/// The kind of file and a line that use `tag` in one of the table's contexts.
+fn probe(context: &str, tag: &str) -> Option<(String, String)> {
+    let (kind, line) = match context.split_once(['.', '@']).unwrap_or((context, "")) {
+        ("GAMEMODE" | "JEPFUNCTION", _) => return None,
+        ("PCC", _) => return Some(("pcc".to_owned(), format!("{tag}:1"))),
+        ("GLOBAL" | "PRE", _) => ("template", format!("Probe\t{tag}:1")),
+        ("ADD", "CLASS") => ("class", format!("CLASS:Probe\tADD:{tag}|1")),
+        ("ADD", "CLASSLEVEL") => ("class", format!("1\tADD:{tag}|1")),
+        (owner @ ("ADD" | "AUTO" | "BONUS" | "CHOOSE" | "REMOVE" | "TEMPBONUS"), on) => {
+            (if on.is_empty() { "ability" } else { on }, format!("Probe\t{owner}:{tag}|1|1"))
+        }
+        ("CLASS", "") => ("class", format!("CLASS:Probe\t{tag}:1")),
+        ("CLASSLEVEL", _) => ("class", format!("1\t{tag}:1")),
+        ("SUBCLASS", _) => ("class", format!("SUBCLASS:Probe\t{tag}:1")),
+        (kind, "LINE") => (kind, format!("{tag}:1")),
+        ("KIT", "STARTPACK") if tag == "STARTPACK" => ("kit", "STARTPACK:Probe".to_owned()),
+        ("KIT", step) => {
+            let opener = match step {
+                "*" => "GEAR",
+                "BIO" => "NAME",
+                _ => step,
+            };
+            ("kit", format!("{opener}:1\t{tag}:1"))
+        }
+        ("BIOSET", "") => ("bioset", format!("AGESET:1|Adult\t{tag}:1")),
+        ("BIOSET", _) => ("bioset", format!("RACENAME:1\t{tag}:1")),
+        ("DATACONTROL", _) => (
+            "datacontrol",
+            match tag {
+                "DEFAULTVARIABLEVALUE" | "DYNAMICSCOPE" | "FACTDEF" | "FACTSETDEF" | "FUNCTION" => {
+                    format!("{tag}:1")
+                }
+                "VALUE" => "FUNCTION:probe\tVALUE:1".to_owned(),
+                _ => format!("FACTDEF:RACE|Probe\t{tag}:1"),
+            },
+        ),
+        ("VARIABLE", _) if tag != "EXPLANATION" => ("variable", format!("{tag}:1")),
+        ("ABILITYCATEGORY", _) => ("abilitycategory", format!("ABILITYCATEGORY:Probe\t{tag}:1")),
+        ("COMPANIONMOD", _) => ("companionmod", format!("FOLLOWER:Probe=1\t{tag}:1")),
+        (kind, _) => (kind, format!("Probe\t{tag}:1")),
+    };
+    Some((format!("lst:{}", kind.to_lowercase()), line))
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn cases_are_judged_as_pcgen_judges_them() {
+    let root = tempfile::tempdir().unwrap();
+    copy_tree(&shared("oracle/pcgen/base"), root.path());
+    copy_tree(
+        &shared("corpus/pcgen/system/gameModes/default"),
+        &root.path().join("system/gameModes/default"),
+    );
+    let data = root.path().join("data");
+    for case in json_lines("oracle/pcgen/cases.jsonl") {
+        let files = files_of(&case);
+        files.iter().for_each(|(name, lines)| fs::write(data.join(name), lines).unwrap());
+        let found = diagnostics(&data, &["base.pcc", "case.pcc"]);
+        let severities = count_by(&found, "severity");
+        let gravest = ["error", "warning", "note"].into_iter().find(|word| severities.contains_key(word));
+        let expected = match text(&case, "verdict") {
+            "reject" => Some("error"),
+            _ => case["mistake"].as_str().map(|_| "warning"),
+        };
+        assert_eq!(gravest, expected, "{case}\n{found:?}");
+        files.keys().for_each(|name| fs::remove_file(data.join(name)).unwrap());
+    }
+}
+
+fn files_of(case: &Value) -> BTreeMap<String, String> {
+    let mut campaign = "CAMPAIGN:Oracle Case\nGAMEMODE:Oracle\nRANK:1\n".to_owned();
+    let mut files = BTreeMap::<String, String>::new();
+    for part in case["context"].as_array().unwrap().iter().chain([case]) {
+        let line = format!("{}\n", text(part, "line"));
+        match (part["file"].as_str(), part["kind"].as_str().unwrap_or_default()) {
+            (Some(name), _) => *files.entry(name.to_owned()).or_default() += &line,
+            (None, "pcc") => campaign += &line,
+            (None, kind) => {
+                let name = format!("case_{kind}.lst");
+                if !files.contains_key(&name) {
+                    campaign += &format!("{}:{name}\n", kind.to_uppercase());
+                }
+                *files.entry(name).or_default() += &line;
+            }
+        }
+    }
+    files.insert("case.pcc".to_owned(), campaign);
+    files
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn selections_load_the_objects_that_pcgen_loads() {
+    let corpus = shared("corpus/pcgen");
+    let selections: Vec<Value> =
+        serde_json::from_slice(&fs::read(shared("oracle/pcgen/campaigns.json")).unwrap()).unwrap();
+    for selection in &selections {
+        let pccs: Vec<_> = selection["pccs"].as_array().unwrap().iter().flat_map(Value::as_str).collect();
+        let converted = lorec_in(&corpus, &[&["convert"], &pccs[..]].concat()).json();
+        let counts = count_by(converted["entities"].as_array().unwrap(), "kind");
+        for (kind, expected) in selection["counts"].as_object().unwrap() {
+            assert_eq!(
+                *expected,
+                counts.get(&**kind).copied().unwrap_or(0),
+                "{kind} in {}",
+                selection["name"]
+            );
+        }
+        let found = diagnostics(&corpus, &pccs);
+        let errors: Vec<_> = found.iter().filter(|found| found["severity"] == "error").collect();
+        // PCGen logs Pathfinder's one fault three times.
+        assert_eq!(errors.len(), usize::from(selection["errors"] != 0), "{errors:?}");
+        assert!(errors.iter().all(|error| text(error, "message").contains("IsOrc")));
+    }
+}
+
+/// A change in the counts needs its findings read before it is accepted.
+#[test]
+#[ignore = "needs the shared data"]
+fn findings_in_real_data() {
+    let found = diagnostics(&shared("corpus/pcgen"), &[]);
+    for row in fs::read_to_string(shared("oracle/pcgen/latent.tsv")).unwrap().lines().skip(1) {
+        let location = row.split('\t').next().unwrap();
+        let is_there = |found: &Value| format!("{}:{}", text(found, "file"), found["line"]) == location;
+        assert!(found.iter().any(|found| found["severity"] == "warning" && is_there(found)), "{row}");
+    }
+    let expected = [
+        ("bad-line", 431),
+        ("bad-value", 1),
+        ("missing-edit-target", 44),
+        ("undeclared-name", 30),
+        ("unresolved-reference", 222),
+    ];
+    assert_eq!(count_by(found.iter().filter(|found| found["severity"] == "error"), "rule"), expected.into());
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn real_data_is_typed_and_rebuilds_identically() {
+    let (corpus, rebuilt) = (shared("corpus/pcgen"), tempfile::tempdir().unwrap());
+    let scratch = tempfile::tempdir().unwrap();
+    let json = lorec_in(&corpus, &["convert", "--lossless", "."]).stdout;
+    // A game mode's own tags have no shapes, so they count for neither side.
+    let data_files = json.split("\n    {\"path\":").filter(|file| !file.contains("\"kind\":\"gamemode\""));
+    let count = |mark| data_files.clone().map(|file| file.matches(mark).count()).sum::<usize>();
+    let (typed, unparsed) = (count("{\"tag\":"), count("\"unparsed\""));
+    assert!(typed > 0 && unparsed * 1000 <= typed, "{unparsed} unparsed beside {typed}");
+
+    let stored = scratch.path().join("all.json");
+    fs::write(&stored, json).unwrap();
+    let output = lorec_in(rebuilt.path(), &["rebuild", stored.to_str().unwrap(), "-o", "."]);
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    let is_data = |path: &PathBuf| {
+        path.extension().is_some_and(|found| ["lst", "pcc"].iter().any(|own| found.eq_ignore_ascii_case(own)))
+    };
+    let rebuilt = tree(rebuilt.path());
+    for (path, bytes) in tree(&corpus).iter().filter(|(path, _)| is_data(path)) {
+        assert!(rebuilt.get(path) == Some(bytes), "{}", path.display());
+    }
+}
