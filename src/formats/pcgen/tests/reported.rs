@@ -80,9 +80,10 @@ fn a_misspelt_reference() {
 
 #[test]
 fn a_full_stop_for_a_colon() {
-    let found = check_book(&[("ability.lst", "Oar Sweep→CATEGORY:FEAT→TYPE.Boating")]);
-    assert_eq!(outline(&found), ["data/book/ability.lst:1 error unknown-tag"]);
-    assert!(format!("{:?}", found[0]).contains("TYPE:Boating"), "{found:?}");
+    assert_diagnosis(
+        &[("ability.lst", "Oar Sweep→CATEGORY:FEAT→TYPE.Boating")],
+        &[("ability.lst:1 error unknown-tag", ".", "expected a colon after `TYPE`")],
+    );
 }
 
 #[test]
