@@ -42,6 +42,9 @@ pub(super) enum Command {
     /// Print one entity, with the lines that made it and what names it
     #[command(after_help = "Example:\n  lorec show Longsword my_campaign.pcc")]
     Show(ShowArgs),
+    /// Evaluate PCGen formulas, items and equipment variables
+    #[command(subcommand)]
+    Eval(super::eval::EvalCommand),
     /// Roll dice, showing each die
     #[command(after_help = "Examples:
   lorec roll 3d6+2
@@ -76,6 +79,9 @@ pub(super) struct ReadingArgs {
     /// Join a line that begins with a tab to the one before, as PCGen's multi-line option does
     #[arg(long, visible_alias = "multi-line")]
     pcgen_multi_line: bool,
+    /// Report equipment variables as errors, as PCGen itself does
+    #[arg(long)]
+    stock_pcgen: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -87,7 +93,8 @@ enum CodePage {
 
 impl ReadingArgs {
     pub fn project<'a>(&self, files: &'a dyn Files, paths: &[PathBuf]) -> Project<'a> {
-        let mut project = Project::new(files, paths).pcgen_multi_line(self.pcgen_multi_line);
+        let mut project =
+            Project::new(files, paths).pcgen_multi_line(self.pcgen_multi_line).stock_pcgen(self.stock_pcgen);
         if let Some(root) = &self.pcgen_root {
             project = project.pcgen_root(root);
         }

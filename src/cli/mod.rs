@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod dice;
 mod disk;
+mod eval;
 mod explain;
 mod output;
 mod show;
@@ -42,6 +43,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Convert(args) => convert::convert(&args, terminal),
         Command::Rebuild(args) => convert::rebuild(&args, terminal),
         Command::Show(args) => show::run(&args, terminal),
+        Command::Eval(command) => eval::run(command, terminal),
         Command::Roll(args) => dice::roll(&args, terminal),
         Command::Odds(args) => dice::odds(&args, terminal),
         Command::Explain(args) => explain::explain(&args, terminal),

@@ -19,6 +19,10 @@ pub(crate) use show::Shown;
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::dice::Dialect;
 use crate::format::{Compiled, Format, Goal, Job, Options, reading};
+use crate::formats::pcgen::{
+    self,
+    eval::{Character, CharacterFile, Refusal},
+};
 use crate::source::{Encoding, Files, Workspace, paths};
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
@@ -128,6 +132,13 @@ impl<'a> Project<'a> {
         self
     }
 
+    /// Reports equipment variables as errors, as PCGen itself does.
+    #[must_use]
+    pub fn stock_pcgen(mut self, is_on: bool) -> Self {
+        self.options.stock_pcgen = is_on;
+        self
+    }
+
     /// Finds the mistakes.
     pub fn check(&self) -> Result<Report, Error> {
         Ok(self.run(Goal::Diagnostics)?.report)
@@ -148,7 +159,31 @@ impl<'a> Project<'a> {
         Ok(self.run(Goal::Normalized)?.show(name))
     }
 
-    fn run(&self, goal: Goal) -> Result<Run, Failure> {
+    /// `is_described` is false if `file` only holds a lone item.
+    pub(crate) fn ask_character<R>(
+        &self,
+        file: &CharacterFile,
+        is_described: bool,
+        question: impl FnOnce(&Character) -> Result<R, Refusal>,
+    ) -> Result<Result<R, Refusal>, Error> {
+        let workspace = self.workspace()?;
+        let found = discovery::discover(
+            &workspace,
+            &self.paths,
+            self.forced_kind.as_deref(),
+            &mut Findings::default(),
+        )?;
+        let inputs = found
+            .inputs
+            .into_iter()
+            .filter(|(format, _)| format.name() == "pcgen")
+            .flat_map(|(_, inputs)| inputs)
+            .collect();
+        let job = Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options };
+        Ok(pcgen::ask_character(&job, file, is_described, question))
+    }
+
+    fn workspace(&self) -> Result<Workspace<'a>, Failure> {
         let all_absolute = self.paths.iter().all(|path| path.is_absolute());
         let code_page = self.code_page.filter(|page| matches!(page, Encoding::Cp437 | Encoding::Windows1252));
         let workspace = Workspace::new(self.files, code_page, all_absolute);
@@ -158,7 +193,11 @@ impl<'a> Project<'a> {
                 return Err(Failure::NoRoot(root.clone()));
             }
         }
-        let mut findings = Findings::default();
+        Ok(workspace)
+    }
+
+    fn run(&self, goal: Goal) -> Result<Run, Failure> {
+        let (workspace, mut findings) = (self.workspace()?, Findings::default());
         let found = discovery::discover(&workspace, &self.paths, self.forced_kind.as_deref(), &mut findings)?;
         let compile = |(format, inputs): (&'static dyn Format, _)| {
             Ok((

@@ -107,6 +107,7 @@ pub(crate) struct Options {
     pub dialect: Option<Dialect>,
     pub pcgen_root: Option<PathBuf>,
     pub pcgen_multi_line: bool,
+    pub stock_pcgen: bool,
 }
 
 #[derive(Debug, Default)]

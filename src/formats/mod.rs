@@ -2,7 +2,7 @@
 
 mod dice;
 mod makechar;
-mod pcgen;
+pub(crate) mod pcgen;
 
 use crate::diagnostic::Rule;
 use crate::format::{Format, reading};
@@ -30,14 +30,26 @@ mod tests {
     /// No folder of text can show these.
     const TESTED_APART: [&str; 2] = ["unreadable-file", "pulled-in"];
 
+    /// Any use of equipment variables brings one note, which only its own examples are about.
+    fn check_example(rule: &Rule, example: &[(&str, &str)]) -> Vec<crate::Diagnostic> {
+        let mut found = check(&files(example), ".");
+        found.retain(|found| found.rule() != "eqvar-extension" || found.rule() == rule.name);
+        found
+    }
+
     #[test]
     fn each_bad_example_fires_its_rule_once_and_each_good_one_is_silent() {
         for rule in rules().filter(|rule| !TESTED_APART.contains(&rule.name)) {
-            let found = check(&files(rule.bad), ".");
+            let found = check_example(rule, rule.bad);
             let fired: Vec<_> = found.iter().map(|diagnostic| diagnostic.rule()).collect();
             assert_eq!(fired, [rule.name], "the bad example gave {:?}", outline(&found));
             assert!(!rule.good.is_empty(), "{} has no good example", rule.name);
-            assert_eq!(outline(&check(&files(rule.good), ".")), [""; 0], "the good example of {}", rule.name);
+            assert_eq!(
+                outline(&check_example(rule, rule.good)),
+                [""; 0],
+                "the good example of {}",
+                rule.name
+            );
         }
     }
 

@@ -6,6 +6,7 @@ mod commands;
 mod conformance;
 mod dice;
 mod docs;
+mod eval;
 mod grammars;
 mod layers;
 mod support;

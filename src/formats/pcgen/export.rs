@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::eval::{Amount, Appraisal, Item, Surroundings};
 use super::ir::{self, File, Head};
 use super::kind::FileKind;
-use super::link::{LineRef, Object, World};
+use super::link::{LineRef, Object, Resolved, World};
 use super::record::{Field, FileSyntax, Record};
 use crate::format::{ExportedEntity, ExportedFile, HistoryStep};
 use crate::ir::{Fields, Text, TextFile};
@@ -26,6 +27,16 @@ pub(super) struct Entity {
     /// What its TYPE fields come to.
     #[serde(skip_deserializing)]
     pub types: Vec<Text>,
+    /// Of equipment, with its modifiers.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub total_cost: Option<Amount>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub total_weight: Option<Amount>,
+    /// Terms and prerequisites that the totals leave out, because only a character can answer them.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub needs_character: Vec<String>,
     /// The fields that count, in order, without KEY and CATEGORY.
     #[serde(default)]
     pub fields: Vec<Field>,
@@ -62,24 +73,25 @@ pub(super) fn lossless_file(file: &Arc<File>, multi_line: bool) -> serde_json::R
 }
 
 /// The objects defined in `asked`, and what is left of those files.
-pub(super) fn normalized(
-    worlds: &[World],
+pub(super) fn normalized<'a>(
+    worlds: &'a [World<'a>],
     asked: &[Arc<File>],
 ) -> serde_json::Result<(Vec<ExportedFile>, Vec<ExportedEntity>)> {
     let address = |line: &ir::Line| std::ptr::from_ref(line).addr();
     let (mut absorbed, mut origins, mut objects) = (HashSet::default(), HashSet::default(), Vec::new());
     let asked_files: HashSet<_> = asked.iter().map(Arc::as_ptr).collect();
-    for object in worlds
+    for (world, object) in worlds
         .iter()
-        .flat_map(|world| &world.objects)
-        .filter(|object| asked_files.contains(&Arc::as_ptr(object.origin.file)))
+        .flat_map(|world| world.objects.iter().map(move |object| (world, object)))
+        .filter(|(_, object)| asked_files.contains(&Arc::as_ptr(object.origin.file)))
     {
         absorbed.extend(object.lines.iter().chain(&object.header).map(|at| address(at.line)));
         if object.is_alive && origins.insert(address(object.origin.line)) {
-            objects.push(object);
+            objects.push((world, object));
         }
     }
-    objects.sort_by_key(|object| (object.kind, &object.origin.file.source.path, object.origin.line.span));
+    objects
+        .sort_by_key(|(_, object)| (object.kind, &object.origin.file.source.path, object.origin.line.span));
     let outline = |file: &Arc<File>| {
         let is_left = |line: &&ir::Line| {
             !matches!(line.head, Head::Blank | Head::Comment(_) | Head::Unparsed(_))
@@ -111,19 +123,27 @@ fn without_dropped_fields(mut record: Record) -> Option<Record> {
     (!opens_with_dropped).then_some(record)
 }
 
-fn export(object: &Object) -> serde_json::Result<ExportedEntity> {
+fn export<'a>((world, object): (&'a World<'a>, &'a Object<'a>)) -> serde_json::Result<ExportedEntity> {
     let (own, subordinate): (Vec<&LineRef>, Vec<_>) =
         object.lines.iter().partition(|at| !at.line.head.is_subordinate());
-    let counting = fields_that_count(object.header.iter().chain(own.iter().copied()));
-    let types =
-        counting.iter().filter(|(_, field)| field.is("TYPE")).map(|(at, field)| at.file.text(field.value()));
+    let resolved = Resolved::new(object);
+    let (item, alone) =
+        ((object.kind == FileKind::Equipment).then(|| Item::new(world, object)), Surroundings::default());
+    let appraisal = item.as_ref().map(|item| Appraisal::new(item, &alone));
     let entity = Entity {
         kind: object.kind,
         name: object.name.into(),
         key: object.key.into(),
         category: object.category.into(),
-        types: types_after(types),
-        fields: counting.iter().map(|(at, field)| at.file.typed_field(field, at.line.context)).collect(),
+        types: resolved.types.iter().map(|&name| name.into()).collect(),
+        total_cost: appraisal.as_ref().map(|item| item.cost().into()),
+        total_weight: appraisal.as_ref().map(|item| item.weight().into()),
+        needs_character: appraisal.map(Appraisal::into_needs).unwrap_or_default(),
+        fields: resolved
+            .fields
+            .iter()
+            .map(|(at, field)| at.file.typed_field(field, at.line.context))
+            .collect(),
         lines: subordinate.iter().filter_map(|at| without_dropped_fields(at.file.record(at.line))).collect(),
     };
     let step = |at: &&LineRef| {
@@ -145,50 +165,4 @@ fn export(object: &Object) -> serde_json::Result<ExportedEntity> {
         history: own.iter().map(step).collect(),
         fields: Fields::compact(&entity)?,
     })
-}
-
-/// A tag with one value keeps its last, and `.CLEAR` drops the fields of its tag that came before it.
-fn fields_that_count<'a>(
-    lines: impl Iterator<Item = &'a LineRef<'a>>,
-) -> Vec<(&'a LineRef<'a>, &'a ir::Field)> {
-    let all: Vec<_> =
-        lines.flat_map(|at| at.file.fields(at.line).iter().map(move |field| (at, field))).collect();
-    let (mut closed, mut counting) = (HashSet::from_iter(["KEY", "CATEGORY"]), Vec::new());
-    for (at, field) in all.into_iter().rev() {
-        let Some(tag) = field
-            .tag
-            .filter(|tag| !(closed.contains(tag.name) || tag.is_prerequisite() && closed.contains("PRE")))
-        else {
-            continue;
-        };
-        let value = at.file.text(field.value());
-        let clears = matches!(value.split(['|', ',']).next(), Some(".CLEAR" | ".CLEARALL"))
-            || tag.name == "TYPE" && value.starts_with(".CLEAR.");
-        if tag.is_single || clears {
-            closed.insert(tag.name);
-        }
-        if !matches!(value, ".CLEAR" | ".CLEARALL") {
-            counting.push((at, field));
-        }
-    }
-    counting.reverse();
-    counting
-}
-
-fn types_after<'a>(values: impl Iterator<Item = &'a str>) -> Vec<Text> {
-    let mut types: Vec<&str> = Vec::new();
-    let mut words = values.flat_map(|value| value.trim_start_matches(".CLEAR.").split('.'));
-    let mut seen = HashSet::default();
-    while let Some(word) = words.next() {
-        match word {
-            "ADD" => {}
-            "REMOVE" => words
-                .next()
-                .filter(|word| seen.remove(&super::link::AnyCase(word)))
-                .into_iter()
-                .for_each(|removed| types.retain(|own| !own.eq_ignore_ascii_case(removed))),
-            _ => types.extend(seen.insert(super::link::AnyCase(word)).then_some(word)),
-        }
-    }
-    types.into_iter().map(Text::from).collect()
 }

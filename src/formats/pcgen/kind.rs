@@ -216,6 +216,8 @@ pub(crate) enum Target {
     Wield,
     /// One that DEFINE makes.
     Variable,
+    /// One that `DEFINE:EQVAR` makes.
+    EquipmentVariable,
     /// One that a VARIABLE file declares.
     DeclaredVariable,
     Fact,
@@ -233,6 +235,7 @@ impl Target {
             Self::EquipmentName => "equipment",
             Self::Wield => "wield category",
             Self::Variable | Self::DeclaredVariable => "variable",
+            Self::EquipmentVariable => "equipment variable",
             Self::Fact => "fact",
             Self::FactSet => "fact set",
         }

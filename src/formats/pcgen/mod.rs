@@ -1,5 +1,6 @@
 //! PCGen's data: PCC campaigns, and the LST files that they list.
 
+pub(crate) mod eval;
 mod export;
 mod ir;
 mod kind;
@@ -84,6 +85,8 @@ impl Format for Pcgen {
                 || rules::campaigns::is_about_the_run(found.rule)
         });
 
+        rules::eqvars::weigh_uses(&mut findings, job.options.stock_pcgen);
+
         let (files, entities) = match job.goal {
             Goal::Diagnostics => Default::default(),
             Goal::Lossless => (
@@ -133,6 +136,20 @@ impl Format for Pcgen {
             JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
         }
     }
+}
+
+/// Loads the job's campaigns, and puts a question to the character that `file` describes.
+pub(crate) fn ask_character<R>(
+    job: &Job,
+    file: &eval::CharacterFile,
+    is_described: bool,
+    question: impl FnOnce(&eval::Character) -> Result<R, eval::Refusal>,
+) -> Result<R, eval::Refusal> {
+    let mut library = Library::new(job);
+    let Plan { mut units, asked } = Plan::new(&mut library);
+    units.push(Unit::of_lone_files(&asked, &library));
+    let worlds: Vec<_> = units.par_iter().map(|unit| World::new(unit, &library)).collect();
+    question(&eval::Character::new(&worlds, file, is_described)?)
 }
 
 /// Read only when a name is missing, to say which book has it.

@@ -76,6 +76,8 @@ fn every_tag_of_a_data_file_is_known() {
     for (kind, lines) in probes {
         fs::write(folder.path().join("probe"), lines).unwrap();
         let mut found = diagnostics(folder.path(), &["probe", "--as", &kind]);
+        // The probe's own value is `1`, which many tags refuse.
+        found.retain(|found| !text(found, "message").contains("`1` is not"));
         found.retain(|found| {
             text(found, "rule").ends_with("-tag") && found["severity"] == "error"
                 || ["not one of its kinds", "cannot begin with"]
@@ -143,7 +145,7 @@ fn cases_are_judged_as_pcgen_judges_them() {
     for case in json_lines("oracle/pcgen/cases.jsonl") {
         let files = files_of(&case);
         files.iter().for_each(|(name, lines)| fs::write(data.join(name), lines).unwrap());
-        let found = diagnostics(&data, &["base.pcc", "case.pcc"]);
+        let found = diagnostics(&data, &["base.pcc", "case.pcc", "--stock-pcgen"]);
         let severities = count_by(&found, "severity");
         let gravest = ["error", "warning", "note"].into_iter().find(|word| severities.contains_key(word));
         let expected = match text(&case, "verdict") {
@@ -244,5 +246,52 @@ fn real_data_is_typed_and_rebuilds_identically() {
     let rebuilt = tree(rebuilt.path());
     for (path, bytes) in tree(&corpus).iter().filter(|(path, _)| is_data(path)) {
         assert!(rebuilt.get(path) == Some(bytes), "{}", path.display());
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn formulas_give_what_pcgen_gives() {
+    let as_float = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok()).unwrap() as f32;
+    for row in json_lines("oracle/pcgen/formulas.jsonl") {
+        let variables: Vec<_> = row["variables"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, value)| format!("--var={name}={value}"))
+            .collect();
+        let mut args = vec!["eval", "formula", "--json"];
+        args.extend(variables.iter().map(String::as_str).chain(["--", text(&row, "formula")]));
+        let (found, expected) = (as_float(&lorec(&args).json()["value"]), as_float(&row["value"]));
+        assert!(found == expected || found.is_nan() && expected.is_nan(), "{found} for {row}");
+    }
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn items_cost_and_weigh_what_they_do_in_pcgen() {
+    let selections: Vec<Value> =
+        serde_json::from_slice(&fs::read(shared("oracle/pcgen/campaigns.json")).unwrap()).unwrap();
+    for name in ["rsrd35", "pf-core", "sf-core", "srd5"] {
+        let selection = selections.iter().find(|selection| selection["name"] == name).unwrap();
+        let pccs = selection["pccs"].as_array().unwrap().iter().flat_map(Value::as_str);
+        let converted =
+            lorec_in(&shared("corpus/pcgen"), &["convert"].into_iter().chain(pccs).collect::<Vec<_>>())
+                .json();
+        let items =
+            converted["entities"].as_array().unwrap().iter().filter(|entity| entity["kind"] == "equipment");
+        let items: BTreeMap<_, _> = items.map(|item| (text(item, "key"), item)).collect();
+        let table = fs::read_to_string(shared(&format!("oracle/pcgen/{name}-equipment.tsv"))).unwrap();
+        let differs = |row: &&str| {
+            let [key, _, _, _, cost, weight, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
+                panic!("{row}")
+            };
+            [("total_cost", cost), ("total_weight", weight)].iter().any(|(field, expected)| {
+                let (found, expected) =
+                    (items[key][field].as_f64().unwrap(), expected.parse::<f64>().unwrap());
+                (found - expected).abs() > 1e-4 + expected.abs() * 1e-6
+            })
+        };
+        assert_eq!(table.lines().skip(1).filter(differs).collect::<Vec<_>>(), [""; 0], "{name}");
     }
 }

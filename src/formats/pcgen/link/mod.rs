@@ -4,6 +4,7 @@
 
 mod names;
 mod objects;
+mod resolved;
 
 use std::ops::Index;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 pub(super) use names::{AnyCase, Names, Scope};
+pub(super) use resolved::Resolved;
 
 use super::ir::{File, Head, Line};
 use super::kind::{FileKind, Role, Target};
@@ -81,8 +83,8 @@ pub(super) struct World<'a> {
     pub events: Vec<Event<'a>>,
     /// A child category's abilities are those of its parent.
     parents: HashMap<AnyCase<'a>, &'a str>,
-    /// Lines that PCGen reads and then discards, so that their references do not count.
-    discarded: HashSet<*const Line>,
+    /// Lines that PCGen reads and then discards, by address, so that their references do not count.
+    discarded: HashSet<usize>,
 }
 
 impl<'a> World<'a> {
@@ -178,8 +180,12 @@ impl<'a> World<'a> {
         Scope::within(Target::Object(kind.of_objects()), category)
     }
 
+    pub fn object(&self, kind: FileKind, key: &str) -> Option<&Object<'a>> {
+        Some(&self[self.names.get(self.scope(kind, ""), key)?.object?])
+    }
+
     pub fn is_discarded(&self, line: &Line) -> bool {
-        !self.discarded.is_empty() && self.discarded.contains(&std::ptr::from_ref(line))
+        !self.discarded.is_empty() && self.discarded.contains(&std::ptr::from_ref(line).addr())
     }
 }
 

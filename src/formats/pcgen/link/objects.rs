@@ -199,7 +199,7 @@ impl<'a> World<'a> {
     }
 
     fn discard(&mut self, lines: &[LineRef]) {
-        self.discarded.extend(lines.iter().map(|at| std::ptr::from_ref(at.line)));
+        self.discarded.extend(lines.iter().map(|at| std::ptr::from_ref(at.line).addr()));
     }
 
     fn addressed(&self, block: &Block<'a>, address: Address) -> Option<ObjectId> {

@@ -56,6 +56,9 @@ impl Lowering<'_> {
                 if let Err(complaint) = outcome {
                     self.report(*complaint, name);
                 }
+                if field.tag.is_some() && (self.mentions_eqvars || tag.name == "CHOOSE") {
+                    super::super::rules::eqvars::check_field(&field, context, &mut self.reporter);
+                }
                 if !self.reader.warnings.is_empty() {
                     self.report_warnings(name);
                 }

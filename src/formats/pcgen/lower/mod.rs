@@ -32,6 +32,7 @@ pub(super) fn lower(
         reporter: Reporter { source, findings },
         reader: Reader::new(text),
         fields: Vec::with_capacity(tree.field_count()),
+        mentions_eqvars: memchr::memmem::find(text.as_bytes(), b"EQVAR").is_some(),
         opened: head::Opened::default(),
         table: table::Table::default(),
     };
@@ -50,6 +51,7 @@ struct Lowering<'a> {
     reporter: Reporter<'a>,
     reader: Reader<'a>,
     fields: Vec<Field>,
+    mentions_eqvars: bool,
     opened: head::Opened,
     table: table::Table,
 }

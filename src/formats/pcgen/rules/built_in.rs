@@ -94,3 +94,14 @@ pub(super) fn is_term<'n>(name: &'n str, is_stat: impl Fn(&'n str) -> bool) -> b
             (rest.is_empty() || starts_in_any_case(rest, "SCORE")) && is_stat(stat)
         })
 }
+
+/// Whether PCGen gives a character this term, spelt exactly so, in the usual game modes.
+pub(crate) fn needs_character(name: &str) -> bool {
+    let stat = name.trim_end_matches(".BASE").trim_end_matches("SCORE");
+    ["STR", "DEX", "CON", "INT", "WIS", "CHA"].contains(&stat)
+        || TERMS.contains(&name) && !["TRUE", "FALSE"].contains(&name)
+        || name == "CL"
+        || ["CL=", "BL=", "COUNT[", "SKILLRANK=", "SKILLTOTAL=", "MOVE["]
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
+}

@@ -96,7 +96,11 @@ impl<'a> Explainer<'a> {
                 name: name.to_owned(),
             });
         }
-        let lead = if scope.target == Target::Variable { "nothing defines the" } else { "unknown" };
+        let lead = if matches!(scope.target, Target::Variable | Target::EquipmentVariable) {
+            "nothing defines the"
+        } else {
+            "unknown"
+        };
         let diagnostic = self
             .findings
             .add(weight.rule, place, format!("{lead} {what} {}{category}{reason}", Quoted(name)))

@@ -29,6 +29,7 @@ macro_rules! complete {
 
 mod built_in;
 pub(super) mod campaigns;
+pub(super) mod eqvars;
 mod explanation;
 pub(super) mod files;
 mod loading;
@@ -36,13 +37,23 @@ mod references;
 mod types;
 pub(super) mod values;
 
+pub(super) use built_in::needs_character;
 pub(super) use explanation::{Unresolved, name_suppliers};
 
 use super::link::World;
 use crate::diagnostic::{Findings, Rule};
 
 pub(super) fn all() -> Vec<&'static Rule> {
-    [campaigns::RULES, files::RULES, loading::RULES, references::RULES, types::RULES, values::RULES].concat()
+    [
+        campaigns::RULES,
+        eqvars::RULES,
+        files::RULES,
+        loading::RULES,
+        references::RULES,
+        types::RULES,
+        values::RULES,
+    ]
+    .concat()
 }
 
 /// Also returns the errors that a campaign which is not loaded might explain.
@@ -51,5 +62,6 @@ pub(super) fn check_world<'a>(world: &'a World<'a>) -> (Findings, Vec<Unresolved
     loading::check(world, &mut explainer);
     let selected_types = references::check(world, &mut explainer);
     types::check(world, &selected_types, &mut explainer.findings);
+    eqvars::check_items(world, &mut explainer.findings);
     (explainer.findings, explainer.unresolved)
 }

@@ -71,6 +71,18 @@ pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) -> 
                     && !excused.contains(&AnyCase(name))
                     && !name.starts_with('*')
                 {
+                    if used.target == Target::Variable
+                        && world.names.contains(Scope::of(Target::EquipmentVariable), name)
+                    {
+                        if !matches!(file.kind, FileKind::Equipment | FileKind::EquipMod) {
+                            super::eqvars::report_out_of_scope(
+                                name,
+                                Place::new(&file.source, used.span),
+                                &mut explainer.findings,
+                            );
+                        }
+                        continue;
+                    }
                     explainer.report(
                         weight(file, line, used),
                         scope,
@@ -153,7 +165,7 @@ fn weight(file: &File, line: &Line, used: &Use) -> Weight {
     };
     let (rule, when_absent) = match (used.target, used.role) {
         (Target::Variable, Role::Tests) => (&UNDEFINED_VARIABLE, Severity::Note),
-        (Target::Variable, _) => (&UNDEFINED_VARIABLE, Severity::Warning),
+        (Target::Variable | Target::EquipmentVariable, _) => (&UNDEFINED_VARIABLE, Severity::Warning),
         (Target::Category, Role::Mentions) if is_in_bonus() => (&UNDECLARED_NAME, Severity::Error),
         (
             Target::Category | Target::Wield | Target::Fact | Target::FactSet | Target::DeclaredVariable,

@@ -2,8 +2,9 @@
 
 use super::vocabulary::*;
 
-const VALUE: Shape = Checked(checks::bonus_value, &OneOf(&[When(checks::is_bonus_type, &Text), Formula]));
-const TRAILER: Shape = OneOf(&[
+pub(super) const VALUE: Shape =
+    Checked(checks::bonus_value, &OneOf(&[When(checks::is_bonus_type, &Text), Formula]));
+pub(super) const TRAILER: Shape = OneOf(&[
     PrefixedInAnyCase("TYPE=", "type", &MaybeEmpty),
     PrefixedInAnyCase("TYPE.", "type", &MaybeEmpty),
     When(checks::is_prerequisite_in_any_case, &Prerequisite),
@@ -75,6 +76,7 @@ const KINDS: &[Subtag] = &[
     bonus!("EQM", usually!("WEIGHTADD" "WEIGHTDIV" "WEIGHTMULT" "HANDS")),
     bonus!("EQMARMOR", usually!("AC" "ACCHECK" "EDR" "MAXDEX" "SPELLFAILURE" "DEFBONUS")),
     bonus!("EQMWEAPON", usually!("CRITRANGEADD" "CRITRANGEDOUBLE" "RANGEADD" "RANGEMULT" "DAMAGESIZE")),
+    sub("EQVAR", super::eqvar::BONUS),
     bonus!("FEAT", WordsInAnyCase(&["POOL", "MONSTERPOOL", "PCPOOL"])),
     bonus!("FOLLOWERS", Text),
     bonus!("HD", Text),
@@ -120,6 +122,11 @@ const KINDS: &[Subtag] = &[
 pub(super) const BONUS: Shape = Checked(
     checks::bonus,
     &OneOf(&[
+        // A choice such as `STR=+2` supplies both the target and the amount.
+        When(
+            |text| ["STAT|%CHOICE|TYPE", "SKILL|%CHOICE|TYPE"].iter().any(|start| text.starts_with(start)),
+            &Parts(BALANCED_BARS, &[One("kind", Text), One("chosen", Text), Many("trailers", TRAILER)]),
+        ),
         When(
             checks::starts_with_level,
             &Parts(Plain(b'|'), &[One("ignored_level", INTEGER), Rest("bonus", Subtags(KINDS))]),

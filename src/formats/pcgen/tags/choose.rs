@@ -171,6 +171,7 @@ const KINDS: &[Subtag] = &[
 ];
 
 pub(super) const CHOOSE: Shape = OneOf(&[
+    super::eqvar::TITLED_RANGE,
     When(
         |text| text.starts_with("NUMCHOICES="),
         &Parts(

@@ -178,7 +178,7 @@ pub(super) const TAGS: &[Tag] = &[
     one("CHOOSE", OBJECTS, choose::CHOOSE_ELSEWHERE, "The old way to ask for a temporary bonus's size"),
     many("COMPANIONLIST", GRANTING, Parts(BARS, &[One("list", Name(Target::CompanionList, Role::Declares)), One("races", List(COMMAS, &COMPANION)), Maybe("adjustment", Prefixed("FOLLOWERADJUSTMENT:", "levels", &INTEGER)), Prerequisites]), "The races that can be a kind of companion"),
     many("CSKILL", GRANTING, SKILLS, "Makes skills class skills"),
-    many("DEFINE", GRANTING, Checked(checks::definition, &Parts(BALANCED_BARS, &[One("variable", Name(Target::Variable, Role::Declares)), One("formula", Formula)])), "Creates a variable"),
+    many("DEFINE", GRANTING, OneOf(&[super::eqvar::DEFINITION, Checked(checks::definition, &Parts(BALANCED_BARS, &[One("variable", Name(Target::Variable, Role::Declares)), One("formula", Formula)]))]), "Creates a variable, or after `EQVAR|` an equipment variable"),
     many("DEFINESTAT", GRANTING, Checked(checks::stat_definition, &Parts(BALANCED_BARS, &[One("action", Words(&["LOCK", "MINVALUE", "MAXVALUE", "UNLOCK", "NONSTAT", "STAT"])), One("stat", key(Kind::Stat)), Maybe("formula", Formula)])), "Locks, bounds or removes a stat"),
     many("DESC", OBJECTS, DESCRIPTION, "A description; `%1` prints the first argument").prose(),
     one("DESCISPI", OBJECTS, Boolean, "Whether the description is product identity"),

@@ -32,6 +32,7 @@ mod choose;
 mod class;
 mod common;
 mod equipment;
+mod eqvar;
 mod global;
 mod kit;
 mod prerequisites;

@@ -8,7 +8,7 @@ pub(super) const TESTED: Contexts = OBJECTS.and(KIT_STEPS).and(on(&[In::BioRace]
 pub(super) fn comparisons(name: &str) -> &'static [&'static str] {
     match name {
         "PREAGESET" | "PREBASESIZE" | "PREHANDS" | "PRELEGS" | "PREREACH" | "PRESIZE" | "PRESR"
-        | "PRESTAT" | "PREVAR" => &["", "EQ", "NEQ", "GT", "GTEQ", "LT", "LTEQ"],
+        | "PRESTAT" | "PREVAR" | "PREEQVAR" => &["", "EQ", "NEQ", "GT", "GTEQ", "LT", "LTEQ"],
         _ => &[""],
     }
 }
@@ -155,6 +155,7 @@ pub(super) const TAGS: &[Tag] = &[
     pre("PREHD", Checked(checks::has_bound, &BOUNDS), "Needs racial hit dice within bounds"),
     pre("PREHDSILENT", OneOf(&[When(checks::names_a_bound, &BOUNDS), Text]), "Needs racial hit dice within bounds"),
     pre("PREHP", INTEGER, "Needs hit points"),
+    pre("PREEQVAR", super::eqvar::TEST, "Tests an equipment variable; not in stock PCGen"),
     pre("PREITEM", WORN, "Needs items to be owned"),
     pre("PREKIT", listing!(checks::list_of_singles, item!(Kind::Kit)), "Needs kits"),
     pre("PRELANG", listing!(checks::list_of_singles, item!(Kind::Language)), "Needs languages"),

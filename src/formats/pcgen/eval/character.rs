@@ -1,0 +1,168 @@
+//! A character file: what someone owns and knows, as far as items can tell.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::super::kind::FileKind;
+use super::super::link::{Resolved, World};
+use super::item::find;
+use super::variables::{Granted, Held, bonuses_of};
+use super::{Appraisal, Item, ItemSheet, Refusal, Surroundings, token};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CharacterFile {
+    pub abilities: Vec<String>,
+    pub variables: BTreeMap<String, f32>,
+    pub items: Vec<Owned>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Owned {
+    pub key: String,
+    #[serde(default)]
+    pub equipped: bool,
+    /// Modifiers beyond its own, each as `KEY` or `KEY|choice`.
+    #[serde(default)]
+    pub add: Vec<String>,
+}
+
+pub(crate) struct Character<'a> {
+    variables: BTreeMap<String, f32>,
+    abilities: Vec<Resolved<'a>>,
+    /// Each with whether it is equipped.
+    items: Vec<(Item<'a>, bool)>,
+    /// Prerequisites of added modifiers that could not be tested, by item.
+    untested: Vec<Vec<String>>,
+    /// False when a lone item is evaluated, so that tests of its owner are reported and not failed.
+    is_described: bool,
+}
+
+impl<'a> Character<'a> {
+    /// In the first of `worlds` that has the character's first item.
+    pub(in super::super) fn new(
+        worlds: &'a [World<'a>],
+        file: &CharacterFile,
+        is_described: bool,
+    ) -> Result<Self, Refusal> {
+        let first_key = file.items.first().map_or("", |owned| &owned.key);
+        let world = worlds
+            .iter()
+            .find(|world| find(world, FileKind::Equipment, first_key).is_ok())
+            .or(worlds.first());
+        let world = world.ok_or_else(|| Refusal::Unknown {
+            what: "equipment",
+            key: first_key.to_owned(),
+            near: None,
+        })?;
+        let abilities =
+            file.abilities.iter().map(|key| find(world, FileKind::Ability, key).map(Resolved::new));
+        let items = file.items.iter().map(|owned| {
+            Ok((Item::new(world, find(world, FileKind::Equipment, &owned.key)?), owned.equipped))
+        });
+        let mut character = Self {
+            variables: file.variables.iter().map(|(name, value)| (name.to_uppercase(), *value)).collect(),
+            abilities: abilities.collect::<Result<_, _>>()?,
+            items: items.collect::<Result<_, Refusal>>()?,
+            untested: vec![Vec::new(); file.items.len()],
+            is_described,
+        };
+        for (index, owned) in file.items.iter().enumerate() {
+            owned.add.iter().try_for_each(|written| character.add(index, written))?;
+        }
+        Ok(character)
+    }
+
+    fn add(&mut self, index: usize, written: &str) -> Result<(), Refusal> {
+        let Some(mut item) = self.items.get(index).map(|(item, _)| item.clone()) else { return Ok(()) };
+        let untested =
+            self.with_items(|items| item.add(written, &self.surroundings(items, self.granted_to(index))))?;
+        self.untested.iter_mut().skip(index).take(1).for_each(|own| own.extend(untested.iter().cloned()));
+        self.items.iter_mut().skip(index).take(1).for_each(|(own, _)| own.clone_from(&item));
+        Ok(())
+    }
+
+    fn surroundings<'s>(
+        &'s self,
+        items: &'s [(Appraisal<'s, 'a>, bool)],
+        granted: Vec<Granted>,
+    ) -> Surroundings<'s, 'a> {
+        let (variables, abilities) = (self.variables.clone(), &self.abilities[..]);
+        Surroundings { variables, abilities, items: self.is_described.then_some(items), granted }
+    }
+
+    /// Each is worked out where it is held, without the bonuses that its holder is granted in turn.
+    fn granted_to(&self, index: usize) -> Vec<Granted> {
+        let plain = self.surroundings(&[], Vec::new());
+        let grant = |holder: &Appraisal, held: &Held| {
+            Some(Granted { held: held.clone(), amount: holder.amount(&held.bonus)? })
+        };
+        let mut granted = Vec::new();
+        for (other, (item, _)) in self.items.iter().enumerate() {
+            if other != index {
+                let holder = Appraisal::new(item, &plain);
+                granted.extend(holder.variables.targeted.iter().filter_map(|held| grant(&holder, held)));
+            } else {
+                // An ability's formulas must not see the variables of the item that they raise.
+                let bare = Item { own: item.own.without_fields(), eqmods: Vec::new(), ..item.clone() };
+                let holder = Appraisal::new(&bare, &plain);
+                let held = self.abilities.iter().flat_map(|ability| bonuses_of(ability, &[]));
+                granted.extend(
+                    held.filter(|held| !held.bonus.items.is_empty()).filter_map(|held| grant(&holder, &held)),
+                );
+            }
+        }
+        granted
+    }
+
+    /// With every item as the others see it.
+    fn with_items<R>(&self, then: impl FnOnce(&[(Appraisal<'_, 'a>, bool)]) -> R) -> R {
+        let around: Vec<_> =
+            (0..self.items.len()).map(|index| self.surroundings(&[], self.granted_to(index))).collect();
+        let items = self
+            .items
+            .iter()
+            .zip(&around)
+            .map(|((item, is_equipped), around)| (Appraisal::new(item, around), *is_equipped));
+        then(&items.collect::<Vec<_>>())
+    }
+
+    /// One for each item, in order.
+    pub fn sheets(&self) -> Result<Vec<ItemSheet>, Refusal> {
+        self.with_items(|items| {
+            let sheet = |(index, ((item, _), untested)): (usize, (&(Item<'a>, bool), &Vec<String>))| {
+                let surroundings = self.surroundings(items, self.granted_to(index));
+                let appraisal = Appraisal::new(item, &surroundings);
+                appraisal.needs_character.borrow_mut().extend(untested.iter().cloned());
+                ItemSheet::new(&appraisal)
+            };
+            self.items.iter().zip(&self.untested).enumerate().map(sheet).collect()
+        })
+    }
+
+    /// Whether the character passes a `PREITEM` or a `PREEQUIP`, or a `PREMULT` of them.
+    pub fn passes(&self, prerequisite: &str) -> Result<bool, Refusal> {
+        self.sheets()?;
+        let malformed = |reason| Refusal::Malformed { text: prerequisite.to_owned(), reason };
+        let (first, _) = self
+            .items
+            .first()
+            .ok_or_else(|| malformed("cannot be tested, because the character has no items"))?;
+        let bare = Item { own: first.own.without_fields(), eqmods: Vec::new(), ..first.clone() };
+        let verdict = self.with_items(|items| {
+            let surroundings = self.surroundings(items, Vec::new());
+            let appraisal = Appraisal::new(&bare, &surroundings);
+            appraisal.test(prerequisite, 0).filter(|_| appraisal.needs_character.borrow().is_empty())
+        });
+        verdict.ok_or_else(|| malformed("is not a prerequisite that a character file can answer"))
+    }
+
+    /// The text with its tokens replaced, and any warnings.
+    pub fn fill(&self, text: &str, is_template: bool) -> Result<(String, Vec<String>), Refusal> {
+        let (sheets, mut warnings) = (self.sheets()?, Vec::new());
+        let fill = if is_template { token::fill_template } else { token::fill_token };
+        Ok((fill(text, &sheets, &mut warnings)?, warnings))
+    }
+}
