@@ -100,7 +100,18 @@ fn a_misspelt_key_is_not_matched_loosely() {
     let campaign = Campaign::with(&[("equipment.lst", "Boot→EQMOD:GADGETSLOTS|2")]);
     assert_eq!(campaign.problems(&[]), ["equipment.lst:5 unresolved-reference"]);
     assert!(lorec_in(campaign.0.path(), &["check"]).stdout.contains("did you mean `GADGET_SLOTS`?"));
-    assert_eq!(campaign.item(&["Boot"])["variables"], json!({}));
+    let refused = campaign.eval(&["item", "Boot"]);
+    assert!(refused.status == 1 && refused.stderr.contains("did you mean `GADGET_SLOTS`?"));
+}
+
+#[test]
+fn a_test_of_a_variable_that_nothing_defines_is_reported() {
+    let campaign = Campaign::with(&[
+        ("equipmods.lst", "Spoiler→PREEQVAR:1,VehicleSped>50\nRack→PREEQVARGT:Cargo,0"),
+        ("abilities.lst", "Racer→CATEGORY:FEAT→PREITEM:1,EQVAR=VehicleSped>=50"),
+    ]);
+    let places = ["abilities.lst:2", "equipmods.lst:12", "equipmods.lst:13"];
+    assert_eq!(campaign.problems(&[]), places.map(|place| format!("{place} undefined-variable")));
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn probe(context: &str, tag: &str) -> Option<(String, String)> {
     let (kind, line) = match context.split_once(['.', '@']).unwrap_or((context, "")) {
         ("GAMEMODE" | "JEPFUNCTION", _) => return None,
         ("PCC", _) => return Some(("pcc".to_owned(), format!("{tag}:1"))),
-        ("GLOBAL" | "PRE", _) => ("template", format!("Probe\t{tag}:1")),
+        ("GLOBAL" | "PRE", _) => ("race", format!("Probe\t{tag}:1")),
         ("ADD", "CLASS") => ("class", format!("CLASS:Probe\tADD:{tag}|1")),
         ("ADD", "CLASSLEVEL") => ("class", format!("1\tADD:{tag}|1")),
         (owner @ ("ADD" | "AUTO" | "BONUS" | "CHOOSE" | "REMOVE" | "TEMPBONUS"), on) => {

@@ -10,6 +10,9 @@ use super::item::find;
 use super::variables::{Granted, Held, bonuses_of};
 use super::{Appraisal, Item, ItemSheet, Refusal, Surroundings, token};
 
+/// Every addition is tested against every item.
+const MAX_ITEMS_AND_ADDITIONS: usize = 256;
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct CharacterFile {
@@ -47,6 +50,9 @@ impl<'a> Character<'a> {
         file: &CharacterFile,
         is_described: bool,
     ) -> Result<Self, Refusal> {
+        if file.items.iter().map(|owned| 1 + owned.add.len()).sum::<usize>() > MAX_ITEMS_AND_ADDITIONS {
+            return Err(Refusal::TooLarge(MAX_ITEMS_AND_ADDITIONS));
+        }
         let first_key = file.items.first().map_or("", |owned| &owned.key);
         let world = worlds
             .iter()
@@ -77,8 +83,9 @@ impl<'a> Character<'a> {
 
     fn add(&mut self, index: usize, written: &str) -> Result<(), Refusal> {
         let Some(mut item) = self.items.get(index).map(|(item, _)| item.clone()) else { return Ok(()) };
-        let untested =
-            self.with_items(|items| item.add(written, &self.surroundings(items, self.granted_to(index))))?;
+        let untested = self.with_items(|items, granted_to| {
+            item.add(written, &self.surroundings(items, granted_to(index)))
+        })?;
         self.untested.iter_mut().skip(index).take(1).for_each(|own| own.extend(untested.iter().cloned()));
         self.items.iter_mut().skip(index).take(1).for_each(|(own, _)| own.clone_from(&item));
         Ok(())
@@ -93,47 +100,63 @@ impl<'a> Character<'a> {
         Surroundings { variables, abilities, items: self.is_described.then_some(items), granted }
     }
 
-    /// Each is worked out where it is held, without the bonuses that its holder is granted in turn.
-    fn granted_to(&self, index: usize) -> Vec<Granted> {
+    /// The targeted bonuses, each with the position of the item that holds it. Each is worked out where it is
+    /// held, without the bonuses that its holder is granted in turn.
+    fn grants(&self) -> Vec<(Option<usize>, Granted)> {
         let plain = self.surroundings(&[], Vec::new());
         let grant = |holder: &Appraisal, held: &Held| {
             Some(Granted { held: held.clone(), amount: holder.amount(&held.bonus)? })
         };
-        let mut granted = Vec::new();
-        for (other, (item, _)) in self.items.iter().enumerate() {
-            if other != index {
-                let holder = Appraisal::new(item, &plain);
-                granted.extend(holder.variables.targeted.iter().filter_map(|held| grant(&holder, held)));
-            } else {
-                // An ability's formulas must not see the variables of the item that they raise.
-                let bare = Item { own: item.own.without_fields(), eqmods: Vec::new(), ..item.clone() };
-                let holder = Appraisal::new(&bare, &plain);
-                let held = self.abilities.iter().flat_map(|ability| bonuses_of(ability, &[]));
-                granted.extend(
-                    held.filter(|held| !held.bonus.items.is_empty()).filter_map(|held| grant(&holder, &held)),
-                );
-            }
+        let mut grants = Vec::new();
+        for (index, (item, _)) in self.items.iter().enumerate() {
+            let holder = Appraisal::new(item, &plain);
+            grants.extend(
+                holder
+                    .variables
+                    .targeted
+                    .iter()
+                    .filter_map(|held| Some((Some(index), grant(&holder, held)?))),
+            );
         }
-        granted
+        if let Some(empty) = self.items.first().map(|(item, _)| item.emptied()) {
+            let holder = Appraisal::new(&empty, &plain);
+            let held = self.abilities.iter().flat_map(|ability| bonuses_of(ability, &[]));
+            grants.extend(
+                held.filter(|held| !held.bonus.items.is_empty())
+                    .filter_map(|held| Some((None, grant(&holder, &held)?))),
+            );
+        }
+        grants
     }
 
-    /// With every item as the others see it.
-    fn with_items<R>(&self, then: impl FnOnce(&[(Appraisal<'_, 'a>, bool)]) -> R) -> R {
+    /// With every item as the others see it, and what each is granted.
+    fn with_items<R>(
+        &self,
+        then: impl FnOnce(&[(Appraisal<'_, 'a>, bool)], &dyn Fn(usize) -> Vec<Granted>) -> R,
+    ) -> R {
+        let grants = self.grants();
+        let granted_to = |index| {
+            grants
+                .iter()
+                .filter(|(holder, _)| *holder != Some(index))
+                .map(|(_, granted)| granted.clone())
+                .collect()
+        };
         let around: Vec<_> =
-            (0..self.items.len()).map(|index| self.surroundings(&[], self.granted_to(index))).collect();
+            (0..self.items.len()).map(|index| self.surroundings(&[], granted_to(index))).collect();
         let items = self
             .items
             .iter()
             .zip(&around)
             .map(|((item, is_equipped), around)| (Appraisal::new(item, around), *is_equipped));
-        then(&items.collect::<Vec<_>>())
+        then(&items.collect::<Vec<_>>(), &granted_to)
     }
 
     /// One for each item, in order.
     pub fn sheets(&self) -> Result<Vec<ItemSheet>, Refusal> {
-        self.with_items(|items| {
+        self.with_items(|items, granted_to| {
             let sheet = |(index, ((item, _), untested)): (usize, (&(Item<'a>, bool), &Vec<String>))| {
-                let surroundings = self.surroundings(items, self.granted_to(index));
+                let surroundings = self.surroundings(items, granted_to(index));
                 let appraisal = Appraisal::new(item, &surroundings);
                 appraisal.needs_character.borrow_mut().extend(untested.iter().cloned());
                 ItemSheet::new(&appraisal)
@@ -150,8 +173,8 @@ impl<'a> Character<'a> {
             .items
             .first()
             .ok_or_else(|| malformed("cannot be tested, because the character has no items"))?;
-        let bare = Item { own: first.own.without_fields(), eqmods: Vec::new(), ..first.clone() };
-        let verdict = self.with_items(|items| {
+        let bare = first.emptied();
+        let verdict = self.with_items(|items, _| {
             let surroundings = self.surroundings(items, Vec::new());
             let appraisal = Appraisal::new(&bare, &surroundings);
             appraisal.test(prerequisite, 0).filter(|_| appraisal.needs_character.borrow().is_empty())

@@ -38,9 +38,15 @@ impl Comparison {
     }
 }
 
+const SIGNS: [char; 4] = ['<', '>', '=', '!'];
+
+/// The variable in a comparison, or the whole of a bare name.
+pub(crate) fn tested_name(text: &str) -> &str {
+    text.split(SIGNS).next().unwrap_or(text)
+}
+
 /// `Speed>=120` as the name, the comparison and the formula.
 pub(crate) fn comparison(text: &str) -> Option<(&str, Comparison, &str)> {
-    const SIGNS: [char; 4] = ['<', '>', '=', '!'];
     let (name, rest) = text.split_at(text.find(SIGNS).filter(|&at| at > 0)?);
     let (sign, formula) = rest.split_at(rest.find(|character| !SIGNS.contains(&character))?);
     Some((name, Comparison::named(sign)?, formula))

@@ -15,6 +15,8 @@ pub(crate) struct Item<'a> {
     pub eqmods: Vec<Attached<'a>>,
     /// From `EQMOD:_WEIGHTADD|n`.
     pub extra_weight: f64,
+    /// The key of a modifier that does not exist.
+    pub unknown_eqmod: Option<&'a str>,
 }
 
 #[derive(Clone)]
@@ -60,17 +62,26 @@ pub(super) fn chosen_number(choice: &str) -> Option<i32> {
 pub(super) fn find<'a>(world: &'a World<'a>, kind: FileKind, key: &str) -> Result<&'a Object<'a>, Refusal> {
     let of_kind = || world.objects.iter().filter(move |object| object.kind == kind && object.is_alive);
     let by_key = || of_kind().find(|object| object.key.eq_ignore_ascii_case(key));
-    by_key().or_else(|| of_kind().find(|object| object.name.eq_ignore_ascii_case(key))).ok_or_else(|| {
-        let near = suggest::closest(key, of_kind().map(|object| object.key)).map(str::to_owned);
-        Refusal::Unknown { what: kind.noun(), key: key.to_owned(), near }
-    })
+    by_key()
+        .or_else(|| of_kind().find(|object| object.name.eq_ignore_ascii_case(key)))
+        .ok_or_else(|| unknown(world, kind, key))
+}
+
+pub(super) fn unknown(world: &World, kind: FileKind, key: &str) -> Refusal {
+    let keys =
+        world.objects.iter().filter(|object| object.kind == kind && object.is_alive).map(|object| object.key);
+    Refusal::Unknown {
+        what: kind.noun(),
+        key: key.to_owned(),
+        near: suggest::closest(key, keys).map(str::to_owned),
+    }
 }
 
 impl<'a> Item<'a> {
-    /// Modifiers that do not exist are left out; checking reports them.
     pub fn new(world: &'a World<'a>, object: &'a Object<'a>) -> Self {
         let own = Resolved::new(object);
-        let mut item = Self { world, own: own.clone(), eqmods: Vec::new(), extra_weight: 0.0 };
+        let mut item =
+            Self { world, own: own.clone(), eqmods: Vec::new(), extra_weight: 0.0, unknown_eqmod: None };
         for (tag, is_on_first_head) in [("EQMOD", true), ("ALTEQMOD", false)] {
             for (value, place) in own.placed_values(tag) {
                 for written in value.split('.') {
@@ -80,6 +91,9 @@ impl<'a> Item<'a> {
                     } else if let Some(eqmod) = world.object(FileKind::EquipMod, key) {
                         let attached = Attached::new(eqmod, choices);
                         item.attach(Attached { is_on_first_head, place: Some(place.clone()), ..attached });
+                    } else if !["NONE", "ADDTYPE", "_DAMAGE"].iter().any(|own| own.eq_ignore_ascii_case(key))
+                    {
+                        item.unknown_eqmod.get_or_insert(key);
                     }
                 }
             }
@@ -134,6 +148,11 @@ impl<'a> Item<'a> {
         self.eqmods.retain(|old| !(old.is_on_first_head && replaces(&old.eqmod)));
         self.attach(new);
         Ok(untested)
+    }
+
+    /// A scope with no variables of its own, for the formulas of abilities and of the character.
+    pub(super) fn emptied(&self) -> Self {
+        Self { own: self.own.without_fields(), eqmods: Vec::new(), ..*self }
     }
 
     pub fn head(&self, is_first: bool) -> impl Iterator<Item = &Attached<'a>> {

@@ -30,6 +30,8 @@ pub(crate) enum Refusal {
     Unqualified { item: String, eqmod: String, reason: String },
     #[error("the equipment variable {} depends on itself", Quoted(.0))]
     Cycle(String),
+    #[error("a character may have at most {0} items and added modifiers")]
+    TooLarge(usize),
     #[error("{} {reason}", Quoted(text))]
     Malformed { text: String, reason: &'static str },
 }

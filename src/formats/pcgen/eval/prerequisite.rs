@@ -52,6 +52,11 @@ impl Appraisal<'_, '_> {
                 (met >= count.parse().ok()? || !verdicts.contains(&None)).then_some(met)?
             }
             "PRETYPE" => items.iter().filter(|item| self.has_trait(item)).count(),
+            // As it is for a wielder of the item's own size.
+            "PREWIELD" => {
+                let wield = self.item.own.value("WIELD").unwrap_or_default();
+                items.iter().filter(|item| item.eq_ignore_ascii_case(wield)).count()
+            }
             "PREEQVAR" => items
                 .iter()
                 .filter(|item| eqvar::comparison(item).is_some_and(|test| self.compares(test)))

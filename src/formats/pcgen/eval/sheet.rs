@@ -72,6 +72,9 @@ pub(crate) struct Part {
 impl ItemSheet {
     pub(super) fn new(appraisal: &Appraisal) -> Result<Self, Refusal> {
         let item = appraisal.item;
+        if let Some(key) = item.unknown_eqmod {
+            return Err(super::item::unknown(item.world, super::super::kind::FileKind::EquipMod, key));
+        }
         let variables = appraisal
             .all_variables()
             .into_iter()

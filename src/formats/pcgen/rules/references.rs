@@ -61,7 +61,7 @@ pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) -> 
         let is_asked = world.unit.asked.contains(&listed.path);
         for line in file.lines.iter().filter(|line| !line.uses.is_empty()) {
             for used in file.uses(line).iter().filter(|used| used.role != Role::Declares) {
-                let name = file.text(used.span);
+                let name = name_in(file, used);
                 if matches!(used.target, Target::Type(_)) {
                     selected_types.insert(AnyCase(name));
                 }
@@ -97,6 +97,11 @@ pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) -> 
     selected_types
 }
 
+fn name_in<'a>(file: &'a File, used: &Use) -> &'a str {
+    let text = file.text(used.span);
+    if used.target == Target::EquipmentVariable { super::super::eval::eqvar::tested_name(text) } else { text }
+}
+
 /// Only those of directly selected campaigns count.
 fn forward_references<'a>(world: &World<'a>) -> HashSet<AnyCase<'a>> {
     let values =
@@ -112,7 +117,7 @@ fn forward_references<'a>(world: &World<'a>) -> HashSet<AnyCase<'a>> {
 
 /// The scope that lacks the name, if it is missing and that is not the result of another fault.
 fn missing_from<'a>(world: &World<'a>, file: &'a File, used: &Use) -> Option<Scope<'a>> {
-    let (name, names) = (file.text(used.span), &world.names);
+    let (name, names) = (name_in(file, used), &world.names);
     let scope = match used.target {
         Target::Object(kind) => world.scope(kind, file.text(used.category)),
         Target::Fact | Target::FactSet => Scope::within(used.target, fact_owner(file.kind)),

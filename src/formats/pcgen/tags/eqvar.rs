@@ -47,11 +47,14 @@ pub(super) const TEST: Shape = OneOf(&[
         |text| text.starts_with(|first: char| first.is_ascii_digit()),
         &Parts(
             BALANCED_COMMAS,
-            &[One("count", INTEGER), Member::Some("comparisons", Checked(comparison, &Text))],
+            &[One("count", INTEGER), Member::Some("comparisons", Checked(comparison, &VARIABLE))],
         ),
     ),
     Parts(BALANCED_COMMAS, &[One("variable", VARIABLE), One("formula", Formula)]),
 ]);
+
+/// An item of PREITEM or PREEQUIP.
+pub(super) const OWNED: Shape = Prefixed("EQVAR=", "eqvar", &Name(Target::EquipmentVariable, Role::Tests));
 
 pub(super) const TITLED_RANGE: Shape = When(
     eqvar::is_titled_range,

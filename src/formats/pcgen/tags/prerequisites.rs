@@ -75,7 +75,10 @@ const ABILITY_ITEM: Shape = OneOf(&[
     PrefixedInAnyCase("CATEGORY.", "category", &TESTED_CATEGORY),
     or_absent!(item!(Kind::Ability)),
 ]);
-const WORN: Shape = listing!(checks::list, item!(Kind::Equipment, Name(Target::EquipmentName, Role::Tests)));
+const WORN: Shape = listing!(
+    checks::list,
+    OneOf(&[super::eqvar::OWNED, item!(Kind::Equipment, Name(Target::EquipmentName, Role::Tests))])
+);
 const WORDS: Shape = listing!(checks::list, Text);
 const LEVELLED_WORDS: Shape = listing!(checks::list_with_values, Text);
 const SKILL_RANKS: Shape = listing!(checks::list_of_skills, item!(Kind::Skill));

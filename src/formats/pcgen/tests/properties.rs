@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::super::eval::evaluate;
 use crate::MemoryFiles;
 use crate::testing::*;
 
@@ -12,6 +13,11 @@ const FRAGMENTS: &[&str] = &[
     "Oar", ".MOD", ".COPY=", ".FORGET", ".CLEAR", "CATEGORY=FEAT|", "CLASS:", "STARTPACK:", "\tTYPE:", "\tKEY:", "\tCOST:",
     "\tBONUS:VAR|", "\tPREMULT:1,[", "PRESKILL:1,", "\tDEFINE:", "\tCHOOSE:SKILL|", "\tMODIFY:Glimmer|ADD|", "\tDESC:",
     "\tEQMOD:", "max(", "TYPE=", "ABILITY:", "PCC:", "|(INCLUDE:", "<<<<<<< ", "@/", "..\\",
+];
+
+const FORMULA_FRAGMENTS: &[&str] = &[
+    "Grit", "1", ".5", "+", "-", "*", "/", "^", "(", ")", ",", "max(", "var(", "\"", ";", " ", "ß", ".IF.",
+    ".GT.", ".THEN.", ".ELSE.",
 ];
 
 fn with_file(path: &str, bytes: &[u8]) -> MemoryFiles {
@@ -39,6 +45,28 @@ proptest! {
     #[test]
     fn any_text_keeps_the_promises(name in select(&["a.pcc", "a_abilities.lst", "a_classes.lst", "a_kits.lst"][..]), text in jumble(FRAGMENTS)) {
         assert_promises(name, text.as_bytes());
+    }
+
+    #[test]
+    fn the_fallback_agrees_with_the_library_where_precedence_cannot_matter(terms in proptest::collection::vec((select(&["+", "-"][..]), 0..1000), 1..9)) {
+        let formula = terms.iter().fold("7".to_owned(), |text, (sign, number)| format!("{text}{sign}({number})"));
+        let [plain, unknown] = [formula.clone(), formula + "+Typo"].map(|text| evaluate(&text, &|_| None));
+        prop_assert_eq!((plain.value, plain.fallback.is_some(), unknown.fallback.is_some()), (unknown.value, false, true));
+    }
+
+    #[test]
+    fn any_formula_has_a_value_that_its_variables_letter_case_does_not_change(text in jumble(FORMULA_FRAGMENTS)) {
+        let defined = |name: &str| name.eq_ignore_ascii_case("Grit").then_some(3.0);
+        let [a, b] = [text.clone(), text.replace("Grit", "gRIT")].map(|text| evaluate(&text, &defined).value);
+        prop_assert_eq!(a.to_bits(), b.to_bits());
+    }
+
+    #[test]
+    fn damaged_equipment_variables_keep_the_promises((path, bytes) in select(example("eqvar")).prop_flat_map(|(path, bytes)| (Just(path), damaged(bytes, FRAGMENTS)))) {
+        let others = example("eqvar").into_iter().filter(|(name, _)| *name != path);
+        let files: MemoryFiles = others.chain([(path.clone(), bytes.clone())]).collect();
+        normalized(&files, ".");
+        assert_rebuilds(&files, &path, &bytes);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use crate::diagnostic::{Quoted, counted};
 
 pub(crate) fn ends_in_minimum(item: &str) -> bool {
     item.ends_with(|last: char| last.is_ascii_digit())
+        && !item.starts_with("EQVAR=")
         && item.rsplit_once('=').is_some_and(|(_, minimum)| integer(minimum).is_some())
 }
 
