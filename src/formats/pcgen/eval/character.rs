@@ -66,7 +66,7 @@ impl<'a> Character<'a> {
         let abilities =
             file.abilities.iter().map(|key| find(world, FileKind::Ability, key).map(Resolved::new));
         let items = file.items.iter().map(|owned| {
-            Ok((Item::new(world, find(world, FileKind::Equipment, &owned.key)?), owned.equipped))
+            Ok((Item::new(world, find(world, FileKind::Equipment, &owned.key)?)?, owned.equipped))
         });
         let mut character = Self {
             variables: file.variables.iter().map(|(name, value)| (name.to_uppercase(), *value)).collect(),

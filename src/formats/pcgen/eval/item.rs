@@ -7,6 +7,9 @@ use super::super::link::{Object, Resolved, World};
 use super::{Appraisal, Refusal, Surroundings};
 use crate::diagnostic::{Place, Quoted, suggest};
 
+/// Each is tested against all those before it.
+const MAX_EQMODS: usize = 64;
+
 #[derive(Clone)]
 pub(crate) struct Item<'a> {
     pub world: &'a World<'a>,
@@ -78,8 +81,13 @@ pub(super) fn unknown(world: &World, kind: FileKind, key: &str) -> Refusal {
 }
 
 impl<'a> Item<'a> {
-    pub fn new(world: &'a World<'a>, object: &'a Object<'a>) -> Self {
+    pub fn new(world: &'a World<'a>, object: &'a Object<'a>) -> Result<Self, Refusal> {
         let own = Resolved::new(object);
+        if own.values("EQMOD").chain(own.values("ALTEQMOD")).flat_map(|value| value.split('.')).count()
+            > MAX_EQMODS
+        {
+            return Err(Refusal::Overloaded(object.key.to_owned(), MAX_EQMODS));
+        }
         let mut item =
             Self { world, own: own.clone(), eqmods: Vec::new(), extra_weight: 0.0, unknown_eqmod: None };
         for (tag, is_on_first_head) in [("EQMOD", true), ("ALTEQMOD", false)] {
@@ -98,7 +106,7 @@ impl<'a> Item<'a> {
                 }
             }
         }
-        item
+        Ok(item)
     }
 
     /// A key is attached once to a head. Naming it again only adds choices.

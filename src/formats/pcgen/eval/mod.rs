@@ -32,6 +32,8 @@ pub(crate) enum Refusal {
     Cycle(String),
     #[error("a character may have at most {0} items and added modifiers")]
     TooLarge(usize),
+    #[error("{} has more than the limit of {} modifiers", Quoted(.0), .1)]
+    Overloaded(String, usize),
     #[error("{} {reason}", Quoted(text))]
     Malformed { text: String, reason: &'static str },
 }

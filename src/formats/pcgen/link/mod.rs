@@ -21,6 +21,8 @@ use crate::diagnostic::Place;
 use crate::source::Span;
 
 const FEAT: &str = "FEAT";
+/// Each copy holds the lines of all those before it.
+pub(super) const MAX_COPY_CHAIN: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ObjectId(u32);
@@ -68,6 +70,8 @@ pub(super) enum Event<'a> {
         earlier: ObjectId,
         later: ObjectId,
     },
+    /// A copy at the end of more than [`MAX_COPY_CHAIN`] others.
+    LongChain(LineRef<'a>, Span),
     /// A key that a filter lists and its file does not define.
     Unmatched {
         listed: &'a Listed,

@@ -9,7 +9,7 @@ use super::super::ir::{Address, File, Head};
 use super::super::kind::{Context, FileKind, Target};
 use super::super::load::Listed;
 use super::super::tags::date_of;
-use super::{AnyCase, Event, LineRef, Object, ObjectId, Scope, World};
+use super::{AnyCase, Event, LineRef, MAX_COPY_CHAIN, Object, ObjectId, Scope, World};
 use crate::source::Span;
 
 /// A line that defines or edits an object, with the lines that continue it.
@@ -198,6 +198,20 @@ impl<'a> World<'a> {
         }
     }
 
+    /// The name of a failed copy stays known, so that what follows from it is not reported again.
+    fn fail_edit(
+        &mut self,
+        block: &Block<'a>,
+        copy: Option<(Scope<'a>, &'a str)>,
+        filtering: &mut Filtering<'a>,
+    ) {
+        if let Some((scope, key)) = copy {
+            self.names.declare(scope, key);
+            filtering.excused.insert(AnyCase(key));
+        }
+        self.discard(&block.lines);
+    }
+
     fn discard(&mut self, lines: &[LineRef]) {
         self.discarded.extend(lines.iter().map(|at| std::ptr::from_ref(at.line).addr()));
     }
@@ -244,16 +258,23 @@ impl<'a> World<'a> {
                     key: address.key,
                 });
             }
-            // What follows from a failed copy is not reported again.
-            new_key
-                .into_iter()
-                .filter(|_| is_admitted)
-                .for_each(|key| self.names.declare(self.scope(at.file.kind, category), key));
             filtering.excused.extend(new_key.map(AnyCase));
-            return self.discard(&block.lines);
+            let scope = self.scope(at.file.kind, category);
+            return self.fail_edit(
+                &block,
+                new_key.filter(|_| is_admitted).map(|key| (scope, key)),
+                filtering,
+            );
         };
         let scope = self.scope(self[id].kind, self[id].category);
         match at.line.head {
+            Head::Copy(_, name)
+                if self[id].lines.iter().filter(|at| matches!(at.line.head, Head::Copy(..))).count()
+                    >= MAX_COPY_CHAIN =>
+            {
+                self.events.push(Event::LongChain(at, name));
+                self.fail_edit(&block, new_key.map(|key| (scope, key)), filtering);
+            }
             Head::Copy(_, name) => self.define(block, name, Some(id), filtering),
             Head::Mod(_) if !is_admitted => self.discard(&block.lines),
             Head::Mod(_) => {

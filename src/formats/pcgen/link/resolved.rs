@@ -60,12 +60,14 @@ impl<'a> Resolved<'a> {
 }
 
 /// A tag with one value keeps its last, and `.CLEAR` drops the fields of its tag that came before it.
+/// `.CLEAR.x` drops those whose whole value is `x`.
 fn fields_that_count<'a>(
     lines: impl Iterator<Item = &'a LineRef<'a>>,
 ) -> Vec<(&'a LineRef<'a>, &'a ir::Field)> {
     let all: Vec<_> =
         lines.flat_map(|at| at.file.fields(at.line).iter().map(move |field| (at, field))).collect();
     let (mut closed, mut counting) = (HashSet::from_iter(["KEY", "CATEGORY"]), Vec::new());
+    let mut removed = HashSet::default();
     for (at, field) in all.into_iter().rev() {
         let Some(tag) = field
             .tag
@@ -74,6 +76,10 @@ fn fields_that_count<'a>(
             continue;
         };
         let value = at.file.text(field.value());
+        if removed.contains(&(tag.name, value)) {
+            continue;
+        }
+        removed.extend(value.strip_prefix(".CLEAR.").map(|earlier| (tag.name, earlier)));
         let clears = matches!(value.split(['|', ',']).next(), Some(".CLEAR" | ".CLEARALL"))
             || tag.name == "TYPE" && value.starts_with(".CLEAR.");
         if tag.is_single || clears {

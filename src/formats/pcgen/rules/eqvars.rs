@@ -153,7 +153,14 @@ pub(super) fn check_items<'a>(world: &'a World<'a>, findings: &mut Findings) {
     };
     let alone = Surroundings::default();
     let items = world.objects.iter().filter(|object| object.kind == FileKind::Equipment && object.is_alive);
-    for item in items.map(|object| Item::new(world, object)) {
+    for object in items {
+        let item = match Item::new(world, object) {
+            Ok(item) => item,
+            Err(refusal) => {
+                findings.add(&UNQUALIFIED_EQMOD, object.origin.place(object.name_span), refusal.to_string());
+                continue;
+            }
+        };
         let mut so_far = Item { eqmods: Vec::new(), ..item.clone() };
         let mut is_sound = true;
         for attached in &item.eqmods {

@@ -94,6 +94,13 @@ pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
                     message,
                 );
             }
+            Event::LongChain(at, name) => {
+                let message = format!(
+                    "a chain of copies is longer than the limit of {}",
+                    super::super::link::MAX_COPY_CHAIN
+                );
+                explainer.findings.add(&super::files::BAD_LINE, at.place(name), message);
+            }
             Event::Missed { .. } => {}
         }
     }

@@ -54,6 +54,12 @@ fn copies_come_before_mods_whatever_their_order_in_the_file() {
 fn a_clear_removes_what_came_before_it() {
     let files = [("equipment.lst", "Oar→TYPE:Goods\nOar.MOD→TYPE:.CLEAR→TYPE:Weapon")];
     assert_eq!(entity(&files, "Oar").unwrap()["types"], json!(["Weapon"]));
+    let files = [("equipment.lst", "Oar→DESC:Old→DESC:Kept\nOar.MOD→DESC:.CLEAR.Old")];
+    let fields = entity(&files, "Oar").unwrap()["fields"].take();
+    assert_eq!(
+        fields,
+        json!([{"tag": "DESC", "value": {"text": "Kept"}}, {"tag": "DESC", "value": {"clear": "Old"}}])
+    );
 }
 
 #[test]
@@ -85,4 +91,32 @@ fn files_that_exclude_each_other_are_both_checked_and_share_keys() {
         outline(&check(&files, ".")),
         ["data/book/a.lst:1 warning undefined-variable", "data/book/b.lst:1 warning undefined-variable"]
     );
+}
+
+#[test]
+fn a_chain_of_copies_past_the_limit_gives_one_error() {
+    let chain = |length| {
+        (0..length).fold("I0\n".to_owned(), |lines, index| format!("{lines}I{index}.COPY=I{}\n", index + 1))
+    };
+    assert_eq!(outline(&check_book(&[("equipment.lst", &chain(32))])), [""; 0]);
+    assert_eq!(
+        outline(&check_book(&[("equipment.lst", &chain(99))])),
+        ["data/book/equipment.lst:34 error bad-line"]
+    );
+}
+
+#[test]
+fn an_item_with_too_many_modifiers_has_no_totals() {
+    let total = |count| {
+        entity(&[("equipment.lst", &format!("Oar→EQMOD:{}", vec!["HONED"; count].join(".")))], "Oar").unwrap()
+            ["total_cost"]
+            .take()
+    };
+    assert_eq!([total(64), total(65)], [json!(40), json!(null)]);
+}
+
+#[test]
+fn a_choice_may_supply_the_amount_of_a_bonus() {
+    let eqmod = "Brawny→CHOOSE:STATBONUS|MIN=1|MAX=6→BONUS:STAT|%CHOICE|TYPE=Enhancement";
+    assert_eq!(outline(&check_book(&[("equipmod.lst", eqmod)])), [""; 0]);
 }
