@@ -10,10 +10,10 @@ use super::args::{ConvertArgs, RebuildArgs, Target};
 use super::disk::Disk;
 use super::output;
 use super::terminal::Terminal;
+use crate::Report;
 use crate::diagnostic::{Diagnostic, Severity, counted, printable};
 use crate::report;
-use crate::source::{EndMark, Storage, TextPolicy};
-use crate::{Encoding, Report};
+use crate::source::{Storage, TextPolicy};
 
 /// The result is what was asked for, and `check` is there to list the rest.
 const MAX_DIAGNOSTICS_BESIDE_A_RESULT: usize = 20;
@@ -73,8 +73,7 @@ fn read_json(path: &Path) -> anyhow::Result<String> {
     } else {
         bytes = std::fs::read(path)?;
     }
-    let policy =
-        TextPolicy { native: Encoding::Utf8, code_page: Encoding::Windows1252, end_mark: EndMark::Trails };
+    let policy = TextPolicy::UTF8;
     let (json, storage) = Storage::decode(bytes, policy);
     if storage.encoding == policy.code_page {
         bail!("it is not Unicode text; save it as UTF-8");

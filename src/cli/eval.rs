@@ -10,10 +10,9 @@ use super::Outcome;
 use super::args::ReadingArgs;
 use super::disk::Disk;
 use super::terminal::Terminal;
-use crate::Encoding;
 use crate::diagnostic::{Quoted, printable};
 use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, ItemSheet, Owned, Refusal};
-use crate::source::{EndMark, Storage, TextPolicy};
+use crate::source::{Storage, TextPolicy};
 
 #[derive(Subcommand)]
 pub(super) enum EvalCommand {
@@ -84,10 +83,8 @@ fn variable(text: &str) -> Result<(String, f32), String> {
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
-    let policy =
-        TextPolicy { native: Encoding::Utf8, code_page: Encoding::Windows1252, end_mark: EndMark::Trails };
     let bytes = std::fs::read(path).with_context(|| format!("cannot open `{}`", path.display()))?;
-    Ok(Storage::decode(bytes, policy).0)
+    Ok(Storage::decode(bytes, TextPolicy::UTF8).0)
 }
 
 impl DataArgs {

@@ -19,6 +19,12 @@ pub(crate) struct TextPolicy {
     pub end_mark: EndMark,
 }
 
+impl TextPolicy {
+    /// For files that should be UTF-8, and that a Windows editor may have saved otherwise.
+    pub const UTF8: Self =
+        Self { native: Encoding::Utf8, code_page: Encoding::Windows1252, end_mark: EndMark::Trails };
+}
+
 /// What a Ctrl-Z byte means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EndMark {

@@ -127,10 +127,8 @@ fn export<'a>((world, object): (&'a World<'a>, &'a Object<'a>)) -> serde_json::R
     let (own, subordinate): (Vec<&LineRef>, Vec<_>) =
         object.lines.iter().partition(|at| !at.line.head.is_subordinate());
     let resolved = Resolved::new(object);
-    let (item, alone) = (
-        (object.kind == FileKind::Equipment).then(|| Item::new(world, object).ok()).flatten(),
-        Surroundings::default(),
-    );
+    let item = (object.kind == FileKind::Equipment).then(|| Item::new(world, &resolved).ok()).flatten();
+    let alone = Surroundings::default();
     let appraisal = item.as_ref().map(|item| Appraisal::new(item, &alone));
     let entity = Entity {
         kind: object.kind,

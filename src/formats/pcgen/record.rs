@@ -13,10 +13,9 @@ use super::value::print_field;
 use crate::diagnostic::Findings;
 use crate::ir::layout::Pieces;
 use crate::ir::{ReadRecord, Text, TextSyntax};
-use crate::source::{Encoding, EndMark, Source, TextPolicy};
+use crate::source::{Source, TextPolicy};
 
-pub(super) const TEXT: TextPolicy =
-    TextPolicy { native: Encoding::Utf8, code_page: Encoding::Windows1252, end_mark: EndMark::Trails };
+pub(super) const TEXT: TextPolicy = TextPolicy::UTF8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "PcgenRecord")]

@@ -136,7 +136,7 @@ impl<'s, 'a> Appraisal<'s, 'a> {
         sizes.sort_by_key(|size| size.number("SIZENUM").map(|number| number as i64));
         let is_own = |size: &Resolved| match self.item.own.value("SIZE") {
             Some(key) => key.eq_ignore_ascii_case(size.object.key),
-            None => size.value("ISDEFAULTSIZE").is_some_and(|flag| flag.starts_with(['Y', 'y'])),
+            None => size.flag("ISDEFAULTSIZE") == Some(true),
         };
         sizes.iter().position(is_own).map(|index| index as f64)
     }

@@ -66,7 +66,8 @@ impl<'a> Character<'a> {
         let abilities =
             file.abilities.iter().map(|key| find(world, FileKind::Ability, key).map(Resolved::new));
         let items = file.items.iter().map(|owned| {
-            Ok((Item::new(world, find(world, FileKind::Equipment, &owned.key)?)?, owned.equipped))
+            let own = Resolved::new(find(world, FileKind::Equipment, &owned.key)?);
+            Ok((Item::new(world, &own)?, owned.equipped))
         });
         let mut character = Self {
             variables: file.variables.iter().map(|(name, value)| (name.to_uppercase(), *value)).collect(),
@@ -86,8 +87,12 @@ impl<'a> Character<'a> {
         let untested = self.with_items(|items, granted_to| {
             item.add(written, &self.surroundings(items, granted_to(index)))
         })?;
-        self.untested.iter_mut().skip(index).take(1).for_each(|own| own.extend(untested.iter().cloned()));
-        self.items.iter_mut().skip(index).take(1).for_each(|(own, _)| own.clone_from(&item));
+        if let (Some((own, _)), Some(own_untested)) =
+            (self.items.get_mut(index), self.untested.get_mut(index))
+        {
+            *own = item;
+            own_untested.extend(untested);
+        }
         Ok(())
     }
 

@@ -6,8 +6,8 @@ use super::bonus::{self, Bonus};
 use super::item::chosen_number;
 use super::{Appraisal, Attached, argument, evaluate};
 
-const NEVER_DOUBLED: [&str; 9] =
-    ["Ammunition", "Armor", "Shield", "Weapon", "Mantle", "Potion", "Scroll", "Staff", "Wand"];
+const COMBAT_GEAR: [&str; 4] = ["Ammunition", "Armor", "Shield", "Weapon"];
+const SPELL_HOLDERS: [&str; 5] = ["Mantle", "Potion", "Scroll", "Staff", "Wand"];
 const BODY_SLOTS: [&str; 12] = [
     "Headgear", "Eyegear", "Cape", "Amulet", "Suit", "Robe", "Shirt", "Bracer", "Glove", "Ring", "Belt",
     "Boot",
@@ -131,12 +131,11 @@ impl<'a> Appraisal<'_, 'a> {
     /// In a body slot every doubling modifier but the dearest is charged again. With no slot, all are.
     fn surcharge(&self, doubled: f64, mut prices: Vec<f64>) -> f64 {
         let is_any = |types: &[&str]| types.iter().any(|name| self.has_types(name, true));
-        let (combat_gear, spell_holders) = NEVER_DOUBLED.split_at(4);
-        if is_any(combat_gear) {
+        if is_any(&COMBAT_GEAR) {
             return 0.0;
         }
         if !is_any(&BODY_SLOTS) {
-            return if is_any(spell_holders) { 0.0 } else { doubled };
+            return if is_any(&SPELL_HOLDERS) { 0.0 } else { doubled };
         }
         prices.sort_by(f64::total_cmp);
         prices.iter().rev().skip(1).sum()
@@ -207,8 +206,8 @@ impl<'a> Appraisal<'_, 'a> {
 }
 
 fn doubles(eqmod: &Resolved) -> bool {
-    if let Some(flag) = eqmod.value("COSTDOUBLE") {
-        return flag.starts_with(['Y', 'y']);
+    if let Some(flag) = eqmod.flag("COSTDOUBLE") {
+        return flag;
     }
     let needs_enhancement = |(name, value): (&str, &str)| {
         let needed = value.strip_prefix("1,").and_then(|item| argument(item, "EQMODTYPE"));

@@ -81,12 +81,11 @@ pub(super) fn unknown(world: &World, kind: FileKind, key: &str) -> Refusal {
 }
 
 impl<'a> Item<'a> {
-    pub fn new(world: &'a World<'a>, object: &'a Object<'a>) -> Result<Self, Refusal> {
-        let own = Resolved::new(object);
+    pub fn new(world: &'a World<'a>, own: &Resolved<'a>) -> Result<Self, Refusal> {
         if own.values("EQMOD").chain(own.values("ALTEQMOD")).flat_map(|value| value.split('.')).count()
             > MAX_EQMODS
         {
-            return Err(Refusal::Overloaded(object.key.to_owned(), MAX_EQMODS));
+            return Err(Refusal::Overloaded(own.object.key.to_owned(), MAX_EQMODS));
         }
         let mut item =
             Self { world, own: own.clone(), eqmods: Vec::new(), extra_weight: 0.0, unknown_eqmod: None };

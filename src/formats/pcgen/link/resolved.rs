@@ -46,6 +46,10 @@ impl<'a> Resolved<'a> {
         self.value(tag)?.parse().ok()
     }
 
+    pub fn flag(&self, tag: &'static str) -> Option<bool> {
+        Some(self.value(tag)?.starts_with(['Y', 'y']))
+    }
+
     /// Each as the whole field.
     pub fn prerequisites(&self) -> impl Iterator<Item = &'a str> {
         let tests =

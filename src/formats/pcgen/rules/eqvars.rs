@@ -154,7 +154,7 @@ pub(super) fn check_items<'a>(world: &'a World<'a>, findings: &mut Findings) {
     let alone = Surroundings::default();
     let items = world.objects.iter().filter(|object| object.kind == FileKind::Equipment && object.is_alive);
     for object in items {
-        let item = match Item::new(world, object) {
+        let item = match Item::new(world, &Resolved::new(object)) {
             Ok(item) => item,
             Err(refusal) => {
                 findings.add(&UNQUALIFIED_EQMOD, object.origin.place(object.name_span), refusal.to_string());
