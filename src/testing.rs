@@ -35,6 +35,34 @@ pub fn example(folder: &str) -> Vec<(String, Vec<u8>)> {
     found
 }
 
+/// The files of a rule's example.
+pub fn example_files(named: &[(&str, &str)]) -> MemoryFiles {
+    let mut all = std::collections::BTreeMap::new();
+    for (name, text) in named {
+        let Some((path, place)) = name.strip_prefix("corpus/").and_then(|name| name.split_once(", from "))
+        else {
+            all.insert(name.to_string(), text.as_bytes().to_vec());
+            continue;
+        };
+        let (folder, file) = path.split_once('/').unwrap();
+        example(folder).into_iter().for_each(|(name, bytes)| _ = all.entry(name).or_insert(bytes));
+        let bytes = all.get_mut(file).unwrap();
+        match place.split_once(' ').map(|(unit, at)| (unit, at.parse::<usize>().unwrap())).unwrap() {
+            ("line", line) => *bytes = with_lines(bytes, line, text),
+            (_, at) => _ = bytes.splice(at..bytes.len().min(at + text.len()), text.bytes()),
+        }
+    }
+    all.into_iter().collect()
+}
+
+/// A CRLF file in which `text` overwrites the lines from `first` on.
+pub fn with_lines(file: &[u8], first: usize, text: &str) -> Vec<u8> {
+    let mut lines: Vec<Vec<u8>> = file.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect();
+    let new: Vec<Vec<u8>> = text.split('\n').map(|line| format!("{line}\r\n").into()).collect();
+    lines.splice(first - 1..lines.len().min(first - 1 + new.len()), new);
+    lines.concat()
+}
+
 pub fn check(files: &MemoryFiles, path: &str) -> Vec<Diagnostic> {
     Project::new(files, [path]).check().unwrap().diagnostics().to_vec()
 }

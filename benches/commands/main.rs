@@ -1,5 +1,6 @@
 //! Times whole runs of the release binary beside yardsticks. See `docs/performance.md`.
 
+mod cgu;
 mod dice;
 mod makechar;
 mod measure;
@@ -9,7 +10,8 @@ use std::path::PathBuf;
 
 type Group = fn(&std::path::Path) -> anyhow::Result<()>;
 
-const GROUPS: &[(&str, Group)] = &[("makechar", makechar::run), ("pcgen", pcgen::run), ("dice", dice::run)];
+const GROUPS: &[(&str, Group)] =
+    &[("makechar", makechar::run), ("pcgen", pcgen::run), ("cgu", cgu::run), ("dice", dice::run)];
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> =

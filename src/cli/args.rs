@@ -7,6 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use super::dice::{DialectName, OddsArgs, RollArgs};
 use super::explain::rule_named;
 use crate::diagnostic::Rule;
+use crate::formats::cgu::RECORD_LENGTHS;
 use crate::report::OutputFormat;
 use crate::{Encoding, Files, Project};
 
@@ -45,6 +46,14 @@ pub(super) enum Command {
     /// Evaluate PCGen formulas, items and equipment variables
     #[command(subcommand)]
     Eval(super::eval::EvalCommand),
+    /// Roll characters from CGU's tables
+    #[command(after_help = "Examples:
+  lorec generate DATA.CGU --method 3 --race elf --level 1
+  lorec generate DATA.CGU --count 6 --append CHRCTRS.CGU
+  lorec generate DATA.CGU --minimums 18,18,18,3,3,3 --odds")]
+    Generate(Box<super::generate::GenerateArgs>),
+    /// List and change the characters in a CHRCTRS.CGU
+    Roster(super::cgu::roster::RosterArgs),
     /// Roll dice, showing each die
     #[command(after_help = "Examples:
   lorec roll 3d6+2
@@ -82,6 +91,15 @@ pub(super) struct ReadingArgs {
     /// Report equipment variables as errors, as PCGen itself does
     #[arg(long)]
     stock_pcgen: bool,
+    /// The length of the records in a CGU character file [default: detected]
+    #[arg(long, visible_alias = "layout", value_name = "BYTES", value_parser = record_length)]
+    record_length: Option<usize>,
+}
+
+pub(super) fn record_length(text: &str) -> Result<usize, String> {
+    let (least, most) = RECORD_LENGTHS.into_inner();
+    let length = text.parse().ok().filter(|length| RECORD_LENGTHS.contains(length));
+    length.ok_or_else(|| format!("expected a number from {least} to {most}, such as 267 or 255"))
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -97,6 +115,9 @@ impl ReadingArgs {
             Project::new(files, paths).pcgen_multi_line(self.pcgen_multi_line).stock_pcgen(self.stock_pcgen);
         if let Some(root) = &self.pcgen_root {
             project = project.pcgen_root(root);
+        }
+        if let Some(bytes) = self.record_length {
+            project = project.cgu_record_length(bytes);
         }
         if let Some(kind) = &self.kind {
             project = project.read_as(kind);

@@ -10,13 +10,8 @@ use super::args::{ConvertArgs, RebuildArgs, Target};
 use super::disk::Disk;
 use super::output;
 use super::terminal::Terminal;
-use crate::Report;
-use crate::diagnostic::{Diagnostic, Severity, counted, printable};
-use crate::report;
+use crate::diagnostic::{counted, printable};
 use crate::source::{Storage, TextPolicy};
-
-/// The result is what was asked for, and `check` is there to list the rest.
-const MAX_DIAGNOSTICS_BESIDE_A_RESULT: usize = 20;
 
 pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
@@ -36,23 +31,8 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
         Some(path) => output::write_file(path, |out| conversion.write_json(out))?,
         None => terminal.print(|out| conversion.write_json(out))?,
     }
-    say_problems(report, terminal)?;
+    terminal.say_problems(&report.diagnostics().iter().collect::<Vec<_>>())?;
     Ok(Outcome::failing_if(report.has_errors()))
-}
-
-fn say_problems(report: &Report, terminal: Terminal) -> anyhow::Result<()> {
-    let mut problems: Vec<&Diagnostic> =
-        report.diagnostics().iter().filter(|found| found.severity > Severity::Note).collect();
-    let (total, tally) = (problems.len(), report::tally(&problems));
-    if total > MAX_DIAGNOSTICS_BESIDE_A_RESULT {
-        problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-        problems.truncate(MAX_DIAGNOSTICS_BESIDE_A_RESULT);
-    }
-    terminal.say_diagnostics(&problems)?;
-    if total > problems.len() {
-        terminal.say(&format!("Found {tally}; `lorec check` lists them all."));
-    }
-    Ok(())
 }
 
 pub(super) fn rebuild(args: &RebuildArgs, terminal: Terminal) -> anyhow::Result<Outcome> {

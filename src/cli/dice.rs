@@ -1,12 +1,12 @@
 //! `lorec roll` and `lorec odds`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
 use super::Outcome;
+use super::input::seed_or_random;
 use super::terminal::Terminal;
 use crate::diagnostic::{Findings, Reporter};
 use crate::dice::{DEFAULT_EXPLODE_DEPTH, Dialect, Dice, DiceError, Notation, Roller, Transcript};
@@ -79,8 +79,7 @@ pub(super) struct OddsArgs {
 
 pub(super) fn roll(args: &RollArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let Some(dice) = args.specifier.read(terminal)? else { return Ok(Outcome::FoundErrors) };
-    // Short enough to be a JSON number in any language.
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 11);
+    let seed = seed_or_random(args.seed);
     let mut roller = Roller::new(seed);
     let mut rolls = match dice.transcripts(args.count, &mut roller) {
         Ok(rolls) => rolls,

@@ -9,10 +9,13 @@ use clap::{Args, Subcommand};
 use super::Outcome;
 use super::args::ReadingArgs;
 use super::disk::Disk;
+use super::input::{read_text, read_toml};
+use super::output::write_json;
 use super::terminal::Terminal;
 use crate::diagnostic::{Quoted, printable};
+use crate::format::Job;
+use crate::formats::pcgen;
 use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, ItemSheet, Owned, Refusal};
-use crate::source::{Storage, TextPolicy};
 
 #[derive(Subcommand)]
 pub(super) enum EvalCommand {
@@ -82,19 +85,9 @@ fn variable(text: &str) -> Result<(String, f32), String> {
     Ok((name.to_owned(), value.trim().parse().map_err(|_| format!("{} is not a number", Quoted(value)))?))
 }
 
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot open `{}`", path.display()))?;
-    Ok(Storage::decode(bytes, TextPolicy::UTF8).0)
-}
-
 impl DataArgs {
     fn character_file(&self) -> anyhow::Result<CharacterFile> {
-        let path = self.character.as_deref().context("this needs `--character FILE`")?;
-        let text = read_text(path)?;
-        toml::from_str(&text).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            anyhow::anyhow!("{}:{}: {}", path.display(), before.matches('\n').count() + 1, error.message())
-        })
+        read_toml(self.character.as_deref().context("this needs `--character FILE`")?)
     }
 
     /// `None` after a refusal, which has been said.
@@ -105,11 +98,8 @@ impl DataArgs {
         question: impl FnOnce(&Character) -> Result<R, Refusal>,
     ) -> anyhow::Result<Option<R>> {
         let disk = Disk::new()?;
-        let answer = self.reading.project(&disk, &self.paths).ask_character(
-            file,
-            self.character.is_some(),
-            question,
-        )?;
+        let ask = |job: &Job| pcgen::ask_character(job, file, self.character.is_some(), question);
+        let answer = self.reading.project(&disk, &self.paths).with_job("pcgen", ask)?;
         Ok(answer
             .inspect_err(|refusal| terminal.say(&format!("lorec: {}", printable(&refusal.to_string()))))
             .ok())
@@ -196,11 +186,6 @@ fn say_doubts<'t>(
             printable(&Quoted(term).to_string())
         ));
     }
-}
-
-fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
-    writeln!(out)
 }
 
 fn write_sheet(sheet: &ItemSheet, out: &mut dyn Write) -> io::Result<()> {

@@ -1,12 +1,15 @@
 //! The command line: the only code that touches the disk, the terminal or the environment.
 
 mod args;
+mod cgu;
 mod check;
 mod convert;
 mod dice;
 mod disk;
 mod eval;
 mod explain;
+mod generate;
+mod input;
 mod output;
 mod show;
 mod terminal;
@@ -19,6 +22,7 @@ use args::{Cli, Command};
 use terminal::Terminal;
 
 use crate::diagnostic::printable;
+use crate::format::Refusal;
 
 /// How a command that could run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +48,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Rebuild(args) => convert::rebuild(&args, terminal),
         Command::Show(args) => show::run(&args, terminal),
         Command::Eval(command) => eval::run(command, terminal),
+        Command::Generate(args) => generate::run(&args, terminal),
+        Command::Roster(args) => cgu::roster::run(&args, terminal),
         Command::Roll(args) => dice::roll(&args, terminal),
         Command::Odds(args) => dice::odds(&args, terminal),
         Command::Explain(args) => explain::explain(&args, terminal),
@@ -54,7 +60,7 @@ pub fn run_command_line() -> ExitCode {
         Ok(Outcome::FoundErrors) => ExitCode::from(1),
         Err(error) => {
             terminal.say(&format!("lorec: {}", printable(&format!("{error:#}"))));
-            ExitCode::from(2)
+            ExitCode::from(if error.is::<Refusal>() { 1 } else { 2 })
         }
     }
 }

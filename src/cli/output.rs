@@ -1,12 +1,14 @@
-//! Writing files, so that each is wholly old or wholly new.
+//! Writing results. Each file is wholly old or wholly new.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use serde::Serialize;
 
 use crate::RebuiltFile;
+use crate::diagnostic::printable;
 
 /// Writes to a path that the user named.
 pub(super) fn write_file(
@@ -68,4 +70,14 @@ fn write_buffered(file: &fs::File, write: impl FnOnce(&mut dyn Write) -> io::Res
     let mut out = BufWriter::new(file);
     write(&mut out)?;
     out.flush()
+}
+
+pub(super) fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// Lines that may hold users' text.
+pub(super) fn write_lines(lines: impl IntoIterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(line.trim_end())))
 }

@@ -7,11 +7,13 @@ use anstream::stream::RawStream;
 use anyhow::Context;
 use clap::ColorChoice;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::report::odds::Screen;
 use crate::report::{self, OutputFormat};
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// The result is what was asked for, and `check` is there to list the rest.
+const MAX_DIAGNOSTICS_BESIDE_A_RESULT: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Terminal {
@@ -55,6 +57,22 @@ impl Terminal {
     /// Diagnostics beside the result of another command.
     pub fn say_diagnostics(self, diagnostics: &[&Diagnostic]) -> anyhow::Result<()> {
         self.write_diagnostics(io::stderr().lock(), diagnostics, None)
+    }
+
+    /// The worst few errors and warnings.
+    pub fn say_problems(self, diagnostics: &[&Diagnostic]) -> anyhow::Result<()> {
+        let mut problems: Vec<&Diagnostic> =
+            diagnostics.iter().copied().filter(|found| found.severity > Severity::Note).collect();
+        let (total, tally) = (problems.len(), report::tally(&problems));
+        if total > MAX_DIAGNOSTICS_BESIDE_A_RESULT {
+            problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
+            problems.truncate(MAX_DIAGNOSTICS_BESIDE_A_RESULT);
+        }
+        self.say_diagnostics(&problems)?;
+        if total > problems.len() {
+            self.say(&format!("Found {tally}; `lorec check` lists them all."));
+        }
+        Ok(())
     }
 
     fn write_diagnostics(

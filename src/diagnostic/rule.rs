@@ -1,6 +1,7 @@
 use super::Severity;
 
-/// Files to check together, each a name and its text.
+/// Files to check together, each a name and its text. Where a file is too long to show, the name is
+/// `corpus/FOLDER/FILE, from line N` or `from byte N`, and the text overwrites that part of the example.
 pub(crate) type Example = &'static [(&'static str, &'static str)];
 
 /// Everything about a rule except the check itself. It feeds `lorec explain` and the rule reference.

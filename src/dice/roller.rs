@@ -21,6 +21,22 @@ impl Roller {
             }
         }
     }
+
+    /// A position in a list that is not empty.
+    pub(crate) fn index(&mut self, length: usize) -> usize {
+        self.below(length as u32) as usize
+    }
+
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|last| items.swap(last, self.index(last + 1)));
+    }
+
+    /// `None` if nothing has any weight.
+    pub(crate) fn weighted<'a, T>(&mut self, items: &'a [T], weight: impl Fn(&T) -> u32) -> Option<&'a T> {
+        let total = items.iter().map(&weight).fold(0, u32::saturating_add);
+        let mut left = self.below(total.max(1));
+        items.iter().find(|item| left.checked_sub(weight(item)).map(|rest| left = rest).is_none())
+    }
 }
 
 /// `None` for the few highest words, which would favour low values. This mapping is our own so that no

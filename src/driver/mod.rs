@@ -19,10 +19,6 @@ pub(crate) use show::Shown;
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::dice::Dialect;
 use crate::format::{Compiled, Format, Goal, Job, Options, reading};
-use crate::formats::pcgen::{
-    self,
-    eval::{Character, CharacterFile, Refusal},
-};
 use crate::source::{Encoding, Files, Workspace, paths};
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
@@ -139,6 +135,13 @@ impl<'a> Project<'a> {
         self
     }
 
+    /// Reads CGU character files as records of this many bytes, in place of detecting their layout.
+    #[must_use]
+    pub fn cgu_record_length(mut self, bytes: usize) -> Self {
+        self.options.record_length = Some(bytes);
+        self
+    }
+
     /// Finds the mistakes.
     pub fn check(&self) -> Result<Report, Error> {
         Ok(self.run(Goal::Diagnostics)?.report)
@@ -159,32 +162,39 @@ impl<'a> Project<'a> {
         Ok(self.run(Goal::Normalized)?.show(name))
     }
 
-    /// `is_described` is false if `file` only holds a lone item.
-    pub(crate) fn ask_character<R>(
-        &self,
-        file: &CharacterFile,
-        is_described: bool,
-        question: impl FnOnce(&Character) -> Result<R, Refusal>,
-    ) -> Result<Result<R, Refusal>, Error> {
+    /// The names of the formats that the paths hold.
+    pub(crate) fn formats(&self) -> Result<Vec<&'static str>, Error> {
+        Ok(self
+            .discover(&self.workspace()?, &mut Findings::default())?
+            .inputs
+            .iter()
+            .map(|(format, _)| format.name())
+            .collect())
+    }
+
+    /// Gives one format's inputs to a command that evaluates them.
+    pub(crate) fn with_job<R>(&self, format: &str, work: impl FnOnce(&Job) -> R) -> Result<R, Error> {
         let workspace = self.workspace()?;
-        let found = discovery::discover(
-            &workspace,
-            &self.paths,
-            self.forced_kind.as_deref(),
-            &mut Findings::default(),
-        )?;
+        let found = self.discover(&workspace, &mut Findings::default())?;
         let inputs = found
             .inputs
             .into_iter()
-            .filter(|(format, _)| format.name() == "pcgen")
+            .filter(|(own, _)| own.name() == format)
             .flat_map(|(_, inputs)| inputs)
             .collect();
-        let job = Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options };
-        Ok(pcgen::ask_character(&job, file, is_described, question))
+        Ok(work(&Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options }))
+    }
+
+    fn discover(
+        &self,
+        workspace: &Workspace,
+        findings: &mut Findings,
+    ) -> Result<discovery::Discovered, Failure> {
+        discovery::discover(workspace, &self.paths, self.forced_kind.as_deref(), findings)
     }
 
     fn workspace(&self) -> Result<Workspace<'a>, Failure> {
-        let all_absolute = self.paths.iter().all(|path| path.is_absolute());
+        let all_absolute = !self.paths.is_empty() && self.paths.iter().all(|path| path.is_absolute());
         let code_page = self.code_page.filter(|page| matches!(page, Encoding::Cp437 | Encoding::Windows1252));
         let workspace = Workspace::new(self.files, code_page, all_absolute);
         if let Some(root) = &self.options.pcgen_root {
@@ -198,7 +208,7 @@ impl<'a> Project<'a> {
 
     fn run(&self, goal: Goal) -> Result<Run, Failure> {
         let (workspace, mut findings) = (self.workspace()?, Findings::default());
-        let found = discovery::discover(&workspace, &self.paths, self.forced_kind.as_deref(), &mut findings)?;
+        let found = self.discover(&workspace, &mut findings)?;
         let compile = |(format, inputs): (&'static dyn Format, _)| {
             Ok((
                 format,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schemars::{Schema, SchemaGenerator};
+use serde::Serialize;
 
 use crate::diagnostic::{Findings, Rule};
 use crate::dice::Dialect;
@@ -54,6 +55,11 @@ pub(crate) trait Format: Sync {
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema;
 }
+
+/// Why sound data cannot give what a command asked of it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Refusal(pub String);
 
 pub(crate) struct Term {
     pub syntax: String,
@@ -108,6 +114,8 @@ pub(crate) struct Options {
     pub pcgen_root: Option<PathBuf>,
     pub pcgen_multi_line: bool,
     pub stock_pcgen: bool,
+    /// Of the records in a CGU character file.
+    pub record_length: Option<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -118,6 +126,38 @@ pub(crate) struct Compiled {
     /// Outlines or lossless files, as the goal asks.
     pub files: Vec<ExportedFile>,
     pub entities: Vec<ExportedEntity>,
+}
+
+impl Compiled {
+    /// Counts a file as checked, and adds what the goal asks of it. Entities come with their lines.
+    pub fn add_file<E: Serialize>(
+        &mut self,
+        source: &Arc<Source>,
+        goal: Goal,
+        lossless: impl FnOnce() -> serde_json::Result<Fields>,
+        outline: &impl Serialize,
+        entities: impl IntoIterator<Item = (u32, E)>,
+    ) -> serde_json::Result<()> {
+        self.checked.push(Arc::clone(source));
+        let fields = match goal {
+            Goal::Diagnostics => return Ok(()),
+            Goal::Lossless => lossless()?,
+            Goal::Normalized => {
+                for (line, entity) in entities {
+                    let fields = Fields::compact(&entity)?;
+                    self.entities.push(ExportedEntity {
+                        source: Arc::clone(source),
+                        line,
+                        history: Vec::new(),
+                        fields,
+                    });
+                }
+                Fields::compact(outline)?
+            }
+        };
+        self.files.push(ExportedFile { source: Arc::clone(source), fields });
+        Ok(())
+    }
 }
 
 impl FromIterator<Compiled> for Compiled {

@@ -66,6 +66,11 @@ pub(crate) fn read_text(
     Some(source)
 }
 
+/// Loads a binary file, or reports why it cannot be loaded.
+pub(crate) fn read_bytes(workspace: &Workspace, path: &Path, findings: &mut Findings) -> Option<Vec<u8>> {
+    workspace.load_bytes(path).map_err(|error| report_unreadable(workspace, path, &error, findings)).ok()
+}
+
 pub(crate) fn report_unreadable(
     workspace: &Workspace,
     path: &Path,

@@ -1,5 +1,6 @@
 //! The formats, and the one table of their rules.
 
+pub(crate) mod cgu;
 mod dice;
 mod makechar;
 pub(crate) mod pcgen;
@@ -7,7 +8,8 @@ pub(crate) mod pcgen;
 use crate::diagnostic::Rule;
 use crate::format::{Format, reading};
 
-pub(crate) static FORMATS: &[&dyn Format] = &[&makechar::MakeChar, &pcgen::Pcgen, &dice::DiceFiles];
+pub(crate) static FORMATS: &[&dyn Format] =
+    &[&makechar::MakeChar, &pcgen::Pcgen, &cgu::Cgu, &dice::DiceFiles];
 
 /// Every rule, under the title of what it applies to.
 pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {
@@ -25,15 +27,17 @@ pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{check, files, outline};
+    use crate::testing::{check, example_files, outline};
 
     /// No folder of text can show these.
-    const TESTED_APART: [&str; 2] = ["unreadable-file", "pulled-in"];
+    const TESTED_APART: &[&str] = &["unreadable-file", "pulled-in", "bare-line-feed", "too-many-records"];
 
-    /// Any use of equipment variables brings one note, which only its own examples are about.
+    /// Any use of a feature brings one of these notes, which only their own examples are about.
+    const ABOUT_A_FEATURE: &[&str] = &["eqvar-extension", "trailing-remark"];
+
     fn check_example(rule: &Rule, example: &[(&str, &str)]) -> Vec<crate::Diagnostic> {
-        let mut found = check(&files(example), ".");
-        found.retain(|found| found.rule() != "eqvar-extension" || found.rule() == rule.name);
+        let mut found = check(&example_files(example), ".");
+        found.retain(|found| !ABOUT_A_FEATURE.contains(&found.rule()) || found.rule() == rule.name);
         found
     }
 

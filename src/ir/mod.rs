@@ -1,5 +1,6 @@
 //! What every format's IR shares: values, exact layout, and the JSON envelope.
 
+mod bytes;
 pub(crate) mod envelope;
 mod fragment;
 mod json;
@@ -7,6 +8,7 @@ pub(crate) mod layout;
 mod lossless;
 mod value;
 
+pub(crate) use bytes::Bytes;
 pub(crate) use fragment::Fragment;
 pub use fragment::RebuildError;
 pub(crate) use json::Fields;

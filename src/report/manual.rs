@@ -36,7 +36,8 @@ pub(crate) fn list(groups: &[(&str, Vec<&Rule>)]) -> String {
 pub(crate) fn reference(groups: &[(&str, Vec<&Rule>)]) -> String {
     let mut text = String::from(
         "# Rules\n\nThis page is the output of `lorec explain --all`. The tests run every example on it.\n\
-         In examples, `→` stands for a tab.\n",
+         In examples, `→` stands for a tab. An example that names a place in a file of `corpus/` shows only the\n\
+         text that overwrites that place.\n",
     );
     for (title, rules) in groups {
         text += &format!("\n## {title}\n\n| Rule | Severity | Finds |\n|---|---|---|\n");

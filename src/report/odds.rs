@@ -192,7 +192,7 @@ fn draw(rows: &[Row], columns: usize, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Never rounds a possibility to 0% or a doubt to 100%.
-fn percent(chance: f64) -> String {
+pub(crate) fn percent(chance: f64) -> String {
     match format!("{:.2}%", chance * 100.0) {
         rounded if rounded == "0.00%" && chance > 0.0 => "<0.01%".to_owned(),
         rounded if rounded == "100.00%" && chance < 1.0 => ">99.99%".to_owned(),

@@ -27,7 +27,7 @@ pub enum Encoding {
 
 impl Encoding {
     /// `None` if the bytes are not valid in this encoding. The code pages accept any bytes.
-    pub(super) fn decode(self, bytes: &[u8]) -> Option<String> {
+    pub(crate) fn decode(self, bytes: &[u8]) -> Option<String> {
         match self {
             Self::Utf8 => std::str::from_utf8(bytes).ok().map(str::to_owned),
             Self::Cp437 => Some(CP437.decode(bytes).into_owned()),
@@ -40,7 +40,7 @@ impl Encoding {
     }
 
     /// `None` if the encoding lacks one of the characters.
-    pub(super) fn encode(self, text: &str) -> Option<Vec<u8>> {
+    pub(crate) fn encode(self, text: &str) -> Option<Vec<u8>> {
         match self {
             Self::Utf8 => Some(text.as_bytes().to_vec()),
             Self::Cp437 => CP437.encode(text).ok().map(Into::into),

@@ -41,12 +41,14 @@ impl<'a> Workspace<'a> {
         Self { files, code_page, show_absolute_paths, listings: Mutex::default() }
     }
 
-    pub fn load(&self, path: &Path, policy: TextPolicy) -> Result<Arc<Source>, LoadError> {
+    pub fn load_bytes(&self, path: &Path) -> Result<Vec<u8>, LoadError> {
         let limit = MAX_FILE_MIB << 20;
         let bytes = self.files.read(path, limit + 1)?;
-        if bytes.len() > limit {
-            return Err(LoadError::TooLarge);
-        }
+        if bytes.len() > limit { Err(LoadError::TooLarge) } else { Ok(bytes) }
+    }
+
+    pub fn load(&self, path: &Path, policy: TextPolicy) -> Result<Arc<Source>, LoadError> {
+        let bytes = self.load_bytes(path)?;
         let policy = TextPolicy { code_page: self.code_page.unwrap_or(policy.code_page), ..policy };
         let (text, storage) = Storage::decode(bytes, policy);
         Ok(Arc::new(Source::new(path.to_owned(), self.name(path), text, storage)))
@@ -54,7 +56,12 @@ impl<'a> Workspace<'a> {
 
     /// An empty source, so that a diagnostic can name a file that has no text to show.
     pub fn placeholder(&self, path: &Path) -> Arc<Source> {
-        Arc::new(Source::new(path.to_owned(), self.name(path), String::new(), Storage::plain(Encoding::Utf8)))
+        self.stand_in(path, String::new())
+    }
+
+    /// A source whose text only pictures the file, so that diagnostics can point into a binary one.
+    pub fn stand_in(&self, path: &Path, text: String) -> Arc<Source> {
+        Arc::new(Source::new(path.to_owned(), self.name(path), text, Storage::plain(Encoding::Utf8)))
     }
 
     /// The opening of a file, for recognising it. Empty if it cannot be read.

@@ -42,6 +42,30 @@ pub(crate) fn line_tokens<T: Token>(text: &str, line_end: T) -> impl Iterator<It
     tokens(text).chain(is_unfinished.then_some((text.len() as u32, line_end, text.len() as u32)))
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PhysicalLine {
+    pub content: Span,
+    /// With the line end.
+    pub whole: Span,
+}
+
+/// For formats in which a line's position decides how it is read.
+pub(crate) fn physical_lines(text: &str) -> impl Iterator<Item = PhysicalLine> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.as_bytes().get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len());
+        let ending =
+            if rest.get(length..length + 2) == Some(b"\r\n") { 2 } else { usize::from(length < rest.len()) };
+        let line = PhysicalLine {
+            content: (start..start + length).into(),
+            whole: (start..start + length + ending).into(),
+        };
+        start += length + ending;
+        Some(line)
+    })
+}
+
 /// A node and the text that it came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Spanned<T> {

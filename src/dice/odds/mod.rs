@@ -28,6 +28,11 @@ use weights::Weights;
 pub struct Odds(Weights);
 
 impl Odds {
+    /// In how many ways each result comes up, and how many ways there are in all.
+    pub(crate) fn into_ways(self) -> (Vec<(i64, UBig)>, UBig) {
+        (self.0.outcomes, self.0.total)
+    }
+
     /// Each possible result and its probability, from the lowest up.
     pub fn outcomes(&self) -> Vec<(i64, Fraction)> {
         let total = Denominator::new(&self.0.total);

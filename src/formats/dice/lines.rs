@@ -54,7 +54,7 @@ pub(super) enum DiceRecord {
     },
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(super) struct Specifier {
     pub dialect: Dialect,
     pub expression: Expression,

@@ -3,18 +3,17 @@
 pub(crate) mod lines;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Findings, Rule};
+use crate::diagnostic::Rule;
 use crate::dice::{Dialect, Notation, rules};
 use crate::format::reading::read_text;
-use crate::format::{Compiled, ExportedEntity, ExportedFile, Format, Goal, Input, Job, JsonPart};
-use crate::ir::{Fields, Fragment, ReadRecord, RebuildError, TextFile};
-use crate::source::{Encoding, Source, Storage, paths};
+use crate::format::{Compiled, Format, Input, Job, JsonPart};
+use crate::ir::{Fields, Fragment, RebuildError, TextFile};
+use crate::source::{Encoding, Storage, paths};
 use lines::{DiceRecord, DiceSyntax, Specifier, TEXT};
 
 const KIND: &str = "dice";
@@ -45,7 +44,7 @@ struct Entity {
     specifier: Specifier,
 }
 
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "DiceSource")]
 struct Outline {
     kind: Kind,
@@ -133,43 +132,21 @@ impl Format for DiceFiles {
 }
 
 fn compile_file(input: &Input, job: &Job) -> serde_json::Result<Compiled> {
-    let mut findings = Findings::default();
-    let Some(source) = read_text(job.workspace, &input.path, TEXT, &mut findings) else {
-        return Ok(Compiled { findings, ..Compiled::default() });
-    };
+    let mut out = Compiled::default();
+    let Some(source) = read_text(job.workspace, &input.path, TEXT, &mut out.findings) else { return Ok(out) };
     let outline = Outline { kind: Kind::Dice, dialect: job.options.dialect };
     let syntax = outline.syntax();
-    let records = syntax.lower(&source, &mut findings);
-    let (fields, entities) = match job.goal {
-        Goal::Diagnostics => (None, Vec::new()),
-        Goal::Normalized => (Some(Fields::compact(&outline)?), entities(&source, records)?),
-        Goal::Lossless => (
-            Some(Fields::itemized(&LosslessFile {
-                outline,
-                text: TextFile::capture(&syntax, &source, &records),
-            })?),
-            Vec::new(),
-        ),
-    };
-    let files =
-        fields.map(|fields| ExportedFile { source: Arc::clone(&source), fields }).into_iter().collect();
-    Ok(Compiled { findings, checked: vec![source], files, entities })
-}
-
-fn entities(
-    source: &Arc<Source>,
-    records: Vec<ReadRecord<DiceRecord>>,
-) -> serde_json::Result<Vec<ExportedEntity>> {
-    let export = |read: ReadRecord<DiceRecord>| {
-        let DiceRecord::Specifier(specifier) = read.record else { return None };
+    let records = syntax.lower(&source, &mut out.findings);
+    let lossless =
+        || Fields::itemized(&LosslessFile { outline, text: TextFile::capture(&syntax, &source, &records) });
+    let entities = records.iter().filter_map(|read| {
+        let DiceRecord::Specifier(specifier) = &read.record else { return None };
         let (name, (min, max)) = (specifier.expression.canonical(specifier.dialect), specifier.range.0);
-        let fields = Fields::compact(&Entity { kind: Kind::Dice, name, min, max, specifier });
-        Some(fields.map(|fields| ExportedEntity {
-            source: Arc::clone(source),
-            line: source.line_number(read.span.start),
-            history: Vec::new(),
-            fields,
-        }))
-    };
-    records.into_iter().filter_map(export).collect()
+        Some((
+            source.line_number(read.span.start),
+            Entity { kind: Kind::Dice, name, min, max, specifier: specifier.clone() },
+        ))
+    });
+    out.add_file(&source, job.goal, lossless, &outline, entities)?;
+    Ok(out)
 }

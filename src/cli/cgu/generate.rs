@@ -1,0 +1,243 @@
+//! `lorec generate` for a `DATA.CGU`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::Args;
+use serde_json::json;
+
+use super::{Access, interactive};
+use crate::cli::Outcome;
+use crate::cli::generate::{GenerateArgs, stream, write_element};
+use crate::cli::input::seed_or_random;
+use crate::cli::output::{write_json, write_lines};
+use crate::cli::terminal::Terminal;
+use crate::diagnostic::{counted, printable};
+use crate::dice::Roller;
+use crate::format::Job;
+use crate::formats::cgu::data::Data;
+use crate::formats::cgu::eval::generate::{Generated, Generator, Request};
+use crate::formats::cgu::eval::names::List;
+use crate::formats::cgu::eval::sheet::Sheet;
+use crate::formats::cgu::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
+use crate::formats::cgu::roster::character::Character;
+use crate::formats::cgu::{DATA_KIND, files};
+use crate::ir::Decimal;
+use crate::ir::envelope::SCHEMA_VERSION;
+use crate::report::odds::percent;
+
+#[derive(Args)]
+pub(crate) struct CguArgs {
+    /// 1: 4d6, drop the lowest. 2: best six of twelve. 3: best of six each. 4: twelve sets. 5: dice by class
+    #[arg(long, value_name = "1..5", default_value = "1", value_parser = method)]
+    method: Method,
+    /// A name, the beginning of one, or a number [default: random, as for the next three]
+    #[arg(long)]
+    race: Option<String>,
+    /// Such as `thief` or `fighter/cleric`
+    #[arg(long)]
+    class: Option<String>,
+    /// Such as `lawful good` or `LG`
+    #[arg(long)]
+    alignment: Option<String>,
+    /// `male` or `female`
+    #[arg(long)]
+    sex: Option<String>,
+    /// Exactly this level; only races and classes that can hold it are chosen
+    #[arg(long, value_name = "1..25", value_parser = clap::value_parser!(i32).range(1..=25))]
+    level: Option<i32>,
+    /// The character's name
+    #[arg(long)]
+    name: Option<String>,
+    /// The player's name
+    #[arg(long)]
+    player: Option<String>,
+    /// Six scores that a set of rolls must reach, in place of the file's
+    #[arg(long, value_name = "N,N,N,N,N,N", value_parser = |text: &str| wholes::<6>(text, 3, 18))]
+    minimums: Option<[i32; 6]>,
+    /// The range of starting levels, in place of the file's
+    #[arg(long, visible_alias = "level-range", value_name = "LOW,HIGH", value_parser = levels, conflicts_with = "level")]
+    levels: Option<[i32; 2]>,
+    /// The constants in `roll * (A + B * (level-1) + (level-1)^C)`, in place of the file's
+    #[arg(long, value_name = "A,B,C", value_parser = gold)]
+    gold: Option<[Decimal; 3]>,
+    /// A TOML file that replaces rules taken from the books, such as starting gold
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// How many sets may be rolled for one character
+    #[arg(long, value_name = "N", default_value_t = 5_000_000)]
+    max_tries: u32,
+    /// Print the texts of RACE.PRN and CLASS.PRN with each sheet
+    #[arg(long, visible_alias = "texts", conflicts_with = "json")]
+    descriptions: bool,
+    /// Add the characters to this CHRCTRS.CGU, which is made if it does not exist
+    #[arg(long, visible_alias = "save", value_name = "FILE")]
+    append: Option<PathBuf>,
+    /// Make the choices yourself, step by step
+    #[arg(long, conflicts_with_all = ["count", "odds"])]
+    interactive: bool,
+    /// Give the exact chance that a set of rolls passes the minimums, and roll nothing
+    #[arg(long, conflicts_with = "append")]
+    odds: bool,
+}
+
+fn method(text: &str) -> Result<Method, &'static str> {
+    text.parse().ok().and_then(Method::from_number).ok_or("expected a number from 1 to 5")
+}
+
+fn wholes<const COUNT: usize>(text: &str, least: i32, most: i32) -> Result<[i32; COUNT], String> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number| (least..=most).contains(number));
+    let numbers =
+        text.split(',').map(number).collect::<Option<Vec<i32>>>().and_then(|all| all.try_into().ok());
+    numbers
+        .ok_or_else(|| format!("expected {COUNT} numbers from {least} to {most}, with commas between them"))
+}
+
+fn levels(text: &str) -> Result<[i32; 2], String> {
+    let [low, high] = wholes(&text.replace("..", ",").replace('-', ","), 1, 25)?;
+    if low <= high { Ok([low, high]) } else { Err("the lower level comes first".to_owned()) }
+}
+
+fn gold(text: &str) -> Result<[Decimal; 3], &'static str> {
+    let numbers = text.split(',').map(|part| Decimal::parse(part.trim())).collect::<Option<Vec<_>>>();
+    let fits = |all: &[Decimal; 3]| {
+        all.iter().zip([10.0, 10.0, 3.0]).all(|(number, most)| (0.0..=most).contains(&number.value()))
+    };
+    numbers
+        .and_then(|all| all.try_into().ok())
+        .filter(fits)
+        .ok_or("expected A and B from 0 to 10, then C from 0 to 3")
+}
+
+impl CguArgs {
+    fn generator(&self, mut data: Data) -> anyhow::Result<Generator> {
+        let settings = &mut data.tables.settings;
+        if let (Some(minimums), Some(own)) = (self.minimums, settings.minimums.get_mut(self.method.index())) {
+            *own = minimums;
+        }
+        settings.starting_levels = self.levels.unwrap_or(settings.starting_levels);
+        settings.gold = self.gold.unwrap_or(settings.gold);
+        let number = |list: List, written: &Option<String>| {
+            written.as_ref().map(|written| list.number(written, &data.tables)).transpose()
+        };
+        let request = Request {
+            method: self.method,
+            race: number(List::Races, &self.race)?.and_then(RaceId::from_number),
+            class: number(List::Classes, &self.class)?.and_then(ClassId::from_number),
+            alignment: number(List::Alignments, &self.alignment)?.and_then(AlignmentId::from_number),
+            sex: number(List::Sexes, &self.sex)?.and_then(Sex::from_number),
+            level: self.level.map(Level::nearest),
+            max_tries: self.max_tries,
+        };
+        Ok(Generator::new(data, super::load_book(self.rules.as_deref())?, request)?)
+    }
+
+    fn name(&self, Character { person, .. }: &mut Character) {
+        for (field, given) in [(&mut person.name, &self.name), (&mut person.player, &self.player)] {
+            given.iter().for_each(|given| *field = given.trim().into());
+        }
+    }
+}
+
+/// In a folder, the file with CGU's own name comes before copies of it.
+fn data_path<'j>(job: &'j Job) -> Option<&'j Path> {
+    let paths = job.inputs.iter().filter(|input| input.kind == DATA_KIND).map(|input| input.path.as_path());
+    paths.min_by_key(|path| {
+        (
+            path.iter().count(),
+            !path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(files::DATA_FILE)),
+        )
+    })
+}
+
+pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let own = &args.cgu;
+    let path = data_path(job)
+        .with_context(|| format!("`{}` is not a DATA.CGU, and holds none", args.path.display()))?;
+    let generator = own.generator(super::load_data(job, path, terminal)?)?;
+    if own.odds {
+        terminal.print(|out| write_odds(&generator, own.method, args.json, out))?;
+        return Ok(Outcome::Clean);
+    }
+    generator.refuse_long_odds()?;
+    let folder = path.parent().filter(|_| own.descriptions);
+    let descriptions =
+        folder.map(|folder| super::load_descriptions(job, folder, terminal)).transpose()?.unwrap_or_default();
+    let seed = seed_or_random(args.seed);
+    let mut roller = Roller::new(seed);
+    let roster = own.append.as_ref().map(|path| super::absolute(job, path));
+    let roster = roster
+        .map(|path| super::load_roster(job, &path, Access::Append, terminal).map(|roster| (roster, path)))
+        .transpose()?;
+    let mut chosen = None;
+    if own.interactive {
+        let name = |character: &mut Character| own.name(character);
+        chosen =
+            interactive::walk(&generator, &mut roller, &name, &mut io::stdin().lock(), &mut io::stderr())?;
+        if chosen.is_none() {
+            bail!(crate::format::Refusal("no character was kept".to_owned()));
+        }
+    }
+    let mut next = || {
+        chosen.take().map_or_else(|| generator.generate(&mut roller), Ok).map(|mut generated| {
+            own.name(&mut generated.character);
+            generated
+        })
+    };
+    let mut saved = Vec::new();
+    if let Some((mut roster, path)) = roster {
+        for _ in 0..args.count {
+            let mut generated = next()?;
+            super::stamp(&mut generated.character.person);
+            let slot = roster.add(&mut generated.character)?;
+            saved.push((Some(slot), generated));
+        }
+        super::save_roster(&roster, &path)?;
+        terminal.say(&format!(
+            "Added {} to `{}`.",
+            counted(saved.len(), "character"),
+            printable(&job.workspace.name(&path))
+        ));
+    }
+    let mut saved = saved.into_iter();
+    let write = |(slot, Generated { character, throw }): &(Option<usize>, Generated), out: &mut dyn Write| {
+        let sheet = Sheet::of(character, Some(&generator.tables)).thrown(*throw).in_slot(*slot);
+        if args.json {
+            write_element(&sheet, out)
+        } else {
+            write_lines(sheet.lines().into_iter().chain(sheet.descriptions(&descriptions)), out)
+        }
+    };
+    stream(
+        args,
+        ("characters", seed),
+        terminal,
+        || saved.next().map_or_else(|| Ok((None, next()?)), Ok),
+        write,
+    )
+}
+
+fn write_odds(generator: &Generator, method: Method, json: bool, out: &mut dyn Write) -> io::Result<()> {
+    let (odds, minimums) = (generator.odds(), generator.minimums());
+    let name = |class: &Option<ClassId>| class.map(|class| generator.tables.class_name(class));
+    if json {
+        let entry = |(class, chance): &(_, crate::dice::Fraction)| json!({"class": name(class), "chance": chance.to_string(), "probability": chance.to_f64(), "mean_tries": 1.0 / chance.to_f64()});
+        let odds: Vec<_> = odds.iter().map(entry).collect();
+        return write_json(
+            &json!({"schema_version": SCHEMA_VERSION, "method": method.number(), "minimums": minimums, "odds": odds}),
+            out,
+        );
+    }
+    let heading =
+        format!("Method {}, minimums {}", method.number(), minimums.map(|least| least.to_string()).join(","));
+    let lines = odds.iter().map(|(class, chance)| {
+        let (who, value) = (name(class).unwrap_or("A set"), chance.to_f64());
+        format!(
+            "{who} passes with chance {chance} = {value:.6} ({}), in {:.2} tries on average",
+            percent(value),
+            1.0 / value
+        )
+    });
+    write_lines([heading].into_iter().chain(lines), out)
+}

@@ -1,0 +1,337 @@
+//! `lorec roster`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::{Args, Subcommand};
+use serde_json::json;
+use unicode_width::UnicodeWidthStr;
+
+use super::Access;
+use crate::Project;
+use crate::cli::Outcome;
+use crate::cli::args::record_length;
+use crate::cli::disk::Disk;
+use crate::cli::input::seed_or_random;
+use crate::cli::output::{write_json, write_lines};
+use crate::cli::terminal::Terminal;
+use crate::diagnostic::{Quoted, counted, printable};
+use crate::dice::Roller;
+use crate::format::{Job, Refusal};
+use crate::formats::cgu::eval::Referee;
+use crate::formats::cgu::eval::edit::Reroll;
+use crate::formats::cgu::eval::names::List;
+use crate::formats::cgu::eval::sheet::Sheet;
+use crate::formats::cgu::ids::SingleClass;
+use crate::formats::cgu::roster::Roster;
+use crate::formats::cgu::roster::character::Character;
+use crate::formats::cgu::tables::Tables;
+use crate::formats::cgu::{ROSTER_FILE, files};
+use crate::ir::envelope::SCHEMA_VERSION;
+
+const FIELDS: &str = "Fields:
+  name player god home race class alignment sex skill status    names, or numbers
+  str int wis dex con cha com strength_percent dexterity_percent constitution_percent
+  level experience                                              one for each class: level=3,4
+  hit_points                                                    by level, then by class: 8,5/4,2
+  age true_age lifespan height_feet height_inches weight encumbrance new_experience
+  platinum gold electrum silver copper psionic_strength
+  attack_modes defence_modes minor_disciplines major_disciplines    lists, or 0 for none
+
+Example:
+  lorec roster edit CHRCTRS.CGU Brannoc con=17 level=4 'home=Harrow Ford'";
+
+#[derive(Args)]
+pub(crate) struct RosterArgs {
+    #[command(subcommand)]
+    command: RosterCommand,
+    /// The tables [default: the DATA.CGU beside the file]
+    #[arg(long, global = true, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// A TOML file that replaces rules taken from the books
+    #[arg(long, global = true, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// The length of the file's records [default: detected]
+    #[arg(long, global = true, visible_alias = "layout", value_name = "BYTES", value_parser = record_length)]
+    record_length: Option<usize>,
+    /// For whatever has to be rolled
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+    /// Print the characters as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Args)]
+struct File {
+    /// A CHRCTRS.CGU, or its folder
+    file: PathBuf,
+}
+
+#[derive(Args)]
+struct Who {
+    /// A CHRCTRS.CGU, or its folder
+    file: PathBuf,
+    /// A slot's number, a name, or the beginning of a name
+    who: String,
+}
+
+#[derive(Subcommand)]
+enum RosterCommand {
+    /// List the characters
+    List(File),
+    /// Print one character's sheet
+    Show {
+        #[command(flatten)]
+        target: Who,
+        /// Print the texts of RACE.PRN and CLASS.PRN too
+        #[arg(long, visible_alias = "texts")]
+        descriptions: bool,
+    },
+    /// Add a male human fighter with the least scores, and edit him
+    #[command(after_help = FIELDS)]
+    Add {
+        #[command(flatten)]
+        target: File,
+        #[arg(value_name = "FIELD=VALUE", value_parser = assignment)]
+        changes: Vec<(String, String)>,
+    },
+    /// Change fields, and what follows from them
+    #[command(after_help = FIELDS)]
+    Edit {
+        #[command(flatten)]
+        target: Who,
+        #[arg(value_name = "FIELD=VALUE", value_parser = assignment, required_unless_present = "reroll")]
+        changes: Vec<(String, String)>,
+        /// Roll these again, after the changes
+        #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+        reroll: Vec<Reroll>,
+    },
+    /// Empty a character's slot; the others keep theirs
+    Delete(Who),
+    /// Copy a character from another file
+    Import {
+        #[command(flatten)]
+        target: File,
+        /// The other file, which is left as it is
+        from: PathBuf,
+        /// A slot's number or a name in that file
+        who: String,
+    },
+    /// Share out experience, with any that was waiting, and gain the levels that it earns
+    Award {
+        #[command(flatten)]
+        target: Who,
+        #[arg(default_value_t = 0, value_parser = clap::value_parser!(i32).range(0..=9_999_999))]
+        points: i32,
+        /// A percentage for each class; 110 is a bonus of 10% [default: an even split]
+        #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = clap::value_parser!(i32).range(0..=200))]
+        shares: Vec<i32>,
+    },
+    /// Give up a class and begin another
+    DualClass {
+        #[command(flatten)]
+        target: Who,
+        /// The new class
+        class: String,
+    },
+    /// Take the next step to a bard: from fighter to thief, then from thief to bard
+    Bard(Who),
+    /// Age everyone by a year
+    Age(File),
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(field, value)| (field.to_owned(), value.to_owned()))
+        .ok_or("expected FIELD=VALUE")
+}
+
+impl RosterCommand {
+    fn target(&self) -> (&Path, Option<&str>, Access) {
+        match self {
+            Self::List(target) => (&target.file, None, Access::Read),
+            Self::Show { target, .. } => (&target.file, Some(&target.who), Access::Read),
+            Self::Add { target, .. } | Self::Import { target, .. } => (&target.file, None, Access::Append),
+            Self::Age(target) => (&target.file, None, Access::Change),
+            Self::Edit { target, .. }
+            | Self::Award { target, .. }
+            | Self::DualClass { target, .. }
+            | Self::Delete(target)
+            | Self::Bard(target) => (&target.file, Some(&target.who), Access::Change),
+        }
+    }
+}
+
+pub(crate) fn run(args: &RosterArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let disk = Disk::new()?;
+    let project =
+        args.record_length.into_iter().fold(Project::new(&disk, [""; 0]), Project::cgu_record_length);
+    project.with_job("cgu", |job| Session { args, job, terminal }.run())??;
+    Ok(Outcome::Clean)
+}
+
+struct Session<'a> {
+    args: &'a RosterArgs,
+    job: &'a Job<'a>,
+    terminal: Terminal,
+}
+
+impl Session<'_> {
+    fn locate(&self, given: &Path, usual_name: &str) -> PathBuf {
+        let path = super::absolute(self.job, given);
+        if path.is_dir() {
+            self.job.workspace.find_file(&path, usual_name).unwrap_or(path.join(usual_name))
+        } else {
+            path
+        }
+    }
+
+    fn run(&self) -> anyhow::Result<()> {
+        let (&Self { args, job, terminal }, (file, who, access)) = (self, self.args.command.target());
+        let path = self.locate(file, ROSTER_FILE);
+        let mut roster = super::load_roster(job, &path, access, terminal)?;
+        let folder = path.parent().unwrap_or(&path);
+        let data = args
+            .data
+            .as_ref()
+            .map(|data| self.locate(data, files::DATA_FILE))
+            .or(job.workspace.find_file(folder, files::DATA_FILE));
+        let tables =
+            data.map(|data| super::load_data(job, &data, terminal)).transpose()?.map(|data| data.tables);
+        let (tables, mut slots) =
+            (tables.as_ref(), Vec::from_iter(who.map(|who| roster.find(who)).transpose()?));
+        let mut descriptions = Vec::new();
+        match &args.command {
+            RosterCommand::List(_) => slots = roster.people().map(|(slot, _)| slot).collect(),
+            RosterCommand::Show { descriptions: true, .. } => {
+                descriptions = super::load_descriptions(job, folder, terminal)?
+            }
+            RosterCommand::Show { .. } => {}
+            RosterCommand::Delete(_) => {
+                let gone: Vec<_> =
+                    slots.drain(..).filter_map(|slot| Some((slot, roster.delete(slot)?))).collect();
+                super::save_roster(&roster, &path)?;
+                gone.iter().for_each(|(slot, name)| {
+                    terminal.say(&format!("Deleted {} from slot {slot}.", Quoted(name)))
+                });
+                return Ok(());
+            }
+            RosterCommand::Import { from, who, .. } => {
+                let other = super::load_roster(job, &self.locate(from, ROSTER_FILE), Access::Read, terminal)?;
+                let character = other.character(other.find(who)?).cloned();
+                slots.push(
+                    roster
+                        .add(&mut character.ok_or(Refusal(
+                            "a record of an unknown layout cannot be imported".to_owned(),
+                        ))?)?,
+                );
+            }
+            _ => {
+                slots = self.change(
+                    &mut roster,
+                    slots,
+                    tables.context("there is no DATA.CGU beside the file; name one with `--data`")?,
+                )?
+            }
+        }
+        if access != Access::Read {
+            super::save_roster(&roster, &path)?;
+            terminal.say(&format!(
+                "Saved {} in `{}`.",
+                counted(slots.len(), "character"),
+                printable(&job.workspace.name(&path))
+            ));
+        }
+        let characters: Vec<(usize, Character)> =
+            slots.into_iter().filter_map(|slot| Some((slot, roster.as_far_as_known(slot)?))).collect();
+        let sheets: Vec<Sheet> = characters
+            .iter()
+            .map(|(slot, character)| Sheet::of(character, tables).in_slot(Some(*slot)))
+            .collect();
+        terminal.print(|out| match &args.command {
+            _ if args.json => {
+                write_json(&json!({"schema_version": SCHEMA_VERSION, "characters": sheets}), out)
+            }
+            RosterCommand::List(_) | RosterCommand::Age(_) => write_list(&sheets, out),
+            _ => write_lines(
+                sheets.iter().flat_map(|sheet| [sheet.lines(), sheet.descriptions(&descriptions)]).flatten(),
+                out,
+            ),
+        })
+    }
+
+    /// The commands that follow the tables. Gives the slots that were changed.
+    fn change(&self, roster: &mut Roster, slots: Vec<usize>, tables: &Tables) -> anyhow::Result<Vec<usize>> {
+        let (book, mut roller) =
+            (super::load_book(self.args.rules.as_deref())?, Roller::new(seed_or_random(self.args.seed)));
+        let (mut referee, command) =
+            (Referee { tables, book: &book, roller: &mut roller }, &self.args.command);
+        if let RosterCommand::Add { changes, .. } = command {
+            let mut character = referee.recruit();
+            super::stamp(&mut character.person);
+            self.edit(&mut referee, &mut character, changes)?;
+            return Ok(vec![roster.add(&mut character)?]);
+        }
+        let mut changed = Vec::new();
+        for (slot, character) in
+            roster.characters_mut().filter(|(slot, _)| slots.is_empty() || slots.contains(slot))
+        {
+            match command {
+                RosterCommand::Edit { changes, reroll, .. } => {
+                    self.edit(&mut referee, character, changes)?;
+                    reroll.iter().for_each(|&what| referee.reroll(character, what));
+                }
+                RosterCommand::Award { points, shares, .. } => referee.award(character, *points, shares)?,
+                RosterCommand::DualClass { class, .. } => {
+                    let single = SingleClass::from_number(List::Classes.number(class, tables)?);
+                    referee.dual_class(
+                        character,
+                        single.ok_or(Refusal("a second class cannot be a multi-class".to_owned()))?,
+                    )?;
+                }
+                RosterCommand::Bard(_) => referee.towards_bard(character)?,
+                _ => referee.birthday(character),
+            }
+            changed.push(slot);
+        }
+        Ok(changed)
+    }
+
+    fn edit(
+        &self,
+        referee: &mut Referee,
+        character: &mut Character,
+        changes: &[(String, String)],
+    ) -> Result<(), Refusal> {
+        let mut remarks = Vec::new();
+        changes.iter().try_for_each(|(field, value)| referee.edit(character, field, value, &mut remarks))?;
+        remarks.iter().for_each(|remark| self.terminal.say(&format!("warning: {}", printable(remark))));
+        Ok(())
+    }
+}
+
+fn write_list(sheets: &[Sheet], out: &mut dyn Write) -> io::Result<()> {
+    let row = |sheet: &Sheet| {
+        let (slot, levels, points, age) = (
+            sheet.slot.unwrap_or(0).to_string(),
+            sheet.levels(),
+            sheet.hit_points.to_string(),
+            sheet.age.to_string(),
+        );
+        [&slot, sheet.name, sheet.player, &sheet.race, &sheet.class, &levels, &points, &age, &sheet.status]
+            .map(|cell| printable(cell).into_owned())
+    };
+    let heading =
+        ["Slot", "Name", "Player", "Race", "Class", "Level", "HP", "Age", "Status"].map(str::to_owned);
+    let rows: Vec<[String; 9]> = [heading].into_iter().chain(sheets.iter().map(row)).collect();
+    let mut widths = [0; 9];
+    rows.iter().for_each(|row| {
+        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width))
+    });
+    let line = |row: &[String; 9]| {
+        row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>()
+    };
+    write_lines(rows.iter().map(line), out)
+}

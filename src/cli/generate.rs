@@ -1,0 +1,80 @@
+//! `lorec generate`: what the formats share, and which of them a path calls for.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::Args;
+use serde::Serialize;
+
+use super::args::ReadingArgs;
+use super::disk::Disk;
+use super::terminal::Terminal;
+use super::{Outcome, cgu};
+use crate::format::Refusal;
+use crate::ir::envelope::SCHEMA_VERSION;
+
+#[derive(Args)]
+pub(super) struct GenerateArgs {
+    /// A DATA.CGU, or its folder
+    pub path: PathBuf,
+    /// Equal seeds give equal results, on every platform and in every release
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many to generate
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub count: u32,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten, next_help_heading = "CGU")]
+    pub cgu: cgu::generate::CguArgs,
+    #[command(flatten, next_help_heading = "Reading")]
+    pub reading: ReadingArgs,
+}
+
+pub(super) fn run(args: &GenerateArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let disk = Disk::new()?;
+    let project = args.reading.project(&disk, std::slice::from_ref(&args.path));
+    match project.formats()?[..] {
+        ["cgu"] => project.with_job("cgu", |job| cgu::generate::run(args, job, terminal))?,
+        _ => bail!("cannot generate from `{}`; name a DATA.CGU", args.path.display()),
+    }
+}
+
+/// Prints results as they come, because there may be millions. A refusal ends the output cleanly.
+pub(super) fn stream<T>(
+    args: &GenerateArgs,
+    (key, seed): (&str, u64),
+    terminal: Terminal,
+    mut next: impl FnMut() -> Result<T, Refusal>,
+    mut write: impl FnMut(&T, &mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<Outcome> {
+    let (mut first, mut refusal) = ((args.count > 0).then(&mut next).transpose()?, None);
+    terminal.print(|out| {
+        if args.json {
+            write!(out, "{{\"schema_version\":{SCHEMA_VERSION},\"seed\":{seed},\"{key}\":[")?;
+        }
+        for index in 0..args.count {
+            let Ok(result) = first.take().map_or_else(&mut next, Ok).map_err(|error| refusal = Some(error))
+            else {
+                break;
+            };
+            out.write_all(match (args.json, index) {
+                (true, 0) => b"\n  ",
+                (true, _) => b",\n  ",
+                (false, 0) => b"",
+                (false, _) => b"\n",
+            })?;
+            write(&result, out)?;
+        }
+        out.write_all(if args.json { b"\n]}\n" } else { b"" })
+    })?;
+    refusal.map_or(Ok(Outcome::Clean), |refusal| Err(refusal.into()))
+}
+
+/// One element of the stream's array.
+pub(super) fn write_element(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    // One write of the whole is much quicker than many small ones through `dyn`.
+    out.write_all(&serde_json::to_vec(value)?)
+}

@@ -1,0 +1,110 @@
+//! One error for each stretch of lines that does not fit its rows.
+
+use super::align::{Match, Shape};
+use super::rows::{FORM_LINES, Row};
+use super::syntax::{Line, Value};
+use crate::diagnostic::{Quoted, Reporter, counted};
+use crate::formats::cgu::rules::{MALFORMED_ITEM, WRONG_VALUE_COUNT};
+use crate::formats::cgu::tables::Tables;
+use crate::source::Span;
+
+pub(super) struct Layout<'a> {
+    pub lines: &'a [Line],
+    pub rows: &'a [Row],
+    pub shapes: &'a [Shape],
+}
+
+impl Layout<'_> {
+    /// Joins neighbouring faults that one slip made. A missing or surplus line also takes in the rows of
+    /// the same shape around it, since any of them may be the one.
+    pub fn gather_faults(&self, matches: Vec<Match>) -> Vec<Match> {
+        let is_uneven = |found: &Match| !found.fits && (found.rows.is_empty() || found.lines.is_empty());
+        let mut gathered: Vec<Match> = Vec::new();
+        let mut spreading: Option<Shape> = None;
+        for mut found in matches {
+            let own_shape = self.shape_of(&found);
+            if is_uneven(&found) {
+                let before = gathered.last().and_then(|last| self.shape_of(last));
+                spreading = own_shape.or(before).filter(|&shape| self.could_be(&found, shape));
+                while let Some(last) = gathered
+                    .pop_if(|last| !last.fits || (spreading.is_some() && self.shape_of(last) == spreading))
+                {
+                    (found.lines.start, found.rows.start) = (last.lines.start, last.rows.start);
+                }
+            } else if let Some(last) =
+                gathered.last_mut().filter(|_| spreading.is_some() && own_shape == spreading)
+            {
+                (last.lines.end, last.rows.end) = (found.lines.end, found.rows.end);
+                continue;
+            } else {
+                spreading = None;
+            }
+            gathered.push(found);
+        }
+        gathered
+    }
+
+    fn shape_of(&self, found: &Match) -> Option<Shape> {
+        match self.shapes[found.rows.clone()] {
+            [shape] => Some(shape),
+            _ => None,
+        }
+    }
+
+    fn could_be(&self, found: &Match, shape: Shape) -> bool {
+        let has_shape =
+            |line: &Line| line.items.len() == shape.len() && line.items.iter().all(|item| shape.takes(item));
+        self.lines[found.lines.clone()].iter().all(has_shape)
+    }
+
+    pub fn report(&self, found: &Match, tables: &Tables, reporter: &mut Reporter) {
+        let (lines, rows) = (&self.lines[found.lines.clone()], &self.rows[found.rows.clone()]);
+        let neighbour = self.lines.get(found.lines.start).or(self.lines.last());
+        let span = lines
+            .iter()
+            .find(|line| !line.is_blank())
+            .or(neighbour)
+            .map_or(Span::at(0), |line| line.place.content);
+        if rows == [Row::Form] {
+            let message =
+                format!("the print form has {}, expected {FORM_LINES}", counted(lines.len(), "line"));
+            reporter.add(&WRONG_VALUE_COUNT, span, message);
+            return;
+        }
+        if let (Some(fault), 0..=2) = (lines.iter().find_map(|line| line.fault.as_ref()), rows.len()) {
+            reporter.add(&MALFORMED_ITEM, fault.span, fault.node.clone());
+            return;
+        }
+        let items = || lines.iter().flat_map(|line| &line.items);
+        let shapes = &self.shapes[found.rows.clone()];
+        let (present, expected) = (items().count(), shapes.iter().map(|shape| shape.len()).sum::<usize>());
+        let cells = shapes.iter().zip(rows).flat_map(|pair| std::iter::repeat_n(pair, pair.0.len()));
+        let misfit = items().zip(cells).find(|(item, (shape, _))| !shape.takes(item));
+        if let Some((item, (_, row))) = misfit.filter(|_| present == expected) {
+            let wanted = if matches!(item.value, Value::Number(_)) { "a name in quotes" } else { "a number" };
+            let written = Quoted(item.span.of(&reporter.source.text));
+            let message = format!("{} need {wanted} here, not {written}", row.label(tables));
+            reporter.add(&MALFORMED_ITEM, item.span, message);
+            return;
+        }
+        let values = counted(present, "value");
+        let message = match rows {
+            [] => match found.rows.start.checked_sub(1).map(|before| self.rows[before].label(tables)) {
+                Some(before) => format!("no row takes the {values} after {before}"),
+                None => format!("no row takes the {values} before the colours"),
+            },
+            [first, _, ..] if present == 0 && found.rows.end == self.rows.len() => {
+                format!("the file ends before {}", first.label(tables))
+            }
+            [only] => format!("{} have {values}, expected {expected}", only.label(tables)),
+            [first, .., last] => format!(
+                "the rows from {} to {} have {values}, expected {expected}",
+                first.label(tables),
+                last.label(tables)
+            ),
+        };
+        reporter
+            .add(&WRONG_VALUE_COUNT, span, message)
+            .with_note("CGU reads by position, so every later value shifts");
+    }
+}

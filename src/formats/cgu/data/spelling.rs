@@ -1,0 +1,69 @@
+//! Ways of writing that lorec reads as they were meant, and that BASIC may not.
+
+use super::Division;
+use super::align::Match;
+use super::syntax::{Line, Value};
+use crate::diagnostic::{Quoted, Reporter, counted};
+use crate::formats::cgu::rules::{BARE_LINE_FEED, STRAY_SEPARATOR, TRAILING_REMARK, UNQUOTED_STRING};
+use crate::source::Span;
+
+pub(super) fn check(division: &Division, fitting: &[Match], faults: &[Match], reporter: &mut Reporter) {
+    let (form, text) = (division.form_lines(), reporter.source.text.as_str());
+    let last_with_items = division.lines.iter().rposition(|line| !line.is_blank()).unwrap_or(0);
+    let mut remarks = Vec::new();
+    for index in fitting.iter().flat_map(|found| found.lines.clone()).filter(|index| !form.contains(index)) {
+        let line = &division.lines[index];
+        remarks.extend(line.remark.as_ref().map(|remark| remark.span));
+        let is_beside_fault =
+            || faults.iter().any(|found| found.lines.start == index + 1 || found.lines.end == index);
+        if line.is_blank() && line.remark.is_none() && index < last_with_items && !is_beside_fault() {
+            reporter
+                .add(&STRAY_SEPARATOR, line.place.content, "BASIC reads a blank line as a value of its own")
+                .with_help("delete the line");
+        }
+        check_items(line, reporter);
+    }
+    if let Some(&first) = remarks.first() {
+        let message = format!(
+            "the file has {}, which plain BASIC would read as values",
+            counted(remarks.len(), "remark")
+        );
+        reporter.add(&TRAILING_REMARK, first, message);
+    }
+    let ends_in_feed =
+        |line: &&Line| Span::new(line.place.content.end, line.place.whole.end).of(text) == "\n";
+    if let Some(line) = division.lines.iter().find(ends_in_feed) {
+        reporter
+            .add(
+                &BARE_LINE_FEED,
+                Span::at(line.place.content.end),
+                "lines end in LF alone, and DOS programs expect CRLF",
+            )
+            .with_help("save the file with CRLF line ends before CGU reads it");
+    }
+}
+
+fn check_items(line: &Line, reporter: &mut Reporter) {
+    for item in &line.items {
+        match &item.value {
+            Value::Empty => {
+                _ = reporter.add(
+                    &STRAY_SEPARATOR,
+                    item.span,
+                    "nothing stands before this comma, which counts as a value: 0",
+                )
+            }
+            Value::Text(name) if item.is_unquoted => {
+                reporter
+                    .add(&UNQUOTED_STRING, item.span, format!("{} has no quotes", Quoted(name)))
+                    .with_help("put it in double quotes");
+            }
+            Value::Text(_) | Value::Number(_) => {}
+        }
+    }
+    if let Some(comma) = line.trailing_comma {
+        reporter
+            .add(&STRAY_SEPARATOR, comma, "BASIC reads an extra value after a comma that ends a line")
+            .with_help("delete the comma");
+    }
+}

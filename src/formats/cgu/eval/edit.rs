@@ -1,0 +1,271 @@
+//! CGU's editor: any value within its range, and what follows from it.
+
+use std::ops::RangeInclusive;
+
+use super::Referee;
+use super::names::List;
+use crate::diagnostic::{Quoted, counted, suggest};
+use crate::format::Refusal;
+use crate::formats::cgu::data::rows::SCORE;
+use crate::formats::cgu::ids::{Ability, AlignmentId, ClassId, RaceId, Sex, SingleClass, SkillId, StatusId};
+use crate::formats::cgu::roster::character::{
+    Career, Character, DUAL_CLASS, MULTI_CLASS, Person, SINGLE_CLASS,
+};
+use crate::formats::cgu::roster::fields::{Content, LEVELS, MAX_COINS, MAX_HIT_POINTS, fields};
+use crate::formats::cgu::roster::layout::Layout;
+
+const COINS: [&str; 5] = ["platinum", "gold", "electrum", "silver", "copper"];
+
+/// What can be rolled again on request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Reroll {
+    /// Every level's hit points
+    HitPoints,
+    /// Age, lifespan, height and weight
+    Body,
+}
+
+impl Referee<'_> {
+    /// A male human fighter with the least scores that allow it.
+    pub fn recruit(&mut self) -> Character {
+        let fighter = &self.tables.classes[ClassId::from(SingleClass::FIGHTER)];
+        let mut person = Person {
+            classes: [SingleClass::FIGHTER.number(), 0, 0],
+            levels: [1, 0, 0],
+            race: RaceId::HUMAN.number(),
+            sex: Sex::MALE.number(),
+            alignment: AlignmentId::all()
+                .find(|&own| fighter.allowed_alignments[own])
+                .map_or(1, AlignmentId::number),
+            skill: SkillId::all().count() as i32,
+            ..Person::default()
+        };
+        person.abilities = self.limits(&person).lowest.map(|least| least.clamp(3, 18));
+        (person.base_charisma, person.base_comeliness) =
+            (person.abilities[Ability::CHA], person.abilities[Ability::COM]);
+        let career = Career {
+            status: StatusId::ALIVE.number(),
+            spellbook: "N".into(),
+            class_type: SINGLE_CLASS.into(),
+            experience: [1, 0, 0],
+            ..Career::default()
+        };
+        let mut character = Character { person, career };
+        [Reroll::Body, Reroll::HitPoints].into_iter().for_each(|what| self.reroll(&mut character, what));
+        character
+    }
+
+    pub fn reroll(&mut self, character: &mut Character, what: Reroll) {
+        let person = &mut character.person;
+        if what == Reroll::HitPoints {
+            character.career.hit_points = Default::default();
+            return self.fill_hit_points(character);
+        }
+        let singles = person.singles(Some(self.tables));
+        let class = self.whole_class(&singles).or(singles.first().map(|(_, class)| (*class).into()));
+        if let (Some(race), Some(sex), Some(class)) =
+            (RaceId::from_number(person.race), Sex::from_number(person.sex), class)
+        {
+            self.roll_body(person, race, sex, class);
+        }
+    }
+
+    /// Sets one field. `remarks` gets a line for each number that had to be brought into range.
+    pub fn edit(
+        &mut self,
+        character: &mut Character,
+        field: &str,
+        value: &str,
+        remarks: &mut Vec<String>,
+    ) -> Result<(), Refusal> {
+        let (before, field) = (character.clone(), field.to_lowercase().replace('-', "_"));
+        let field = match field.as_str() {
+            "class" => "classes",
+            "level" => "levels",
+            "xp" => "experience",
+            other => other,
+        };
+        self.assign(character, field, value, remarks)?;
+        self.follow_up(character, field, &before);
+        Ok(())
+    }
+
+    fn assign(
+        &self,
+        character: &mut Character,
+        name: &str,
+        value: &str,
+        remarks: &mut Vec<String>,
+    ) -> Result<(), Refusal> {
+        let mut number = |written: &str, range: &RangeInclusive<i32>| {
+            let wanted: i64 = written
+                .trim()
+                .parse()
+                .map_err(|_| Refusal(format!("`{name}` takes whole numbers, not {}", Quoted(written))))?;
+            let kept = wanted.clamp((*range.start()).into(), (*range.end()).into());
+            if kept != wanted {
+                remarks.push(format!(
+                    "`{name}` runs from {} to {}, so {wanted} became {kept}",
+                    range.start(),
+                    range.end()
+                ));
+            }
+            Ok(kept as i32)
+        };
+        if let Some(ability) = Ability::all().find(|ability| ability.short().eq_ignore_ascii_case(name)) {
+            character.person.abilities[ability] = number(value, &SCORE)?;
+            return Ok(());
+        }
+        if let Some(coin) = COINS.iter().position(|coin| *coin == name) {
+            character.career.coins[coin] = number(value, &(0..=MAX_COINS))?;
+            return Ok(());
+        }
+        let all = fields(character, Layout::USUAL);
+        let names: Vec<&str> = all
+            .iter()
+            .map(|field| field.name)
+            .chain(COINS)
+            .chain(Ability::all().map(Ability::short))
+            .collect();
+        let field = all.into_iter().find(|field| field.name == name).ok_or_else(|| {
+            let advice = suggest::closest(name, names)
+                .map_or("`lorec help roster edit` lists them".to_owned(), |near| {
+                    format!("did you mean `{near}`?")
+                });
+            Refusal(format!("there is no field {}; {advice}", Quoted(name)))
+        })?;
+        let fitted = |values: Vec<i32>, room: usize| match values.len() {
+            count if count > room => {
+                Err(Refusal(format!("`{name}` takes {}, not {count}", counted(room, "value"))))
+            }
+            _ => Ok(values),
+        };
+        match field.content {
+            Content::Text(text, _) => *text = value.trim().into(),
+            Content::Numbers(places, _, range) => {
+                let values = fitted(
+                    value.split(',').map(|part| number(part, &range)).collect::<Result<_, _>>()?,
+                    places.len(),
+                )?;
+                places.iter_mut().zip(values).for_each(|(place, value)| *place = value);
+            }
+            Content::Choices(places, range) => {
+                let parts = value
+                    .split(',')
+                    .filter(|_| !(matches!(value, "" | "0") && places.len() > 1 && name != "classes"));
+                let values = parts
+                    .map(|part| list_of(name).number(part.trim(), self.tables))
+                    .collect::<Result<_, _>>()?;
+                let values =
+                    fitted(values, places.len())?.into_iter().chain(std::iter::repeat(*range.start()));
+                places.iter_mut().zip(values).for_each(|(place, value)| *place = value);
+            }
+            Content::HitPoints(classes, _) => {
+                for (list, written) in classes.iter_mut().zip(value.splitn(3, '/')) {
+                    *list = fitted(
+                        written
+                            .split(',')
+                            .map(|part| number(part, &(0..=MAX_HIT_POINTS)))
+                            .collect::<Result<_, _>>()?,
+                        LEVELS,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_up(&mut self, character: &mut Character, field: &str, before: &Character) {
+        let singles = character.person.singles(Some(self.tables));
+        match field {
+            "classes" => self.change_classes(character, before),
+            "hit_points" => self.fill_hit_points(character),
+            "age" => {
+                let age = std::mem::replace(&mut character.person.age, before.person.age);
+                self.reach_age(character, age);
+            }
+            "levels" => {
+                let wanted = Person {
+                    levels: std::mem::replace(&mut character.person.levels, before.person.levels),
+                    ..Person::default()
+                };
+                for single @ (position, class) in
+                    singles.into_iter().filter(|&(at, _)| wanted.levels[at] != before.person.levels[at])
+                {
+                    self.earn(
+                        character,
+                        single,
+                        self.tables.progressions[class].experience[wanted.level(position)].into(),
+                    );
+                    self.reach_level(character, single, wanted.level(position));
+                }
+            }
+            "experience" => {
+                for single @ (position, _) in singles {
+                    let experience = character.career.experience[position];
+                    if experience != before.career.experience[position] {
+                        let level = self.earn(character, single, experience.into());
+                        self.reach_level(character, single, level);
+                    }
+                }
+            }
+            _ => {
+                self.change_race(&mut character.person, before.person.race);
+                self.rebase_hit_points(character, before.person.abilities[Ability::CON]);
+                if character.person.abilities[Ability::STR] != before.person.abilities[Ability::STR] {
+                    self.roll_percentages(&mut character.person, singles.into_iter().map(|(_, class)| class));
+                }
+            }
+        }
+    }
+
+    fn change_race(&self, person: &mut Person, old_race: i32) {
+        let modifiers =
+            |number| RaceId::from_number(number).map_or([0; 7], |race| self.tables.races[race].modifiers);
+        let (old, new) = (modifiers(old_race), modifiers(person.race));
+        for ability in Ability::all().filter(|&ability| old[ability] != new[ability]) {
+            let score = person.abilities[ability].saturating_sub(old[ability]).saturating_add(new[ability]);
+            person.abilities[ability] = score.clamp(*SCORE.start(), *SCORE.end());
+        }
+    }
+
+    /// A class that stays keeps its level, experience and hit points. A new one starts at the first class's level.
+    fn change_classes(&mut self, character: &mut Character, before: &Character) {
+        let (singles, old) =
+            (character.person.singles(Some(self.tables)), before.person.singles(Some(self.tables)));
+        let Character { person, career } = &mut *character;
+        (person.classes, person.levels, career.experience, career.hit_points) = Default::default();
+        for &(position, class) in &singles {
+            person.classes[position] = class.number();
+            if let Some(&(was_at, _)) = old.iter().find(|(_, own)| *own == class) {
+                person.levels[position] = before.person.levels[was_at];
+                career.experience[position] = before.career.experience[was_at];
+                career.hit_points[position].clone_from(&before.career.hit_points[was_at]);
+            } else {
+                let (progression, level) = (&self.tables.progressions[class], before.person.level(0));
+                person.levels[position] = level.min(progression.last_level()).number();
+                career.experience[position] = progression.experience[person.level(position)].max(1);
+            }
+        }
+        if singles.len() == 1 || &*career.class_type != DUAL_CLASS {
+            career.class_type = if singles.len() == 1 { SINGLE_CLASS } else { MULTI_CLASS }.into();
+        }
+        self.roll_percentages(person, singles.iter().map(|(_, class)| *class));
+        self.fill_hit_points(character);
+    }
+}
+
+fn list_of(field: &str) -> List {
+    match field {
+        "classes" => List::Classes,
+        "race" => List::Races,
+        "alignment" => List::Alignments,
+        "sex" => List::Sexes,
+        "skill" => List::Skills,
+        "attack_modes" => List::Attacks,
+        "defence_modes" => List::Defences,
+        "major_disciplines" => List::Majors,
+        "minor_disciplines" => List::Minors,
+        _ => List::Statuses,
+    }
+}

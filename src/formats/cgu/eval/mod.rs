@@ -1,0 +1,32 @@
+//! What CGU did with its tables: rolling characters, and keeping them.
+
+pub(crate) mod advance;
+pub(crate) mod book;
+pub(crate) mod choices;
+pub(crate) mod edit;
+pub(crate) mod generate;
+mod growth;
+pub(crate) mod names;
+mod newcomer;
+pub(crate) mod odds;
+mod psionics;
+pub(crate) mod scores;
+pub(crate) mod sheet;
+
+use super::tables::Tables;
+use crate::dice::Roller;
+use book::Book;
+
+/// What any change to a character is worked out with.
+pub(crate) struct Referee<'a> {
+    pub tables: &'a Tables,
+    pub book: &'a Book,
+    pub roller: &'a mut Roller,
+}
+
+impl Referee<'_> {
+    /// The bounds keep a table with a mistake in it from stalling a roll.
+    fn roll(&mut self, dice: i32, sides: i32) -> i32 {
+        (0..dice.clamp(0, 100)).map(|_| self.roller.below(sides.clamp(1, 1000) as u32) as i32 + 1).sum()
+    }
+}

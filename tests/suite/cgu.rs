@@ -1,0 +1,136 @@
+//! `lorec generate` and `lorec roster`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Output, command, lorec, lorec_in, repository, run, tree};
+
+fn scratch() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in tree(&repository().join("corpus/cgu")) {
+        fs::write(folder.path().join(name.to_string_lossy().to_lowercase()), bytes).unwrap();
+    }
+    folder
+}
+
+fn words(folder: &Path, line: &str) -> Output {
+    lorec_in(folder, &line.split(' ').collect::<Vec<_>>())
+}
+
+fn answered(folder: &Path, line: &str, answers: &str) -> Output {
+    fs::write(folder.join("answers"), answers).unwrap();
+    let mut command = command(folder, &line.split(' ').collect::<Vec<_>>());
+    command.stdin(fs::File::open(folder.join("answers")).unwrap());
+    run(command)
+}
+
+#[test]
+fn fixed_choices_are_kept_and_a_seed_repeats() {
+    let line = "generate corpus/cgu --race elf --class fighter/thief --alignment cn --sex f --level 3 --name Ash --count 5 --seed 2 --json";
+    let json = words(repository(), line).json();
+    assert_eq!(json, words(repository(), line).json());
+    for character in json["characters"].as_array().unwrap() {
+        let shown = ["name", "race", "class", "alignment", "sex", "level"]
+            .map(|key| character[key].to_string())
+            .join(" ");
+        assert_eq!(shown, r#""Ash" "ELF" "FIGHTER/THIEF" "CHAOTIC NEUTRAL" "female" 3"#);
+    }
+}
+
+#[test]
+fn hopeless_requests_end_with_a_reason() {
+    for (flags, reason) in [
+        ("--minimums 18,18,18,18,18,18", "passes these minimums"),
+        ("--method 4 --class paladin --max-tries 50 --seed 1", "none of 50 sets"),
+        ("--race elff", "did you mean `ELF`?"),
+    ] {
+        let output = words(repository(), &format!("generate corpus/cgu/DATA.CGU --json {flags}"));
+        assert_eq!((output.status, output.stdout.as_str()), (1, ""));
+        assert!(output.stderr.contains(reason), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn only_unreadable_tables_stop_generation() {
+    let folder = scratch();
+    let text = fs::read_to_string(folder.path().join("data.cgu")).unwrap();
+    for (slip, status, said) in [("11,10,0", 0, "has 1 error"), ("9,10", 1, "have 2 values, expected 3")] {
+        fs::write(folder.path().join("data.cgu"), text.replace("\n9,10,0", &format!("\n{slip}"))).unwrap();
+        let output = words(folder.path(), "generate data.cgu");
+        assert!(output.status == status && output.stderr.contains(said), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn each_roster_command_touches_only_its_own_slot() {
+    let folder = scratch();
+    let slots = || {
+        fs::read(folder.path().join("chrctrs.cgu"))
+            .unwrap()
+            .chunks(267)
+            .map(<[u8]>::to_vec)
+            .collect::<Vec<_>>()
+    };
+    for (line, slot) in [
+        ("roster edit . bran dex=17 alignment=NG", 1),
+        ("roster dual-class . 1 thief", 1),
+        ("roster award . wick 20000", 5),
+        ("roster bard . wick", 5),
+        ("roster add . name=Newt race=gnome", 7),
+        ("roster import . . dame", 8),
+        ("roster delete . 2", 2),
+        ("generate . --append chrctrs.cgu", 9),
+    ] {
+        let (before, output) = (slots(), words(folder.path(), line));
+        assert_eq!(output.status, 0, "{line}: {}", output.stderr);
+        let changed: Vec<_> = (1..)
+            .zip(slots())
+            .filter(|(at, record)| before.get(at - 1) != Some(record))
+            .map(|(at, _)| at)
+            .collect();
+        assert_eq!(changed, [slot], "{line}");
+    }
+    assert_eq!(words(folder.path(), "roster age . --json").json()["characters"][0]["age"], 20);
+    assert_eq!(words(folder.path(), "check --deny-warnings").status, 0);
+}
+
+#[test]
+fn a_refused_change_writes_nothing() {
+    let folder = scratch();
+    let before = tree(folder.path());
+    for line in [
+        "roster edit . 1 str=17 name=A_name_that_is_much_too_long",
+        "roster delete . 3",
+        "generate . --count 200 --append chrctrs.cgu",
+        "roster add data.cgu",
+    ] {
+        assert_eq!(words(folder.path(), line).status, 1, "{line}");
+        assert!(tree(folder.path()) == before, "{line}");
+    }
+}
+
+#[test]
+fn the_dialogue_goes_back_and_saves() {
+    let folder = scratch();
+    let line = "generate . --interactive --method 3 --seed 3 --append new.cgu --json";
+    let output = answered(
+        folder.path(),
+        line,
+        "classes\nraces\n\nhuman\nback\ndwarf\npaladin\nfighter\nLG\nmale\ny\nPat\nDurn\n\n\n",
+    );
+    assert!(
+        output.stderr.contains("`PALADIN` is not open") && output.stderr.contains("DWARF: FIGHTER"),
+        "{}",
+        output.stderr
+    );
+    let stored = words(folder.path(), "roster show new.cgu durn --json").json();
+    assert_eq!(stored["characters"][0]["race"], "DWARF");
+    assert_eq!(stored["characters"][0]["abilities"], output.json()["characters"][0]["abilities"]);
+    assert_eq!(answered(folder.path(), "generate . --interactive", "1 2 3\n").status, 1);
+}
+
+#[test]
+fn descriptions_follow_the_sheet() {
+    let output = lorec(&["roster", "show", "corpus/cgu", "2", "--descriptions"]);
+    assert!(output.stdout.contains("They plant oaks") && !output.stdout.contains("Short-lived"));
+}

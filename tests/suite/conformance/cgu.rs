@@ -1,0 +1,69 @@
+use serde_json::Value;
+
+use super::shared;
+use crate::support::{diagnostics, lorec_in, meaning, round_trip, tree};
+
+#[test]
+#[ignore = "needs the shared data"]
+fn the_listing_gives_its_known_mistakes_and_no_other_problem() {
+    let found = diagnostics(&shared("samples/cgu"), &["DATA.CGU", "CHRCTRS.CGU", "RACE.PRN", "CLASS.PRN"]);
+    let lines = |severity: &str| -> Vec<u64> {
+        found
+            .iter()
+            .filter(|found| found["severity"] == severity)
+            .map(|found| found["start"]["line"].as_u64().unwrap())
+            .collect()
+    };
+    assert_eq!(lines("error"), [75, 357, 379]);
+    assert_eq!(
+        lines("warning"),
+        [96, 97, 150, 158, 178, 233, 300, 335, 341, 347, 370, 385, 398, 403, 410, 412]
+    );
+    assert_eq!(lines("note"), [8]);
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn both_listings_and_both_layouts_hold_the_expected_values() {
+    let expected: Value =
+        serde_json::from_slice(&std::fs::read(shared("samples/cgu/CHRCTRS.expected.json")).unwrap()).unwrap();
+    let all = meaning(&shared("samples/cgu"));
+    let of = |file: &'static str| all.iter().filter(move |entity| entity["source"] == file);
+    for (file, count) in [("CHRCTRS.CGU", 5), ("as-listed/CHRCTRS.CGU", 2)] {
+        assert_eq!(of(file).count(), count);
+        for character in of(file) {
+            let record = &expected["records"][character["slot"].as_u64().unwrap() as usize - 1];
+            record
+                .as_object()
+                .unwrap()
+                .iter()
+                .for_each(|(key, value)| assert_eq!(&character[key], value, "{file}: {key}"));
+        }
+    }
+    let tables =
+        |file| of(file).cloned().map(|mut entity| (entity["source"].take(), entity).1).collect::<Vec<_>>();
+    assert_eq!(tables("DATA.CGU").len(), 139);
+    assert_eq!(tables("DATA.CGU"), tables("as-listed/DATA.CGU"));
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn the_samples_rebuild_to_the_same_bytes() {
+    let (original, rebuilt) =
+        (tree(&shared("samples/cgu")), tree(round_trip(&shared("samples/cgu"), &["--lossless"]).path()));
+    assert_eq!(rebuilt.len(), 6);
+    rebuilt.iter().for_each(|(path, bytes)| assert!(original[path] == *bytes, "{}", path.display()));
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn three_eighteens_take_about_twelve_thousand_tries() {
+    let args =
+        ["generate", "DATA.CGU", "--minimums", "18,18,18,3,3,3", "--count", "150", "--seed", "1", "--json"];
+    let json = lorec_in(&shared("samples/cgu"), &args).json();
+    let mean =
+        json["characters"].as_array().unwrap().iter().map(|one| one["tries"].as_f64().unwrap()).sum::<f64>()
+            / 150.0;
+    // Tries are geometric, so the standard error of this mean is 995.
+    assert!((mean - 12_191.15).abs() < 2500.0, "{mean}");
+}
