@@ -149,7 +149,7 @@ pub(super) static LEVEL_LIMIT_CONFLICT: Rule = Rule {
     why: "A limit of 0 bars a class, so a character who is offered it can hold no level. A limit for a class \
           that is never offered is a warning.",
     bad: &[("corpus/cgu/DATA.CGU, from line 50", "0,99,99,99,99,99,23,99,99,99,15,17,23")],
-    good: &[("corpus/cgu/DATA.CGU, from line 50", "1,99,99,99,99,99,23,99,99,99,15,17,23")],
+    good: &[("corpus/cgu/DATA.CGU, from line 50", "6,99,99,99,99,99,23,99,99,99,15,17,23")],
 };
 
 pub(super) static UNDERAGE_START: Rule = Rule {

@@ -11,7 +11,7 @@ fn the_listing_gives_its_known_mistakes_and_no_other_problem() {
         found
             .iter()
             .filter(|found| found["severity"] == severity)
-            .map(|found| found["start"]["line"].as_u64().unwrap())
+            .map(|found| found["line"].as_u64().unwrap())
             .collect()
     };
     assert_eq!(lines("error"), [75, 357, 379]);

@@ -13,7 +13,8 @@ use foldhash::HashMap;
 use super::rows::FORM_LINES;
 use super::syntax::{Item, Line, Value};
 
-const REFLOW_PER_BREAK: u32 = 3;
+/// For a row that is wrapped, or a line that joins rows, however many times.
+const REFLOW: u32 = 3;
 const UNQUOTED_NAME: u32 = 3;
 const WRONG_COUNT: u32 = 10;
 const WRONG_KIND: u32 = 18;
@@ -96,10 +97,16 @@ impl Search<'_> {
     fn steps(&self, (line, row): Progress, step: &mut dyn FnMut(Progress, u32, bool)) {
         let (next, shape) = (self.lines.get(line), self.shapes.get(row).copied());
         match (next, shape) {
-            (Some(_), Some(Shape::Form)) => {
+            (Some(next), Some(Shape::Form)) => {
+                // A quoted line at its top is more likely pushed there by a surplus line above.
+                let is_row = next.items.first().is_some_and(|item| !item.is_unquoted);
                 for count in 0..=(self.lines.len() - line).min(2 * FORM_LINES) {
-                    let fits = count == FORM_LINES;
-                    step((line + count, row + 1), if fits { 0 } else { WRONG_COUNT }, fits);
+                    let price = match count {
+                        FORM_LINES => 0,
+                        _ if count > FORM_LINES && is_row => WRONG_KIND,
+                        _ => WRONG_COUNT,
+                    };
+                    step((line + count, row + 1), price, price == 0);
                 }
             }
             (Some(next), _) if next.is_blank() => step((line + 1, row), 0, true),
@@ -110,7 +117,9 @@ impl Search<'_> {
                 step((line, row + 1), MISSING_OR_SURPLUS, false);
                 self.flow((line, row), step);
             }
-            _ => step((self.lines.len(), self.shapes.len()), MISSING_OR_SURPLUS, false),
+            // Dearer than one surplus line, which would otherwise be pushed through the form to the end.
+            (Some(_), None) => step((self.lines.len(), row), MISSING_OR_SURPLUS + 1, false),
+            (None, _) => step((line, self.shapes.len()), MISSING_OR_SURPLUS, false),
         }
     }
 
@@ -118,6 +127,7 @@ impl Search<'_> {
     /// one item apart, that item may be the fault.
     fn flow(&self, from: Progress, step: &mut dyn FnMut(Progress, u32, bool)) {
         let ((mut line, mut row), (mut item, mut cell), mut price) = (from, (0, 0), 0);
+        let mut wrapped = None;
         while let (Some(next), Some(&shape)) = (self.lines.get(line), self.shapes.get(row)) {
             let (items_left, cells_left) = (next.items.len() - item, shape.len() - cell);
             let shared = items_left.min(cells_left);
@@ -131,8 +141,9 @@ impl Search<'_> {
                 1 if shared > 0 => step((line + 1, row + 1), price + WRONG_COUNT, false),
                 _ => {}
             }
-            price += REFLOW_PER_BREAK;
-            if items_left < cells_left {
+            let wraps = items_left < cells_left;
+            price += if wrapped.replace(wraps) == Some(wraps) { 0 } else { REFLOW };
+            if wraps {
                 (line, item, cell) = (line + 1, 0, cell + shared);
             } else {
                 (row, item, cell) = (row + 1, item + shared, 0);

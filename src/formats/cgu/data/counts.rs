@@ -25,7 +25,8 @@ impl Layout<'_> {
             let own_shape = self.shape_of(&found);
             if is_uneven(&found) {
                 let before = gathered.last().and_then(|last| self.shape_of(last));
-                spreading = own_shape.or(before).filter(|&shape| self.could_be(&found, shape));
+                let is_cut_off = found.rows.len() > 1 && found.rows.end == self.rows.len();
+                spreading = own_shape.or(before).filter(|&shape| !is_cut_off && self.could_be(&found, shape));
                 while let Some(last) = gathered
                     .pop_if(|last| !last.fits || (spreading.is_some() && self.shape_of(last) == spreading))
                 {

@@ -152,7 +152,7 @@ impl Record<'_, '_> {
             let is_current = at == 0 || &*self.character.career.class_type != DUAL_CLASS;
             if !tables.offers(race, class.into()) {
                 Some(("classes", at, format!("{race_name} may not be {name}")))
-            } else if person.levels[at] > limit {
+            } else if limit > 0 && person.levels[at] > limit {
                 Some(("levels", at, format!("{race_name} stops at level {limit} as {name}")))
             } else if is_current && !tables.classes[ClassId::from(class)].allowed_alignments[alignment] {
                 Some((
