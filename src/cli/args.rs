@@ -32,10 +32,11 @@ pub(super) enum Command {
   lorec check my.pcc --pcgen-root DIR  a campaign, with what it needs from PCGen
   lorec check --select unknown-name    one rule only")]
     Check(CheckArgs),
-    /// Write the data as JSON
+    /// Write the data as JSON, or for another tool
     #[command(after_help = "Examples:
   lorec convert FANTASY.GEN -o fantasy.json    what the game sees after loading
-  lorec convert --lossless . -o all.json       what was written, for exact rebuilding")]
+  lorec convert --lossless . -o all.json       what was written, for exact rebuilding
+  lorec convert gameindex.txt --to tiled -o maps")]
     Convert(ConvertArgs),
     /// Write the original formats from JSON
     #[command(after_help = "Example:\n  lorec rebuild all.json -o rebuilt")]
@@ -43,14 +44,15 @@ pub(super) enum Command {
     /// Print one entity, with the lines that made it and what names it
     #[command(after_help = "Example:\n  lorec show Longsword my_campaign.pcc")]
     Show(ShowArgs),
-    /// Evaluate PCGen formulas, items and equipment variables
+    /// Evaluate PCGen formulas and items, or run Pokégame events
     #[command(subcommand)]
     Eval(super::eval::EvalCommand),
-    /// Roll characters from CGU's tables
+    /// Roll characters from CGU's tables, or wild encounters from a Pokégame map
     #[command(after_help = "Examples:
   lorec generate DATA.CGU --method 3 --race elf --level 1
   lorec generate DATA.CGU --count 6 --append CHRCTRS.CGU
-  lorec generate DATA.CGU --minimums 18,18,18,3,3,3 --odds")]
+  lorec generate DATA.CGU --minimums 18,18,18,3,3,3 --odds
+  lorec generate route.map --method surf --count 10")]
     Generate(Box<super::generate::GenerateArgs>),
     /// List and change the characters in a CHRCTRS.CGU
     Roster(super::cgu::roster::RosterArgs),
@@ -164,8 +166,8 @@ pub(super) struct ConvertArgs {
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub reading: ReadingArgs,
-    /// The file to write [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
+    /// The file or folder to write [default for JSON: standard output]
+    #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// The format to write
     #[arg(long, value_name = "FORMAT", default_value = "json")]
@@ -177,7 +179,12 @@ pub(super) struct ConvertArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Target {
+    /// One document, for every format
     Json,
+    /// Pokégame maps for the Tiled editor, with their images
+    Tiled,
+    /// A picture of each Pokégame map
+    Png,
 }
 
 #[derive(Args)]

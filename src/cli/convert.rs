@@ -10,7 +10,9 @@ use super::args::{ConvertArgs, RebuildArgs, Target};
 use super::disk::Disk;
 use super::output;
 use super::terminal::Terminal;
-use crate::diagnostic::{counted, printable};
+use crate::Project;
+use crate::diagnostic::{Severity, counted, printable};
+use crate::format::{Export, Refusal, Tool};
 use crate::source::{Storage, TextPolicy};
 
 pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
@@ -18,7 +20,10 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
     let project = args.reading.project(&disk, &args.paths);
     let conversion = match args.to {
         Target::Json if args.lossless => project.convert_lossless()?,
+        _ if args.lossless => bail!("`--lossless` is only for JSON"),
         Target::Json => project.convert()?,
+        Target::Tiled => return export(&project, Tool::Tiled, args, terminal),
+        Target::Png => return export(&project, Tool::Png, args, terminal),
     };
     let report = conversion.report();
     if report.files_checked() == 0 && report.diagnostics().is_empty() {
@@ -35,13 +40,40 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
     Ok(Outcome::failing_if(report.has_errors()))
 }
 
+fn export(project: &Project, tool: Tool, args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let path = args.output.as_deref().context("name a folder to write into with `-o DIR`")?;
+    let Export { files, findings, omissions } =
+        project.export(tool)?.context("found no Pokégame map to convert")??;
+    let diagnostics = findings.into_sorted();
+    terminal.say_problems(&diagnostics.iter().collect::<Vec<_>>())?;
+    omissions.iter().for_each(|omission| terminal.say(&format!("warning: {}", printable(omission))));
+    match files.first_key_value() {
+        None => bail!(Refusal("there is nothing to write".to_owned())),
+        Some((only, bytes)) if files.len() == 1 && only.extension() == path.extension() => {
+            output::write_file(path, |out| out.write_all(bytes))?;
+        }
+        Some(_) => {
+            write_all(path, &Vec::from_iter(files.iter().map(|(path, bytes)| (&**path, &**bytes))), terminal)?
+        }
+    }
+    Ok(Outcome::failing_if(diagnostics.iter().any(|found| found.severity == Severity::Error)))
+}
+
+fn write_all(folder: &Path, files: &[(&Path, &[u8])], terminal: Terminal) -> anyhow::Result<()> {
+    output::write_below(folder, files)?;
+    terminal.say(&format!(
+        "Wrote {} into `{}`.",
+        counted(files.len(), "file"),
+        printable(&folder.to_string_lossy())
+    ));
+    Ok(())
+}
+
 pub(super) fn rebuild(args: &RebuildArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let name = args.json.display();
     let json = read_json(&args.json).with_context(|| format!("cannot read `{name}`"))?;
     let files = crate::rebuild(&json).with_context(|| format!("nothing was written: `{name}`"))?;
-    output::write_below(&args.output, &files)?;
-    let folder = args.output.to_string_lossy();
-    terminal.say(&format!("Wrote {} into `{}`.", counted(files.len(), "file"), printable(&folder)));
+    write_all(&args.output, &Vec::from_iter(files.iter().map(|file| (file.path(), file.bytes()))), terminal)?;
     Ok(Outcome::Clean)
 }
 

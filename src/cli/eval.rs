@@ -66,6 +66,9 @@ pub(super) enum EvalCommand {
         #[command(flatten)]
         data: DataArgs,
     },
+    /// Trigger a Pokégame project's events in turn, and show what happens
+    #[command(after_help = "Example:\n  lorec eval events gameindex.txt 4 2 hut.map:3 --set 2,0,1")]
+    Events(super::pokegame::events::EventsArgs),
 }
 
 #[derive(Args)]
@@ -108,6 +111,7 @@ impl DataArgs {
 
 pub(super) fn run(command: EvalCommand, terminal: Terminal) -> anyhow::Result<Outcome> {
     let printed = match command {
+        EvalCommand::Events(args) => return super::pokegame::events::run(&args, terminal),
         EvalCommand::Formula { formula, variables, json } => {
             Some(run_formula(&formula, &variables, json, terminal))
         }

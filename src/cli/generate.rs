@@ -10,13 +10,13 @@ use serde::Serialize;
 use super::args::ReadingArgs;
 use super::disk::Disk;
 use super::terminal::Terminal;
-use super::{Outcome, cgu};
-use crate::format::Refusal;
+use super::{Outcome, cgu, pokegame};
+use crate::format::{Job, Refusal};
 use crate::ir::envelope::SCHEMA_VERSION;
 
 #[derive(Args)]
 pub(super) struct GenerateArgs {
-    /// A DATA.CGU, or its folder
+    /// A DATA.CGU or a Pokégame map, or its folder
     pub path: PathBuf,
     /// Equal seeds give equal results, on every platform and in every release
     #[arg(long, value_name = "N")]
@@ -27,8 +27,17 @@ pub(super) struct GenerateArgs {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    /// For CGU, 1: 4d6, drop the lowest; 2: best six of twelve; 3: best of six each; 4: twelve sets; 5: dice
+    /// by class. For a map: grass, surf, old-rod, good-rod, super-rod, rock-smash or headbutt [default: the first]
+    #[arg(long)]
+    pub method: Option<String>,
+    /// Roll nothing, and give the exact odds: of passing CGU's minimums, or of each encounter
+    #[arg(long, conflicts_with = "append")]
+    pub odds: bool,
     #[command(flatten, next_help_heading = "CGU")]
-    pub cgu: cgu::generate::CguArgs,
+    pub cgu: Option<cgu::generate::CguArgs>,
+    #[command(flatten, next_help_heading = "Pokégame")]
+    pub pokegame: Option<pokegame::encounters::EncounterArgs>,
     #[command(flatten, next_help_heading = "Reading")]
     pub reading: ReadingArgs,
 }
@@ -36,16 +45,23 @@ pub(super) struct GenerateArgs {
 pub(super) fn run(args: &GenerateArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
     let project = args.reading.project(&disk, std::slice::from_ref(&args.path));
-    match project.formats()?[..] {
-        ["cgu"] => project.with_job("cgu", |job| cgu::generate::run(args, job, terminal))?,
-        _ => bail!("cannot generate from `{}`; name a DATA.CGU", args.path.display()),
+    let (format, run): (_, fn(&GenerateArgs, &Job, Terminal) -> _) = match project.formats()?[..] {
+        [name @ "cgu"] => (name, cgu::generate::run),
+        [name @ "pokegame"] => (name, pokegame::encounters::run),
+        _ => bail!("cannot generate from `{}`; name a DATA.CGU or a Pokégame map", args.path.display()),
+    };
+    let given = [("cgu", "CGU", args.cgu.is_some()), ("pokegame", "Pokégame", args.pokegame.is_some())];
+    if let Some((_, title, _)) = given.iter().find(|&&(name, _, is_given)| is_given && name != format) {
+        bail!("the flags for {title} do not apply to `{}`; see `lorec generate --help`", args.path.display());
     }
+    project.with_job(format, |job| run(args, job, terminal))?
 }
 
-/// Prints results as they come, because there may be millions. A refusal ends the output cleanly.
+/// Prints results as they come, because there may be millions. A refusal ends the output cleanly. `key` names
+/// the array in JSON, and `gap` stands between results in text.
 pub(super) fn stream<T>(
     args: &GenerateArgs,
-    (key, seed): (&str, u64),
+    (key, gap, seed): (&str, &str, u64),
     terminal: Terminal,
     mut next: impl FnMut() -> Result<T, Refusal>,
     mut write: impl FnMut(&T, &mut dyn Write) -> io::Result<()>,
@@ -64,7 +80,7 @@ pub(super) fn stream<T>(
                 (true, 0) => b"\n  ",
                 (true, _) => b",\n  ",
                 (false, 0) => b"",
-                (false, _) => b"\n",
+                (false, _) => gap.as_bytes(),
             })?;
             write(&result, out)?;
         }

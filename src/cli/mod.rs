@@ -11,6 +11,7 @@ mod explain;
 mod generate;
 mod input;
 mod output;
+mod pokegame;
 mod show;
 mod terminal;
 

@@ -7,7 +7,6 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use serde::Serialize;
 
-use crate::RebuiltFile;
 use crate::diagnostic::printable;
 
 /// Writes to a path that the user named.
@@ -28,9 +27,9 @@ pub(super) fn write_file(
 }
 
 /// Writes files below `folder`, and nowhere else. Every path is checked before the first write.
-pub(super) fn write_below(folder: &Path, files: &[RebuiltFile]) -> anyhow::Result<()> {
-    for file in files {
-        let inner_folders = file.path().ancestors().skip(1).filter(|inner| !inner.as_os_str().is_empty());
+pub(super) fn write_below(folder: &Path, files: &[(&Path, &[u8])]) -> anyhow::Result<()> {
+    for (path, _) in files {
+        let inner_folders = path.ancestors().skip(1).filter(|inner| !inner.as_os_str().is_empty());
         if let Some(link) = inner_folders.map(|inner| folder.join(inner)).find(|inner| inner.is_symlink()) {
             bail!(
                 "nothing was written: `{}` is a link, which could lead out of the output folder",
@@ -38,9 +37,9 @@ pub(super) fn write_below(folder: &Path, files: &[RebuiltFile]) -> anyhow::Resul
             );
         }
     }
-    for file in files {
-        let path = folder.join(file.path());
-        replace(&path, |out| out.write_all(file.bytes()))
+    for (path, bytes) in files {
+        let path = folder.join(path);
+        replace(&path, |out| out.write_all(bytes))
             .with_context(|| format!("cannot write `{}`", path.display()))?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! What a check finds. Nothing here prints.
 
+mod fix;
 mod rule;
 pub(crate) mod suggest;
 mod wording;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use fix::Fix;
 pub(crate) use rule::{Example, Rule};
 pub(crate) use wording::{Quoted, counted, one_of, printable};
 
@@ -66,6 +68,7 @@ pub struct Diagnostic {
     pub(crate) note: Option<Words>,
     /// What to do about it.
     pub(crate) help: Option<Words>,
+    pub(crate) fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
@@ -128,6 +131,20 @@ impl Diagnostic {
         self.help = Some(help.into());
         self
     }
+
+    pub(crate) fn fixed_by(&mut self, fix: Fix) -> &mut Self {
+        self.fix = Some(Box::new(fix));
+        self
+    }
+
+    /// For text that has one possible reading.
+    pub(crate) fn with_fix(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
+        self.fixed_by(Fix::safe([(span, text.into())]))
+    }
+
+    pub(crate) fn with_guess(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
+        self.fixed_by(Fix::guess([(span, text.into())]))
+    }
 }
 
 /// Collects diagnostics as checks find them.
@@ -147,6 +164,7 @@ impl Findings {
             related: Vec::new(),
             note: None,
             help: None,
+            fix: None,
         });
         &mut self.0[index]
     }
@@ -157,6 +175,10 @@ impl Findings {
         } else {
             self.0.append(&mut other.0);
         }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.0.iter()
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {

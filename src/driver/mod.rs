@@ -18,7 +18,7 @@ pub(crate) use show::Shown;
 
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 use crate::dice::Dialect;
-use crate::format::{Compiled, Format, Goal, Job, Options, reading};
+use crate::format::{Compiled, Export, Format, Goal, Job, Options, Refusal, Tool, reading};
 use crate::source::{Encoding, Files, Workspace, paths};
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
@@ -183,6 +183,18 @@ impl<'a> Project<'a> {
             .flat_map(|(_, inputs)| inputs)
             .collect();
         Ok(work(&Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options }))
+    }
+
+    /// `None` if none of the inputs can be written for that tool.
+    pub(crate) fn export(&self, tool: Tool) -> Result<Option<Result<Export, Refusal>>, Error> {
+        let workspace = self.workspace()?;
+        let found = self.discover(&workspace, &mut Findings::default())?;
+        Ok(found.inputs.into_iter().find_map(|(format, inputs)| {
+            format.export(
+                tool,
+                &Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options },
+            )
+        }))
     }
 
     fn discover(

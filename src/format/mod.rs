@@ -2,6 +2,7 @@
 
 pub(crate) mod reading;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -40,6 +41,11 @@ pub(crate) trait Format: Sync {
     /// Reads, links and checks all of this format's inputs at once, so that each file is parsed once.
     fn compile(&self, job: &Job) -> serde_json::Result<Compiled>;
 
+    /// `None` if this format has nothing for that tool.
+    fn export(&self, _tool: Tool, _job: &Job) -> Option<Result<Export, Refusal>> {
+        None
+    }
+
     /// One file from its lossless JSON.
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError>;
 
@@ -60,6 +66,22 @@ pub(crate) trait Format: Sync {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Refusal(pub String);
+
+/// Another program whose own files lorec can write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Tiled,
+    Png,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Export {
+    /// By their paths within the output folder.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    pub findings: Findings,
+    /// What could not be carried over.
+    pub omissions: Vec<String>,
+}
 
 pub(crate) struct Term {
     pub syntax: String,

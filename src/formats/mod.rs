@@ -4,12 +4,13 @@ pub(crate) mod cgu;
 mod dice;
 mod makechar;
 pub(crate) mod pcgen;
+pub(crate) mod pokegame;
 
 use crate::diagnostic::Rule;
 use crate::format::{Format, reading};
 
 pub(crate) static FORMATS: &[&dyn Format] =
-    &[&makechar::MakeChar, &pcgen::Pcgen, &cgu::Cgu, &dice::DiceFiles];
+    &[&makechar::MakeChar, &pcgen::Pcgen, &cgu::Cgu, &pokegame::Pokegame, &dice::DiceFiles];
 
 /// Every rule, under the title of what it applies to.
 pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstream::adapter::strip_str;
-use ariadne::{Cache, Color, Config, IndexType, Label, Report, ReportKind, Source};
+use ariadne::{Cache, Color, Config, Label, Report, ReportKind, Source};
 
 use super::excerpt::Excerpt;
 use crate::diagnostic::{Diagnostic, Severity, printable};
@@ -20,7 +20,7 @@ pub(super) fn render(diagnostic: &Diagnostic, color: bool, out: &mut Vec<u8>) ->
     };
     let title = format!("{}[{}]", diagnostic.severity.word(), diagnostic.rule.name);
     let mut report = Report::build(ReportKind::Custom(&title, accent), (0, 0..0))
-        .with_config(Config::new().with_color(color).with_index_type(IndexType::Byte))
+        .with_config(Config::new().with_color(color))
         .with_message(printable(&diagnostic.message));
     let mut lines = Lines(Vec::new());
     let excerpts = Excerpt::all(diagnostic);
@@ -28,8 +28,9 @@ pub(super) fn render(diagnostic: &Diagnostic, color: bool, out: &mut Vec<u8>) ->
         // A label without a message gets no underline, and an empty span needs a character to point at.
         let message = if excerpt.label.is_empty() { "here" } else { &excerpt.label };
         let text = format!("{} ", excerpt.text);
-        let first_character = text[excerpt.marked.start..].chars().next().map_or(0, char::len_utf8);
-        let marked = excerpt.marked.start..excerpt.marked.end.max(excerpt.marked.start + first_character);
+        // In characters, because with byte offsets ariadne can cut one in half.
+        let [start, end] = [excerpt.marked.start, excerpt.marked.end].map(|at| text[..at].chars().count());
+        let marked = start..end.max(start + 1);
         let label_color = if id == 0 { accent } else { Color::Blue };
         report.add_label(
             Label::new((id, marked)).with_message(message).with_color(label_color).with_order(id as i32),

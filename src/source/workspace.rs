@@ -114,6 +114,10 @@ impl<'a> Workspace<'a> {
 
     /// Finds a file as DOS and Windows would: in any letter case, and with either kind of slash.
     pub fn find_file(&self, folder: &Path, written: &str) -> Option<PathBuf> {
+        self.find(folder, written, EntryKind::File)
+    }
+
+    pub fn find(&self, folder: &Path, written: &str, kind: EntryKind) -> Option<PathBuf> {
         let mut path = folder.to_owned();
         for part in written.split(['/', '\\']) {
             match part {
@@ -122,7 +126,7 @@ impl<'a> Workspace<'a> {
                 _ => path.push(self.list(&path).ok()?.find(part)?),
             }
         }
-        matches!(self.files.kind(&path), Ok(EntryKind::File)).then_some(path)
+        self.files.kind(&path).is_ok_and(|found| found == kind).then_some(path)
     }
 }
 

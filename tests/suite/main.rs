@@ -10,4 +10,5 @@ mod docs;
 mod eval;
 mod grammars;
 mod layers;
+mod pokegame;
 mod support;

@@ -58,6 +58,13 @@ pub fn tree(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     found
 }
 
+/// JSON names a project's bitmaps, and does not hold them.
+pub fn tree_without_bitmaps(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = tree(root);
+    files.retain(|_, bytes| !bytes.starts_with(b"BM"));
+    files
+}
+
 /// Converts everything in `folder` with `flags`, and rebuilds it in a new folder.
 pub fn round_trip(folder: &Path, flags: &[&str]) -> tempfile::TempDir {
     let (scratch, rebuilt) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());

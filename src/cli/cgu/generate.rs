@@ -27,11 +27,10 @@ use crate::ir::Decimal;
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::report::odds::percent;
 
-#[derive(Args)]
+const USUAL_MAX_TRIES: u32 = 5_000_000;
+
+#[derive(Args, Default)]
 pub(crate) struct CguArgs {
-    /// 1: 4d6, drop the lowest. 2: best six of twelve. 3: best of six each. 4: twelve sets. 5: dice by class
-    #[arg(long, value_name = "1..5", default_value = "1", value_parser = method)]
-    method: Method,
     /// A name, the beginning of one, or a number [default: random, as for the next three]
     #[arg(long)]
     race: Option<String>,
@@ -65,9 +64,9 @@ pub(crate) struct CguArgs {
     /// A TOML file that replaces rules taken from the books, such as starting gold
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
-    /// How many sets may be rolled for one character
-    #[arg(long, value_name = "N", default_value_t = 5_000_000)]
-    max_tries: u32,
+    /// How many sets may be rolled for one character [default: 5000000]
+    #[arg(long, value_name = "N")]
+    max_tries: Option<u32>,
     /// Print the texts of RACE.PRN and CLASS.PRN with each sheet
     #[arg(long, visible_alias = "texts", conflicts_with = "json")]
     descriptions: bool,
@@ -77,13 +76,10 @@ pub(crate) struct CguArgs {
     /// Make the choices yourself, step by step
     #[arg(long, conflicts_with_all = ["count", "odds"])]
     interactive: bool,
-    /// Give the exact chance that a set of rolls passes the minimums, and roll nothing
-    #[arg(long, conflicts_with = "append")]
-    odds: bool,
 }
 
-fn method(text: &str) -> Result<Method, &'static str> {
-    text.parse().ok().and_then(Method::from_number).ok_or("expected a number from 1 to 5")
+fn method(text: &str) -> anyhow::Result<Method> {
+    text.parse().ok().and_then(Method::from_number).context("`--method` must be a number from 1 to 5")
 }
 
 fn wholes<const COUNT: usize>(text: &str, least: i32, most: i32) -> Result<[i32; COUNT], String> {
@@ -111,9 +107,9 @@ fn gold(text: &str) -> Result<[Decimal; 3], &'static str> {
 }
 
 impl CguArgs {
-    fn generator(&self, mut data: Data) -> anyhow::Result<Generator> {
+    fn generator(&self, method: Method, mut data: Data) -> anyhow::Result<Generator> {
         let settings = &mut data.tables.settings;
-        if let (Some(minimums), Some(own)) = (self.minimums, settings.minimums.get_mut(self.method.index())) {
+        if let (Some(minimums), Some(own)) = (self.minimums, settings.minimums.get_mut(method.index())) {
             *own = minimums;
         }
         settings.starting_levels = self.levels.unwrap_or(settings.starting_levels);
@@ -122,13 +118,13 @@ impl CguArgs {
             written.as_ref().map(|written| list.number(written, &data.tables)).transpose()
         };
         let request = Request {
-            method: self.method,
+            method,
             race: number(List::Races, &self.race)?.and_then(RaceId::from_number),
             class: number(List::Classes, &self.class)?.and_then(ClassId::from_number),
             alignment: number(List::Alignments, &self.alignment)?.and_then(AlignmentId::from_number),
             sex: number(List::Sexes, &self.sex)?.and_then(Sex::from_number),
             level: self.level.map(Level::nearest),
-            max_tries: self.max_tries,
+            max_tries: self.max_tries.unwrap_or(USUAL_MAX_TRIES),
         };
         Ok(Generator::new(data, super::load_book(self.rules.as_deref())?, request)?)
     }
@@ -152,12 +148,13 @@ fn data_path<'j>(job: &'j Job) -> Option<&'j Path> {
 }
 
 pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let own = &args.cgu;
+    let (usual, method) = (CguArgs::default(), method(args.method.as_deref().unwrap_or("1"))?);
+    let own = args.cgu.as_ref().unwrap_or(&usual);
     let path = data_path(job)
         .with_context(|| format!("`{}` is not a DATA.CGU, and holds none", args.path.display()))?;
-    let generator = own.generator(super::load_data(job, path, terminal)?)?;
-    if own.odds {
-        terminal.print(|out| write_odds(&generator, own.method, args.json, out))?;
+    let generator = own.generator(method, super::load_data(job, path, terminal)?)?;
+    if args.odds {
+        terminal.print(|out| write_odds(&generator, method, args.json, out))?;
         return Ok(Outcome::Clean);
     }
     generator.refuse_long_odds()?;
@@ -211,7 +208,7 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
     };
     stream(
         args,
-        ("characters", seed),
+        ("characters", "\n", seed),
         terminal,
         || saved.next().map_or_else(|| Ok((None, next()?)), Ok),
         write,

@@ -11,6 +11,10 @@ pub struct Fraction {
 }
 
 impl Fraction {
+    pub(crate) fn of(ways: u64, total: u64) -> Self {
+        Self::reduced(ways.into(), total.into())
+    }
+
     /// `denominator` is not zero.
     pub(crate) fn reduced(numerator: IBig, denominator: UBig) -> Self {
         let common = (&numerator).unsigned_abs().gcd(&denominator);

@@ -5,6 +5,7 @@
 mod cgu;
 mod makechar;
 mod pcgen;
+mod pokegame;
 
 use std::path::{Path, PathBuf};
 

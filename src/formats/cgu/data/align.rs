@@ -102,11 +102,11 @@ impl Search<'_> {
                 let is_row = next.items.first().is_some_and(|item| !item.is_unquoted);
                 for count in 0..=(self.lines.len() - line).min(2 * FORM_LINES) {
                     let price = match count {
-                        FORM_LINES => 0,
+                        FORM_LINES => u32::from(is_row),
                         _ if count > FORM_LINES && is_row => WRONG_KIND,
                         _ => WRONG_COUNT,
                     };
-                    step((line + count, row + 1), price, price == 0);
+                    step((line + count, row + 1), price, count == FORM_LINES);
                 }
             }
             (Some(next), _) if next.is_blank() => step((line + 1, row), 0, true),
@@ -117,9 +117,7 @@ impl Search<'_> {
                 step((line, row + 1), MISSING_OR_SURPLUS, false);
                 self.flow((line, row), step);
             }
-            // Dearer than one surplus line, which would otherwise be pushed through the form to the end.
-            (Some(_), None) => step((self.lines.len(), row), MISSING_OR_SURPLUS + 1, false),
-            (None, _) => step((line, self.shapes.len()), MISSING_OR_SURPLUS, false),
+            _ => step((self.lines.len(), self.shapes.len()), MISSING_OR_SURPLUS, false),
         }
     }
 

@@ -1,0 +1,156 @@
+//! `lorec eval events`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use crate::cli::Outcome;
+use crate::cli::args::ReadingArgs;
+use crate::cli::disk::Disk;
+use crate::cli::output::{write_json, write_lines};
+use crate::cli::terminal::Terminal;
+use crate::format::{Job, Refusal};
+use crate::formats::pokegame::eval::play::{Effect, FlagChange, Location, Play, Sighting, Turn};
+use crate::formats::pokegame::ir::{GameItem, Numeric, Set};
+use crate::formats::pokegame::{self};
+use crate::ir::envelope::SCHEMA_VERSION;
+
+#[derive(Args)]
+pub(crate) struct EventsArgs {
+    /// A game index, a project or a map, or their folder
+    path: PathBuf,
+    /// Events by their position in the current map's file, from 1; `MAP:N` goes to that map first
+    #[arg(value_name = "EVENT", value_delimiter = ',', value_parser = event)]
+    events: Vec<(Option<String>, usize)>,
+    /// Start with this flag set, as SETFLAG would
+    #[arg(long, value_name = "A,B,C", value_parser = flag)]
+    set: Vec<Set>,
+    /// Start on this map [default: the map that was named, or the project's first]
+    #[arg(long)]
+    map: Option<String>,
+    /// The player's name, which replaces the placeholder in texts
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// What stands for the player's name; the documentation has lost the real one
+    #[arg(long, value_name = "TEXT", default_value = "<PLAYER>", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    placeholder: String,
+    /// Write JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten, next_help_heading = "Reading")]
+    reading: ReadingArgs,
+}
+
+fn event(text: &str) -> Result<(Option<String>, usize), &'static str> {
+    let (map, position) =
+        text.rsplit_once(':').map_or((None, text), |(map, position)| (Some(map.to_owned()), position));
+    Ok((
+        map,
+        position
+            .parse()
+            .map_err(|_| "expected a number such as `2`, or a map and a number such as `cove.map:2`")?,
+    ))
+}
+
+fn flag(text: &str) -> Result<Set, String> {
+    let numbers = text.split(',').map(|part| part.trim().parse().ok()).collect::<Option<Vec<i32>>>();
+    let numbers = numbers
+        .filter(|numbers| numbers.len() == Set::COUNT)
+        .ok_or("expected three numbers, such as 1,0,1")?;
+    Set::from_numbers(&numbers).map_err(|(_, wanted)| format!("expected {wanted}"))
+}
+
+pub(crate) fn run(args: &EventsArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let disk = Disk::new()?;
+    let project = args.reading.project(&disk, std::slice::from_ref(&args.path));
+    project.with_job(pokegame::NAME, |job| play(args, job, terminal))?
+}
+
+fn play(args: &EventsArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let world = super::open(job, terminal)?;
+    let (game, area) = super::chosen_map(&world, job)?;
+    let mut play = Play::new(game, area);
+    play.naming = args.player.clone().map(|name| (args.placeholder.clone(), name));
+    args.map.iter().try_for_each(|map| play.go_to(map))?;
+    args.set.iter().for_each(|&set| _ = play.set(set));
+    let mut turns = Vec::new();
+    let ending: Result<(), Refusal> = args.events.iter().try_for_each(|(map, position)| {
+        map.iter().try_for_each(|map| play.go_to(map))?;
+        turns.push(play.trigger(*position)?);
+        Ok(())
+    });
+    if args.json {
+        terminal.print(|out| write_json(&document(&turns, &play), out))?;
+    } else {
+        terminal
+            .print(|out| write_lines(turns.iter().flat_map(turn_lines).chain(state_lines(&play)), out))?;
+    }
+    ending?;
+    Ok(Outcome::Clean)
+}
+
+fn document(turns: &[Turn], play: &Play) -> serde_json::Value {
+    let with = |mut object: serde_json::Value, key: &str, number: i64| {
+        object.as_object_mut().map(|members| members.insert(key.to_owned(), number.into()));
+        object
+    };
+    json!({
+        "schema_version": SCHEMA_VERSION,
+        "turns": turns,
+        "map": play.map_name(),
+        "events": play.sightings(),
+        "flags": Vec::from_iter(play.flags.iter().map(|(slot, &value)| with(json!(slot), "value", value.into()))),
+        "items": Vec::from_iter(play.items.iter().map(|(item, &count)| with(json!(item), "count", count.into()))),
+    })
+}
+
+fn sighting_line(Sighting { event, kind, at, visible, check }: &Sighting) -> String {
+    let hidden =
+        check.filter(|_| !visible).map(|check| format!(", hidden until {check}")).unwrap_or_default();
+    format!("{event}: {kind} at {},{}{hidden}", at.x, at.y)
+}
+
+fn turn_lines(turn: &Turn) -> Vec<String> {
+    let mut lines = vec![format!("{}:{}", turn.event.at.map, sighting_line(&turn.event))];
+    for effect in &turn.effects {
+        lines.push(match effect {
+            Effect::Text { pages } => {
+                let page = |page: &Vec<String>| Vec::from_iter(page.iter().map(|line| format!("  | {line}")));
+                lines.extend(pages.iter().map(page).collect::<Vec<_>>().join(&"  +--".to_owned()));
+                continue;
+            }
+            Effect::Battle { trainer, team } => {
+                let team = team
+                    .iter()
+                    .map(|monster| format!("species {} at level {}", monster.species, monster.level));
+                format!("  battle with {trainer}: {}", Vec::from_iter(team).join(", "))
+            }
+            Effect::Item(GameItem { category, number }) => format!("  receive item {category},{number}"),
+            Effect::Teleport(Location { map, x, y }) => format!("  teleport to {map} at {x},{y}"),
+            Effect::Flag(FlagChange { slot, from, to }) => format!("  {slot}: {from} -> {to}"),
+            Effect::Rest => "  pause for 0.5 s".to_owned(),
+        });
+    }
+    lines
+}
+
+fn state_lines(play: &Play) -> Vec<String> {
+    let flags = play.flags.iter().map(|(slot, value)| format!("{slot} = {value}"));
+    let items =
+        play.items.iter().map(|(item, count)| format!("{count} of item {},{}", item.category, item.number));
+    let sections = [
+        (
+            format!("Events on {}", play.map_name()),
+            Vec::from_iter(play.sightings().iter().map(sighting_line)),
+        ),
+        ("Flags".to_owned(), flags.collect()),
+        ("Items".to_owned(), items.collect()),
+    ];
+    let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+    filled
+        .flat_map(|(title, lines)| {
+            [title].into_iter().chain(lines.into_iter().map(|line| format!("  {line}")))
+        })
+        .collect()
+}

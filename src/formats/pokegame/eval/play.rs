@@ -1,0 +1,215 @@
+//! Triggers events as the game would. The player wins every battle.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::diagnostic::{Quoted, counted, suggest};
+use crate::format::Refusal;
+use crate::formats::pokegame::ir::*;
+use crate::formats::pokegame::load::{Area, Game};
+
+const LINE_CHARACTERS: usize = 40;
+const PAGE_LINES: usize = 4;
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "effect", rename_all = "snake_case")]
+pub(crate) enum Effect {
+    Text { pages: Vec<Vec<String>> },
+    Battle { trainer: String, team: Vec<Monster> },
+    Item(GameItem),
+    Teleport(Location),
+    Flag(FlagChange),
+    Rest,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Location {
+    pub map: String,
+    pub x: i32,
+    pub y: i32,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub(crate) struct FlagChange {
+    #[serde(flatten)]
+    pub slot: Slot,
+    pub from: i32,
+    pub to: i32,
+}
+
+/// An event of the current map.
+#[derive(Debug, Serialize)]
+pub(crate) struct Sighting {
+    /// Its position in its file, from 1.
+    pub event: usize,
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    #[serde(flatten)]
+    pub at: Location,
+    pub visible: bool,
+    #[serde(skip)]
+    pub check: Option<Check>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Turn {
+    #[serde(flatten)]
+    pub event: Sighting,
+    pub effects: Vec<Effect>,
+}
+
+pub(crate) struct Play<'a> {
+    game: &'a Game,
+    area: &'a Area,
+    /// A placeholder in texts, and the player's name that replaces it.
+    pub naming: Option<(String, String)>,
+    /// Only those that are not 0.
+    pub flags: BTreeMap<Slot, i32>,
+    pub items: BTreeMap<GameItem, u32>,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(game: &'a Game, area: &'a Area) -> Self {
+        Self { game, area, naming: None, flags: BTreeMap::new(), items: BTreeMap::new() }
+    }
+
+    pub fn map_name(&self) -> String {
+        self.game.name_of(&self.area.file)
+    }
+
+    /// By its path in the project or by its file name, with or without the extension.
+    pub fn go_to(&mut self, written: &str) -> Result<(), Refusal> {
+        let (wanted, areas) = (written.replace('\\', "/"), &self.game.areas);
+        let names: Vec<String> = areas.iter().map(|area| self.game.name_of(&area.file)).collect();
+        let spellings: [fn(&str) -> Option<&str>; 3] = [
+            |name| Some(name),
+            |name| name.rsplit('/').next(),
+            |name| name.rsplit('/').next()?.split('.').next(),
+        ];
+        let found = spellings.iter().find_map(|spell| {
+            areas
+                .iter()
+                .zip(&names)
+                .find(|(_, name)| spell(name).is_some_and(|name| name.eq_ignore_ascii_case(&wanted)))
+        });
+        self.area = found.map(|(area, _)| area).ok_or_else(|| {
+            let near = suggest::closest(written, names.iter().map(String::as_str));
+            let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
+            Refusal(format!("the project has no map {}{advice}", Quoted(written)))
+        })?;
+        Ok(())
+    }
+
+    pub fn set(&mut self, set: Set) -> FlagChange {
+        let from = self.flags.remove(&set.slot).unwrap_or(0);
+        let to = set.apply(from);
+        self.flags.extend((to != 0).then_some((set.slot, to)));
+        FlagChange { slot: set.slot, from, to }
+    }
+
+    fn holds(&self, check: Check) -> bool {
+        check.holds(self.flags.get(&check.slot).copied().unwrap_or(0))
+    }
+
+    fn sight(&self, event: &Event, position: usize) -> Sighting {
+        let (check, (x, y)) = (event.present.copied(), event.position().unwrap_or_default());
+        let visible = check.is_none_or(|check| self.holds(check));
+        Sighting {
+            event: position,
+            kind: (&event.action).into(),
+            at: Location { map: self.map_name(), x, y },
+            visible,
+            check,
+        }
+    }
+
+    pub fn sightings(&self) -> Vec<Sighting> {
+        self.area.events().iter().zip(1..).map(|(event, position)| self.sight(event, position)).collect()
+    }
+
+    /// An event that is not visible does nothing.
+    pub fn trigger(&mut self, position: usize) -> Result<Turn, Refusal> {
+        let (area, name) = (self.area, self.map_name());
+        if !area.event_file.as_ref().is_some_and(|file| file.is_sound) {
+            return Err(Refusal(format!(
+                "the events of {} cannot run until their errors are mended",
+                Quoted(&name)
+            )));
+        }
+        let event = position.checked_sub(1).and_then(|index| area.events().get(index)).ok_or_else(|| {
+            Refusal(format!(
+                "{} has {}, so there is no event {position}",
+                Quoted(&name),
+                counted(area.events().len(), "event")
+            ))
+        })?;
+        let sighting = self.sight(event, position);
+        let effects = if sighting.visible { self.act(&event.action)? } else { Vec::new() };
+        Ok(Turn { event: sighting, effects })
+    }
+
+    fn act(&mut self, action: &Action) -> Result<Vec<Effect>, Refusal> {
+        let is_done = |flag: &Field<Set>| flag.copied().is_some_and(|set| self.holds(set.as_check()));
+        let effects = match action {
+            Action::Message { text } => vec![self.say(text)],
+            Action::Teleport(to) => vec![Some(self.teleport(to)?)],
+            Action::Trainer { flag, defeated, .. } if is_done(flag) => vec![self.say(defeated)],
+            Action::Trainer { flag, trainer, before_battle, team, after_battle, .. } => {
+                let battle = team
+                    .get()
+                    .map(|team| Effect::Battle { trainer: trainer.text().to_owned(), team: team.0.clone() });
+                vec![self.say(before_battle), battle, self.say(after_battle), self.change(flag)]
+            }
+            Action::Item { item, flag } => vec![self.give(item), self.change(flag)],
+            Action::Gift { flag, after_gift, .. } if is_done(flag) => vec![self.say(after_gift)],
+            Action::Gift { item, flag, before_gift, after_gift } => {
+                vec![self.say(before_gift), self.give(item), self.change(flag), self.say(after_gift)]
+            }
+            Action::Script { steps } => steps.iter().map(|step| self.step(step)).collect::<Result<_, _>>()?,
+            Action::Unknown { .. } => Vec::new(),
+        };
+        Ok(effects.into_iter().flatten().collect())
+    }
+
+    fn step(&mut self, step: &Step) -> Result<Option<Effect>, Refusal> {
+        Ok(match step {
+            Step::Text { text } => self.say(text),
+            Step::Rest => Some(Effect::Rest),
+            Step::Teleport(to) => Some(self.teleport(to)?),
+            Step::SetFlag { flag } => self.change(flag),
+            Step::GiveItem { item } => self.give(item),
+        })
+    }
+
+    fn change(&mut self, flag: &Field<Set>) -> Option<Effect> {
+        Some(Effect::Flag(self.set(flag.copied()?)))
+    }
+
+    fn give(&mut self, item: &Field<GameItem>) -> Option<Effect> {
+        *self.items.entry(item.copied()?).or_default() += 1;
+        item.copied().map(Effect::Item)
+    }
+
+    fn teleport(&mut self, to: &Destination) -> Result<Effect, Refusal> {
+        let area = self.game.area_of(to).and_then(|index| self.game.areas.get(index));
+        self.area = area.ok_or_else(|| Refusal(format!("cannot teleport to {}", Quoted(to.map.text()))))?;
+        let (x, y) = to.x.copied().zip(to.y.copied()).unwrap_or_default();
+        Ok(Effect::Teleport(Location { map: self.map_name(), x, y }))
+    }
+
+    fn say(&self, speech: &Speech) -> Option<Effect> {
+        let mut lines = Vec::new();
+        for line in speech {
+            let named = self
+                .naming
+                .as_ref()
+                .map_or_else(|| line.to_string(), |(mark, name)| line.replace(mark, name));
+            let characters: Vec<char> = named.chars().collect();
+            lines.extend(characters.chunks(LINE_CHARACTERS).map(String::from_iter));
+            lines.extend(characters.is_empty().then(String::new));
+        }
+        (!lines.is_empty())
+            .then(|| Effect::Text { pages: lines.chunks(PAGE_LINES).map(<[String]>::to_vec).collect() })
+    }
+}

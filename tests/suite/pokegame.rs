@@ -1,0 +1,144 @@
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const PROJECT: &str = "corpus/pokegame";
+const MARSH: &str = "corpus/pokegame/reed/marsh.map";
+
+/// What each turn did, by the names of its effects.
+pub fn effects(played: &Value) -> Vec<String> {
+    let names = |turn: &Value| {
+        Vec::from_iter(
+            turn["effects"].as_array().unwrap().iter().map(|effect| effect["effect"].as_str().unwrap()),
+        )
+        .join(" ")
+    };
+    played["turns"].as_array().unwrap().iter().map(names).collect()
+}
+
+#[test]
+fn events_change_what_later_events_do() {
+    let played =
+        lorec(&["eval", "events", PROJECT, "hut:2", "marsh:3,3,4,4,2,2,2,3", "hut:3", "hut:3", "--json"]);
+    let script = "text item flag rest teleport";
+    assert_eq!(
+        effects(&played.json()),
+        [
+            "",
+            "text battle text flag",
+            "text",
+            "item flag",
+            "",
+            "teleport",
+            "text item flag text",
+            "text",
+            script,
+            script,
+            ""
+        ]
+    );
+}
+
+#[test]
+fn text_is_broken_into_lines_and_pages() {
+    let played = lorec(&["eval", "events", PROJECT, "1", "--player", "Ada", "--json"]).json();
+    assert_eq!(
+        played["turns"][0]["effects"][0]["pages"],
+        json!([
+            [
+                "Hello, Ada. The warden has lost his key ",
+                "somewhere in the reeds.",
+                "Bring it back, and show that you can bat",
+                "tle."
+            ],
+            ["He pays well."]
+        ])
+    );
+}
+
+#[test]
+fn what_cannot_be_run_is_refused() {
+    for (args, reason) in [
+        (&["eval", "events", PROJECT, "9"][..], "there is no event 9"),
+        (&["eval", "events", PROJECT, "hutt.map:1"], "did you mean `hut.map`"),
+        (&["generate", "corpus/pokegame/reed/hut.map"], "turns wild encounters off"),
+    ] {
+        let output = lorec(args);
+        assert!(output.status == 1 && output.stderr.contains(reason), "{}", output.stderr);
+    }
+    assert_eq!(lorec(&["generate", MARSH, "--race", "elf"]).status, 2);
+}
+
+#[test]
+fn seeded_encounters_follow_the_exact_odds() {
+    for choice in [["--time", "05:59"], ["--method", "headbutt"], ["--method", "old-rod"]] {
+        let run =
+            |flags: &[&str]| lorec(&[&["generate", MARSH, "--json"], &choice[..], flags].concat()).json();
+        let met = run(&["--seed", "1", "--count", "20000"]);
+        for odds in run(&["--odds"])["odds"].as_array().unwrap() {
+            let count = met["encounters"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|one| one["species"] == odds["species"])
+                .count();
+            assert!(
+                (count as f64 / 20000.0 - odds["probability"].as_f64().unwrap()).abs() < 0.012,
+                "{choice:?}: {odds}"
+            );
+        }
+    }
+}
+
+/// Exports a project, and compares each map as Tiled draws it with our own picture of it without events.
+pub fn assert_tiled_agrees(project: &Path, maps: usize) {
+    let (out, bare) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    for (path, bytes) in tree(project) {
+        let has_events = String::from_utf8_lossy(&bytes).contains("BEGIN EVENTS");
+        let none = b"VERSION=1\nBEGIN EVENTS\nIMAGES=0\nEVENTCOUNT=0\nEND EVENTS\n".to_vec();
+        std::fs::create_dir_all(bare.path().join(&path).parent().unwrap()).unwrap();
+        std::fs::write(bare.path().join(path), if has_events { none } else { bytes }).unwrap();
+    }
+    for (from, target) in [(project, "tiled"), (bare.path(), "png")] {
+        let output = lorec_in(from, &["convert", ".", "--to", target, "-o", out.path().to_str().unwrap()]);
+        assert_eq!(output.status, 0, "{}", output.stderr);
+    }
+    let exported: Vec<_> =
+        tree(out.path()).into_keys().filter(|path| path.extension().unwrap() == "tmj").collect();
+    assert_eq!(exported.len(), maps);
+    for map in exported.iter().map(|map| out.path().join(map)) {
+        let drawn = out.path().join("drawn.png");
+        let mut tiled = Command::new("tmxrasterizer");
+        tiled.env("QT_QPA_PLATFORM", "offscreen").args(["--hide-layer", "events"]).args([&map, &drawn]);
+        assert_eq!(run(tiled).status, 0);
+        let [theirs, ours] =
+            [drawn, map.with_extension("png")].map(|path| image::open(path).unwrap().into_rgba8());
+        assert!(theirs == ours, "{}", map.display());
+    }
+}
+
+#[test]
+#[ignore = "needs tmxrasterizer"]
+fn tiled_draws_the_examples_as_we_do() {
+    assert_tiled_agrees(&repository().join(PROJECT), 2);
+    assert_tiled_agrees(&repository().join("corpus/pokegame-variants"), 2);
+}
+
+#[test]
+fn a_tiled_map_has_its_tiles_events_and_images() {
+    let out = tempfile::tempdir().unwrap();
+    assert_eq!(lorec(&["convert", MARSH, "--to", "tiled", "-o", out.path().to_str().unwrap()]).status, 0);
+    let files = tree(out.path());
+    let names: Vec<_> = files.keys().map(|path| path.to_str().unwrap()).collect();
+    assert_eq!(names, ["chest.png", "marsh.tiles.png", "marsh.tmj", "warden.png"]);
+    let map: Value = serde_json::from_slice(&files[Path::new("marsh.tmj")]).unwrap();
+    assert_eq!(
+        map["tilesets"][0]["tiles"][3]["properties"][0],
+        json!({"name": "terrain", "type": "string", "value": "water"})
+    );
+    let door = &map["layers"][1]["objects"][1];
+    assert_eq!([&door["type"], &door["x"], &door["y"]], [&json!("teleport"), &json!(93), &json!(62)]);
+}
