@@ -44,18 +44,22 @@ pub(super) enum Command {
     /// Print one entity, with the lines that made it and what names it
     #[command(after_help = "Example:\n  lorec show Longsword my_campaign.pcc")]
     Show(ShowArgs),
-    /// Evaluate PCGen formulas and items, or run Pokégame events
+    /// Evaluate PCGen formulas and items, MakeChar characters or Pokégame events
     #[command(subcommand)]
     Eval(super::eval::EvalCommand),
-    /// Roll characters from CGU's tables, or wild encounters from a Pokégame map
+    /// Roll characters from CGU's tables or a genre, or wild encounters from a Pokégame map
     #[command(after_help = "Examples:
   lorec generate DATA.CGU --method 3 --race elf --level 1
   lorec generate DATA.CGU --count 6 --append CHRCTRS.CGU
   lorec generate DATA.CGU --minimums 18,18,18,3,3,3 --odds
+  lorec generate FANTASY.GEN --points 150 --toml hero.toml
   lorec generate route.map --method surf --count 10")]
     Generate(Box<super::generate::GenerateArgs>),
     /// List and change the characters in a CHRCTRS.CGU
     Roster(super::cgu::roster::RosterArgs),
+    /// Start a genre, a campaign or a Pokégame project
+    #[command(after_help = "Example:\n  lorec new genre 'Seven Ports'")]
+    New(super::new::NewArgs),
     /// Roll dice, showing each die
     #[command(after_help = "Examples:
   lorec roll 3d6+2
@@ -181,6 +185,8 @@ pub(super) struct ConvertArgs {
 pub(super) enum Target {
     /// One document, for every format
     Json,
+    /// MakeChar data as libraries and templates for GURPS Character Sheet
+    Gcs,
     /// Pokégame maps for the Tiled editor, with their images
     Tiled,
     /// A picture of each Pokégame map

@@ -22,6 +22,7 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
         Target::Json if args.lossless => project.convert_lossless()?,
         _ if args.lossless => bail!("`--lossless` is only for JSON"),
         Target::Json => project.convert()?,
+        Target::Gcs => return export(&project, Tool::Gcs, args, terminal),
         Target::Tiled => return export(&project, Tool::Tiled, args, terminal),
         Target::Png => return export(&project, Tool::Png, args, terminal),
     };
@@ -41,9 +42,10 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
 }
 
 fn export(project: &Project, tool: Tool, args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let needed = if tool == Tool::Gcs { "MakeChar data" } else { "Pokégame map" };
     let path = args.output.as_deref().context("name a folder to write into with `-o DIR`")?;
     let Export { files, findings, omissions } =
-        project.export(tool)?.context("found no Pokégame map to convert")??;
+        project.export(tool)?.with_context(|| format!("found no {needed} to convert"))??;
     let diagnostics = findings.into_sorted();
     terminal.say_problems(&diagnostics.iter().collect::<Vec<_>>())?;
     omissions.iter().for_each(|omission| terminal.say(&format!("warning: {}", printable(omission))));

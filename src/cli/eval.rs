@@ -66,6 +66,9 @@ pub(super) enum EvalCommand {
         #[command(flatten)]
         data: DataArgs,
     },
+    /// Work out a MakeChar character's sheet
+    #[command(after_help = "Example:\n  lorec eval character hero.toml --explain Move")]
+    Character(super::makechar::CharacterArgs),
     /// Trigger a Pokégame project's events in turn, and show what happens
     #[command(after_help = "Example:\n  lorec eval events gameindex.txt 4 2 hut.map:3 --set 2,0,1")]
     Events(super::pokegame::events::EventsArgs),
@@ -111,6 +114,7 @@ impl DataArgs {
 
 pub(super) fn run(command: EvalCommand, terminal: Terminal) -> anyhow::Result<Outcome> {
     let printed = match command {
+        EvalCommand::Character(args) => return super::makechar::evaluate(&args, terminal),
         EvalCommand::Events(args) => return super::pokegame::events::run(&args, terminal),
         EvalCommand::Formula { formula, variables, json } => {
             Some(run_formula(&formula, &variables, json, terminal))

@@ -10,13 +10,13 @@ use serde::Serialize;
 use super::args::ReadingArgs;
 use super::disk::Disk;
 use super::terminal::Terminal;
-use super::{Outcome, cgu, pokegame};
+use super::{Outcome, cgu, makechar, pokegame};
 use crate::format::{Job, Refusal};
 use crate::ir::envelope::SCHEMA_VERSION;
 
 #[derive(Args)]
 pub(super) struct GenerateArgs {
-    /// A DATA.CGU or a Pokégame map, or its folder
+    /// A DATA.CGU, a genre or a Pokégame map, or its folder
     pub path: PathBuf,
     /// Equal seeds give equal results, on every platform and in every release
     #[arg(long, value_name = "N")]
@@ -24,6 +24,9 @@ pub(super) struct GenerateArgs {
     /// How many to generate
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub count: u32,
+    /// The character's name
+    #[arg(long)]
+    pub name: Option<String>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -36,6 +39,8 @@ pub(super) struct GenerateArgs {
     pub odds: bool,
     #[command(flatten, next_help_heading = "CGU")]
     pub cgu: Option<cgu::generate::CguArgs>,
+    #[command(flatten, next_help_heading = "MakeChar")]
+    pub makechar: Option<makechar::GenreArgs>,
     #[command(flatten, next_help_heading = "Pokégame")]
     pub pokegame: Option<pokegame::encounters::EncounterArgs>,
     #[command(flatten, next_help_heading = "Reading")]
@@ -47,10 +52,18 @@ pub(super) fn run(args: &GenerateArgs, terminal: Terminal) -> anyhow::Result<Out
     let project = args.reading.project(&disk, std::slice::from_ref(&args.path));
     let (format, run): (_, fn(&GenerateArgs, &Job, Terminal) -> _) = match project.formats()?[..] {
         [name @ "cgu"] => (name, cgu::generate::run),
+        [name @ "makechar"] => (name, makechar::generate),
         [name @ "pokegame"] => (name, pokegame::encounters::run),
-        _ => bail!("cannot generate from `{}`; name a DATA.CGU or a Pokégame map", args.path.display()),
+        _ => bail!(
+            "cannot generate from `{}`; name a DATA.CGU, a genre or a Pokégame map",
+            args.path.display()
+        ),
     };
-    let given = [("cgu", "CGU", args.cgu.is_some()), ("pokegame", "Pokégame", args.pokegame.is_some())];
+    let given = [
+        ("cgu", "CGU", args.cgu.is_some()),
+        ("makechar", "MakeChar", args.makechar.is_some()),
+        ("pokegame", "Pokégame", args.pokegame.is_some()),
+    ];
     if let Some((_, title, _)) = given.iter().find(|&&(name, _, is_given)| is_given && name != format) {
         bail!("the flags for {title} do not apply to `{}`; see `lorec generate --help`", args.path.display());
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Context;
 use serde::de::DeserializeOwned;
 
-use crate::source::{Storage, TextPolicy};
+use crate::source::{Source, Storage, TextPolicy};
 
 pub(super) fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot open `{}`", path.display()))?;
@@ -14,10 +14,9 @@ pub(super) fn read_text(path: &Path) -> anyhow::Result<String> {
 }
 
 pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
-    let text = read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
-    toml::from_str(&text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow::anyhow!("{}:{}: {}", path.display(), before.matches('\n').count() + 1, error.message())
+    let source = Source::detached("", read_text(path)?);
+    crate::syntax::toml(&source.text).map_err(|fault| {
+        anyhow::anyhow!("{}:{}: {}", path.display(), source.line_number(fault.span.start), fault.node)
     })
 }
 

@@ -10,6 +10,8 @@ mod eval;
 mod explain;
 mod generate;
 mod input;
+mod makechar;
+mod new;
 mod output;
 mod pokegame;
 mod show;
@@ -51,6 +53,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Eval(command) => eval::run(command, terminal),
         Command::Generate(args) => generate::run(&args, terminal),
         Command::Roster(args) => cgu::roster::run(&args, terminal),
+        Command::New(args) => new::run(&args, terminal),
         Command::Roll(args) => dice::roll(&args, terminal),
         Command::Odds(args) => dice::odds(&args, terminal),
         Command::Explain(args) => explain::explain(&args, terminal),

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use serde::Serialize;
@@ -45,18 +45,38 @@ pub(super) fn write_below(folder: &Path, files: &[(&Path, &[u8])]) -> anyhow::Re
     Ok(())
 }
 
+/// Writes files that must not exist yet. Every path is checked before the first write.
+pub(super) fn write_new(files: &[(PathBuf, Vec<u8>)]) -> anyhow::Result<()> {
+    if let Some((path, _)) = files.iter().find(|(path, _)| fs::symlink_metadata(path).is_ok()) {
+        bail!("nothing was written: `{}` exists already", path.display());
+    }
+    files.iter().try_for_each(|(path, bytes)| {
+        let written =
+            draft(path, |out| out.write_all(bytes)).and_then(|draft| Ok(draft.persist_noclobber(path)?));
+        written.map(drop).with_context(|| format!("cannot write `{}`", path.display()))
+    })
+}
+
 pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
     fs::canonicalize(b).is_ok_and(|b| fs::canonicalize(a).is_ok_and(|a| a == b))
 }
 
-/// Writes beside `path` and renames. A link at `path` is replaced, not followed.
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+/// A whole file beside `path`, ready to be renamed to it.
+fn draft(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Created in the ordinary way, because a temporary file would be readable by its owner alone.
     let draft =
         tempfile::Builder::new().prefix(".lorec").make_in(folder, |path| fs::File::create_new(path))?;
-    write_buffered(draft.as_file(), write)?;
+    write_buffered(draft.as_file(), write).map(|()| draft)
+}
+
+/// A link at `path` is replaced, not followed.
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let draft = draft(path, write)?;
     if let Ok(existing) = fs::symlink_metadata(path)
         && existing.is_file()
     {

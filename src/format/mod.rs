@@ -70,6 +70,7 @@ pub(crate) struct Refusal(pub String);
 /// Another program whose own files lorec can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {
+    Gcs,
     Tiled,
     Png,
 }

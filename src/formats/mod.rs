@@ -2,7 +2,7 @@
 
 pub(crate) mod cgu;
 mod dice;
-mod makechar;
+pub(crate) mod makechar;
 pub(crate) mod pcgen;
 pub(crate) mod pokegame;
 
@@ -37,7 +37,9 @@ mod tests {
     const ABOUT_A_FEATURE: &[&str] = &["eqvar-extension", "trailing-remark"];
 
     fn check_example(rule: &Rule, example: &[(&str, &str)]) -> Vec<crate::Diagnostic> {
-        let mut found = check(&example_files(example), ".");
+        // A character is checked alone, since its example may need a faulty genre.
+        let character = example.iter().map(|&(name, _)| name).find(|name| *name == "hero.toml");
+        let mut found = check(&example_files(example), character.unwrap_or("."));
         found.retain(|found| !ABOUT_A_FEATURE.contains(&found.rule()) || found.rule() == rule.name);
         found
     }

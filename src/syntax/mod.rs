@@ -78,3 +78,12 @@ impl<T> Spanned<T> {
         Self { span: Span::new(start, end), node }
     }
 }
+
+/// Reads TOML with any kind of line end, or says what is wrong with it and where.
+pub(crate) fn toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Spanned<String>> {
+    let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
+    toml::from_str(&text).map_err(|error| Spanned {
+        span: error.span().filter(|span| text.get(span.clone()).is_some()).map_or(Span::at(0), Span::from),
+        node: error.message().trim().replace('\n', "; "),
+    })
+}

@@ -10,5 +10,6 @@ mod docs;
 mod eval;
 mod grammars;
 mod layers;
+mod makechar;
 mod pokegame;
 mod support;

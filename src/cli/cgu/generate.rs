@@ -46,9 +46,6 @@ pub(crate) struct CguArgs {
     /// Exactly this level; only races and classes that can hold it are chosen
     #[arg(long, value_name = "1..25", value_parser = clap::value_parser!(i32).range(1..=25))]
     level: Option<i32>,
-    /// The character's name
-    #[arg(long)]
-    name: Option<String>,
     /// The player's name
     #[arg(long)]
     player: Option<String>,
@@ -129,8 +126,8 @@ impl CguArgs {
         Ok(Generator::new(data, super::load_book(self.rules.as_deref())?, request)?)
     }
 
-    fn name(&self, Character { person, .. }: &mut Character) {
-        for (field, given) in [(&mut person.name, &self.name), (&mut person.player, &self.player)] {
+    fn name(&self, name: &Option<String>, Character { person, .. }: &mut Character) {
+        for (field, given) in [(&mut person.name, name), (&mut person.player, &self.player)] {
             given.iter().for_each(|given| *field = given.trim().into());
         }
     }
@@ -169,7 +166,7 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
         .transpose()?;
     let mut chosen = None;
     if own.interactive {
-        let name = |character: &mut Character| own.name(character);
+        let name = |character: &mut Character| own.name(&args.name, character);
         chosen =
             interactive::walk(&generator, &mut roller, &name, &mut io::stdin().lock(), &mut io::stderr())?;
         if chosen.is_none() {
@@ -178,7 +175,7 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
     }
     let mut next = || {
         chosen.take().map_or_else(|| generator.generate(&mut roller), Ok).map(|mut generated| {
-            own.name(&mut generated.character);
+            own.name(&args.name, &mut generated.character);
             generated
         })
     };

@@ -171,7 +171,7 @@ fn history(definition: &Definition, table: &Table) -> Vec<HistoryStep> {
     steps
 }
 
-fn resolved(written: &Entry, table: &Table) -> Entry {
+pub(super) fn resolved(written: &Entry, table: &Table) -> Entry {
     let mut entry = written.clone();
     if let Body::Skill(Skill { defaults, .. })
     | Body::Spell(Skill { defaults, .. })
@@ -194,7 +194,7 @@ fn resolved(written: &Entry, table: &Table) -> Entry {
 }
 
 /// Spells out the values that a file may leave unsaid, so that readers of the JSON need not know them.
-fn fill_in_what_is_implied(entry: &mut Entry) {
+pub(super) fn fill_in_what_is_implied(entry: &mut Entry) {
     let zero = Decimal::default();
     if let Body::Quirk(quirk) = &mut entry.body {
         quirk.cost.get_or_insert(Parsed::Value(TraitCost { first: (-1).into(), per_level: None }));

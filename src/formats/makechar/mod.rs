@@ -1,6 +1,9 @@
 //! MakeChar, Bill Seurer's character builder for GURPS Third Edition: `.DTA` data and `.GEN` genres.
 
+mod catalog;
+pub(crate) mod eval;
 mod export;
+mod gcs;
 mod ir;
 mod link;
 mod load;
@@ -8,6 +11,7 @@ mod lower;
 mod print;
 mod rebuild;
 mod rules;
+pub(crate) mod starter;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -19,19 +23,22 @@ use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
-use crate::format::{Compiled, Format, Found, Goal, Job, JsonPart};
+use crate::format::{Compiled, Export, Format, Found, Goal, Job, JsonPart, Refusal, Tool};
 use crate::ir::{Fragment, RebuildError};
-use crate::source::{Workspace, paths};
+use crate::source::{TextPolicy, Workspace, paths};
 
 /// The kinds of file, which are also their extensions.
 const DATA: &str = "dta";
 const GENRE: &str = "gen";
+pub(crate) const CHARACTER: &str = "makechar:character";
+
+pub(crate) const NAME: &str = "makechar";
 
 pub(super) struct MakeChar;
 
 impl Format for MakeChar {
     fn name(&self) -> &'static str {
-        "makechar"
+        NAME
     }
 
     fn title(&self) -> &'static str {
@@ -43,7 +50,7 @@ impl Format for MakeChar {
     }
 
     fn kinds(&self) -> Vec<&'static str> {
-        vec![DATA, GENRE]
+        vec![DATA, GENRE, CHARACTER]
     }
 
     fn kind_by_name(&self, path: &Path) -> Option<&'static str> {
@@ -52,6 +59,9 @@ impl Format for MakeChar {
 
     fn kind_by_content(&self, path: &Path, found: Found, workspace: &Workspace) -> Option<&'static str> {
         let head = workspace.head(path, print::DOS_TEXT);
+        if paths::has_extension(path, "toml") {
+            return names_a_genre(workspace, path).then_some(CHARACTER);
+        }
         // In a folder, a data file under another extension is a backup.
         let is_data = found != Found::InFolder && head.starts_with("GURPS data file");
         is_data.then_some(DATA).or(genre_by_content(&head, found).then_some(GENRE))
@@ -64,15 +74,28 @@ impl Format for MakeChar {
         findings.append(linked.into_iter().collect());
 
         let genres = library.input_genres().map(|file| &file.source);
-        let checked: Vec<_> =
+        let mut checked: Vec<_> =
             genres.chain(library.input_data().into_iter().map(|file| &file.source)).map(Arc::clone).collect();
         findings.drop_those_about(library.context());
+        for input in
+            job.inputs.iter().filter(|input| input.kind == CHARACTER && job.goal == Goal::Diagnostics)
+        {
+            checked.extend(eval::open_character(job, &input.path, &mut findings).map(|(source, _)| source));
+        }
         let (files, entities) = match job.goal {
             Goal::Diagnostics => Default::default(),
             Goal::Normalized => (export::outlines(&library)?, export::entities(&library)?),
             Goal::Lossless => (export::lossless_files(&library)?, Vec::new()),
         };
         Ok(Compiled { findings, checked, files, entities })
+    }
+
+    fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
+        let findings = (tool == Tool::Gcs)
+            .then(|| self.compile(job))?
+            .map(|checked| checked.findings)
+            .unwrap_or_default();
+        Some(Ok(Export { findings, ..gcs::export(job) }))
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
@@ -108,4 +131,27 @@ fn genre_by_content(head: &str, found: Found) -> bool {
         (Some("2"), Some("version"), _) => found != Found::InFolder,
         _ => false,
     }
+}
+
+/// Whether a TOML file has a `genre` before its first table.
+fn names_a_genre(workspace: &Workspace, path: &Path) -> bool {
+    let is_genre = |line: &str| {
+        let value = line.strip_prefix("genre").and_then(|rest| rest.trim_start().strip_prefix('='));
+        value.is_some_and(|value| value.contains(['.', '/']))
+    };
+    workspace.load(path, TextPolicy::UTF8).is_ok_and(|source| {
+        source
+            .text
+            .split(['\r', '\n'])
+            .map(str::trim_start)
+            .take_while(|line| !line.starts_with('['))
+            .any(is_genre)
+    })
+}
+
+/// DOS and Windows cannot give a file such a name, whatever its extension.
+fn is_dos_device(stem: &str) -> bool {
+    let stem = stem.to_ascii_uppercase();
+    let port = stem.strip_suffix(|last: char| last.is_ascii_digit());
+    matches!(stem.as_str(), "CON" | "PRN" | "AUX" | "NUL") || matches!(port, Some("COM" | "LPT"))
 }

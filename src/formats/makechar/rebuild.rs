@@ -92,13 +92,16 @@ fn data_file(
 /// Each field that is not empty, under its name.
 pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
     let Entity { entry, .. } = entity.parse()?;
-    let (fields, record) = (entry.kind().fields(), DataRecord::Entry(Box::new(entry)));
-    let mut pieces = Pieces::default();
-    DataSyntax.print(&record, &mut pieces);
-    let line = pieces.canonical();
+    let (fields, line) = (entry.kind().fields(), canonical_line(entry));
     let filled =
         fields.iter().zip(line.split(';').map(str::trim)).skip(1).filter(|(_, text)| !text.is_empty());
     Ok(filled.map(|(field, text)| format!("{}: {text}", field.label())).collect())
+}
+
+pub(super) fn canonical_line(entry: Entry) -> String {
+    let (record, mut pieces) = (DataRecord::Entry(Box::new(entry)), Pieces::default());
+    DataSyntax.print(&record, &mut pieces);
+    pieces.canonical().trim().to_owned()
 }
 
 fn category_line(name: Text) -> DataRecord {

@@ -10,6 +10,7 @@ mod lower;
 mod rebuild;
 mod record;
 mod rules;
+pub(crate) mod starter;
 mod syntax;
 mod tags;
 #[cfg(test)]

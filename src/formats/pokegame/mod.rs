@@ -12,6 +12,7 @@ mod lower;
 mod print;
 mod recognise;
 mod rules;
+pub(crate) mod starter;
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;

@@ -56,3 +56,28 @@ fn findings_in_real_data() {
     ];
     assert_eq!(counts, expected.map(|(rule, count)| (rule.to_owned(), count)).into());
 }
+
+#[test]
+#[ignore = "needs the shared data"]
+fn real_data_gives_legal_characters_and_gcs_libraries() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(shared("corpus/makechar/collected.dta"), folder.path().join("ALL.DTA")).unwrap();
+    std::fs::write(folder.path().join("ALL.GEN"), "2\nAll\nReal data\n\n3\n0\n16\n20\n20\nall.dta\n")
+        .unwrap();
+    for seed in ["1", "2", "3", "4"] {
+        let file = format!("{seed}.toml");
+        assert_eq!(
+            lorec_in(
+                folder.path(),
+                &["generate", "ALL.GEN", "--points", "150", "--seed", seed, "--toml", &file]
+            )
+            .status,
+            0
+        );
+        let sheet = lorec_in(folder.path(), &["eval", "character", &file, "--json"]);
+        assert_eq!(sheet.stderr, "");
+        assert!((145.0..=150.0).contains(&sheet.json()["points"].as_f64().unwrap()));
+    }
+    let libraries = crate::makechar::gcs_export(folder.path(), "ALL.GEN");
+    assert!(libraries["All.eqp"]["rows"].as_array().unwrap().len() > 1000);
+}

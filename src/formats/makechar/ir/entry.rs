@@ -1,5 +1,7 @@
 //! Entries: the things that a character can buy, and the tallies that they affect.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +50,34 @@ pub(crate) enum Body {
 }
 
 impl Entry {
+    pub fn effects(&self) -> &[Parsed<Effect>] {
+        match &self.body {
+            Body::Advantage(Trait { effects, .. })
+            | Body::Disadvantage(Trait { effects, .. })
+            | Body::Quirk(Trait { effects, .. })
+            | Body::Equipment(Equipment { effects, .. })
+            | Body::Package(Package { effects, .. })
+            | Body::Modifier { effects } => effects,
+            _ => &[],
+        }
+    }
+
+    /// The counters that knowing this skill or spell adds one to.
+    pub fn counters_raised(
+        &self,
+        category: &str,
+        is_counter: impl Fn(&Reference) -> bool,
+    ) -> BTreeSet<String> {
+        let (Body::Skill(own) | Body::Spell(own)) = &self.body else { return BTreeSet::new() };
+        let listed = own.groups.iter().filter_map(Parsed::value).filter(|group| is_counter(group));
+        let implied =
+            ["Spell", category].into_iter().filter(|name| self.kind() == Kind::Spell && !name.is_empty());
+        listed
+            .map(|group| group.name.to_string())
+            .chain(implied.map(|name| format!("{name} Count")))
+            .collect()
+    }
+
     pub fn kind(&self) -> Kind {
         match self.body {
             Body::Bonus => Kind::Bonus,

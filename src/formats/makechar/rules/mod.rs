@@ -17,6 +17,7 @@ macro_rules! genre {
     };
 }
 
+pub(super) mod characters;
 mod cycles;
 pub(super) mod fields;
 pub(super) mod genres;
@@ -25,6 +26,7 @@ mod load_order;
 mod redefinitions;
 mod references;
 mod unknown;
+mod unlearnable;
 pub(super) mod values;
 
 use super::link::Table;
@@ -32,8 +34,15 @@ use super::load::Unit;
 use crate::diagnostic::{Findings, Rule};
 
 pub(super) fn all() -> Vec<&'static Rule> {
-    let linked = [cycles::RULES, load_order::RULES, redefinitions::RULES, references::RULES, unknown::RULES];
-    [&linked.concat(), fields::RULES, genres::RULES, lines::RULES, values::RULES].concat()
+    let linked = [
+        cycles::RULES,
+        load_order::RULES,
+        redefinitions::RULES,
+        references::RULES,
+        unknown::RULES,
+        unlearnable::RULES,
+    ];
+    [&linked.concat(), characters::RULES, fields::RULES, genres::RULES, lines::RULES, values::RULES].concat()
 }
 
 pub(super) fn check_unit(unit: &Unit) -> Findings {
@@ -44,5 +53,8 @@ pub(super) fn check_unit(unit: &Unit) -> Findings {
     let links = references::check(unit, &table, &mut findings);
     cycles::check(&table, &links, &mut findings);
     load_order::check(unit, &table, &links, &mut findings);
+    if unit.genre.is_some() && unit.missing.is_none() {
+        unlearnable::check(&table, &mut findings);
+    }
     findings
 }

@@ -1,3 +1,4 @@
+mod characters;
 mod faults;
 mod genres;
 mod manual;

@@ -1,0 +1,124 @@
+//! `lorec eval character`, and `lorec generate` for a genre.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use clap::Args;
+
+use super::Outcome;
+use super::args::ReadingArgs;
+use super::disk::Disk;
+use super::generate::{GenerateArgs, stream, write_element};
+use super::input::seed_or_random;
+use super::output::{write_json, write_lines, write_new};
+use super::terminal::Terminal;
+use crate::diagnostic::{Findings, Quoted, Severity, suggest};
+use crate::dice::Roller;
+use crate::format::{Job, Refusal};
+use crate::formats::makechar::eval::file::{CharacterFile, Written};
+use crate::formats::makechar::eval::generate::Generator;
+use crate::formats::makechar::eval::sheet::Sheet;
+use crate::formats::makechar::{self, eval};
+use crate::source::paths;
+
+#[derive(Args)]
+pub(super) struct CharacterArgs {
+    /// A TOML file that names a genre, and lists what the character has
+    #[arg(value_name = "FILE.toml")]
+    path: PathBuf,
+    /// Show how a number came about, such as `Move` or a skill's name; without a name, all of them
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "")]
+    explain: Vec<String>,
+    /// Write JSON, which explains every number
+    #[arg(long, conflicts_with = "explain")]
+    json: bool,
+    #[command(flatten, next_help_heading = "Reading")]
+    reading: ReadingArgs,
+}
+
+pub(super) fn evaluate(args: &CharacterArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let (disk, mut findings) = (Disk::new()?, Findings::default());
+    if args.path.is_dir() {
+        bail!("`{}` is a folder; name a character file", args.path.display());
+    }
+    let project = args.reading.project(&disk, std::slice::from_ref(&args.path)).read_as(makechar::CHARACTER);
+    let open = |job: &Job| eval::open_character(job, &job.inputs.first()?.path, &mut findings)?.1;
+    let sheet = project.with_job(makechar::NAME, open)?;
+    let diagnostics = findings.into_sorted();
+    terminal.say_problems(&diagnostics.iter().collect::<Vec<_>>())?;
+    if let Some(sheet) = sheet {
+        let lines = if args.explain.is_empty() { sheet.lines() } else { explain(&sheet, &args.explain)? };
+        terminal.print(|out| if args.json { write_json(&sheet, out) } else { write_lines(lines, out) })?;
+    }
+    Ok(Outcome::failing_if(diagnostics.iter().any(|found| found.severity == Severity::Error)))
+}
+
+fn explain(sheet: &Sheet, names: &[String]) -> Result<Vec<String>, Refusal> {
+    let mut lines = Vec::new();
+    for name in names {
+        let before = lines.len();
+        for found in
+            sheet.explanations.iter().filter(|found| name.is_empty() || found.name.eq_ignore_ascii_case(name))
+        {
+            lines.push(format!("{} = {}", found.name, found.value));
+            lines.extend(found.steps.iter().map(|step| format!("  {step}")));
+        }
+        if lines.len() == before {
+            let near = suggest::closest(name, sheet.explanations.iter().map(|found| found.name.as_str()));
+            let advice = near.map_or("`--explain` alone shows them all".to_owned(), |near| {
+                format!("did you mean {}?", Quoted(near))
+            });
+            return Err(Refusal(format!("the sheet has no number called {}; {advice}", Quoted(name))));
+        }
+    }
+    Ok(lines)
+}
+
+#[derive(Args, Default)]
+pub(super) struct GenreArgs {
+    /// The budget in character points [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=10_000))]
+    points: Option<u32>,
+    /// The budget for equipment [default: 1000]
+    #[arg(long, value_name = "N")]
+    dollars: Option<u32>,
+    /// Which genre, where the path holds several
+    #[arg(long, value_name = "NAME")]
+    genre: Option<String>,
+    /// Print the character file that `lorec eval character` reads, or write it to a new FILE
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with_all = ["json", "count"])]
+    toml: Option<PathBuf>,
+}
+
+pub(super) fn generate(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
+    if args.odds || args.method.is_some() {
+        bail!("`--method` and `--odds` do not apply to a genre");
+    }
+    let usual = GenreArgs::default();
+    let own = args.makechar.as_ref().unwrap_or(&usual);
+    let (catalog, source) = eval::open_genre(job, own.genre.as_deref())?;
+    let (here, file) =
+        (job.workspace.files.current_folder(), own.toml.as_deref().filter(|path| *path != Path::new("-")));
+    let folder = paths::absolute(here, file.and_then(Path::parent).unwrap_or(here));
+    let blank = CharacterFile {
+        genre: Written::new(paths::relative(&folder, &source.path)),
+        genre_name: own.genre.clone(),
+        name: args.name.clone().unwrap_or_default(),
+        points: Some(Written::new(own.points.unwrap_or(100).into())),
+        dollars: Some(Written::new(own.dollars.unwrap_or(1000).into())),
+        ..CharacterFile::default()
+    };
+    let (generator, seed) = (Generator::new(&catalog, blank), seed_or_random(args.seed));
+    let mut roller = Roller::new(seed);
+    if let Some(path) = file {
+        write_new(&[(path.to_owned(), generator.generate(&mut roller).0.to_string().into_bytes())])?;
+        return Ok(Outcome::Clean);
+    }
+    let write = |(file, sheet): &(CharacterFile, Sheet), out: &mut dyn Write| match own.toml {
+        Some(_) => write!(out, "{file}"),
+        None if args.json => write_element(sheet, out),
+        None => write_lines(sheet.lines(), out),
+    };
+    stream(args, ("characters", "\n", seed), terminal, || Ok(generator.generate(&mut roller)), write)
+}

@@ -1,0 +1,72 @@
+//! `lorec new`.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::{Args, ValueEnum};
+
+use super::Outcome;
+use super::output::write_new;
+use super::terminal::Terminal;
+use crate::diagnostic::{counted, printable};
+use crate::formats::{makechar, pcgen, pokegame};
+
+const MAX_NAME_CHARACTERS: usize = 60;
+
+#[derive(Args)]
+pub(super) struct NewArgs {
+    /// What to start
+    kind: Starter,
+    /// Its name, as players will see it
+    #[arg(value_parser = name)]
+    name: String,
+    /// The folder to write into [default: a new one with that name]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Starter {
+    /// A MakeChar genre, with data files and a character
+    #[value(alias = "makechar")]
+    Genre,
+    /// A PCGen campaign
+    #[value(alias = "pcgen")]
+    Campaign,
+    /// A Pokégame project, with its game index
+    #[value(alias = "project")]
+    Pokegame,
+}
+
+/// It has to be a folder's name, and a value in each format.
+fn name(text: &str) -> Result<String, String> {
+    let is_safe = |c: char| c.is_alphanumeric() || " -_'&!+".contains(c);
+    match text.chars().find(|&c| !is_safe(c)) {
+        Some(c) => Err(format!(
+            "a name cannot hold `{}`; to choose the folder, add `-o DIR`",
+            printable(&c.to_string())
+        )),
+        None if text.trim().is_empty() || text.chars().count() > MAX_NAME_CHARACTERS => {
+            Err(format!("a name has from 1 to {MAX_NAME_CHARACTERS} characters"))
+        }
+        None => Ok(text.trim().to_owned()),
+    }
+}
+
+pub(super) fn run(args: &NewArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let files = match args.kind {
+        Starter::Genre => makechar::starter::files(&args.name),
+        Starter::Campaign => Some(pcgen::starter::files(&args.name)),
+        Starter::Pokegame => pokegame::starter::files(&args.name),
+    };
+    let Some(files) = files else { bail!("the format's code page cannot hold the name `{}`", args.name) };
+    let folder = args.output.clone().unwrap_or_else(|| args.name.as_str().into());
+    write_new(&Vec::from_iter(files.iter().map(|(name, bytes)| (folder.join(name), bytes.clone()))))?;
+    terminal.say(&format!(
+        "Wrote {} into `{}`:",
+        counted(files.len(), "file"),
+        printable(&folder.to_string_lossy())
+    ));
+    files.iter().for_each(|(name, _)| terminal.say(&format!("  {name}")));
+    Ok(Outcome::Clean)
+}

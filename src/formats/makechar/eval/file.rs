@@ -1,0 +1,240 @@
+//! The TOML file that describes a character.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Deref;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::diagnostic::Reporter;
+use crate::formats::makechar::ir::Kind;
+use crate::formats::makechar::rules::characters::CHARACTER_SYNTAX;
+use crate::source::Span;
+
+/// Far more than any character has. Prerequisites take time in the square of this.
+const MAX_CHOICES: usize = 2000;
+
+/// A value with its place in the file.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(from = "toml::Spanned<T>")]
+pub(crate) struct Written<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+impl<T> From<toml::Spanned<T>> for Written<T> {
+    fn from(spanned: toml::Spanned<T>) -> Self {
+        Self { span: spanned.span().into(), value: spanned.into_inner() }
+    }
+}
+
+impl<T> Written<T> {
+    pub fn new(value: T) -> Self {
+        Self { value, span: Span::default() }
+    }
+}
+
+impl<T> Deref for Written<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CharacterFile {
+    /// From the character file's folder.
+    pub genre: Written<String>,
+    /// Picks a genre from a version 1 index.
+    pub genre_name: Option<String>,
+    #[serde(default)]
+    pub name: String,
+    pub points: Option<Written<f64>>,
+    pub dollars: Option<Written<f64>>,
+    #[serde(default)]
+    pub attributes: BTreeMap<String, Written<i32>>,
+    #[serde(default)]
+    pub packages: Vec<Listed>,
+    #[serde(default)]
+    pub traits: Vec<Listed>,
+    #[serde(default)]
+    pub skills: Vec<Listed>,
+    #[serde(default)]
+    pub spells: Vec<Listed>,
+    #[serde(default)]
+    pub equipment: Vec<Listed>,
+}
+
+pub(crate) type Listed = Written<NameOrChoice>;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Choice {
+    pub name: Written<String>,
+    pub level: Option<Written<i32>>,
+    pub points: Option<Written<f64>>,
+    pub quantity: Option<Written<u32>>,
+    pub specialty: Option<Written<String>>,
+    pub tl: Option<Written<i32>>,
+    #[serde(default)]
+    pub modifiers: Vec<Written<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NameOrChoice(pub Choice);
+
+impl Listed {
+    pub fn choice(&self) -> &Choice {
+        &self.value.0
+    }
+
+    pub fn name_span(&self) -> Span {
+        Some(self.choice().name.span).filter(|span| !span.is_empty()).unwrap_or(self.span)
+    }
+}
+
+impl<'de> Deserialize<'de> for NameOrChoice {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Choice;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a name, or a table with a `name`")
+            }
+
+            fn visit_str<E>(self, name: &str) -> Result<Choice, E> {
+                Ok(Choice { name: Written::new(name.to_owned()), ..Choice::default() })
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Choice, A::Error> {
+                Choice::deserialize(MapAccessDeserializer::new(map))
+            }
+        }
+        deserializer.deserialize_any(Either).map(Self)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Section {
+    Packages,
+    Traits,
+    Skills,
+    Spells,
+    Equipment,
+}
+
+impl Section {
+    pub const ALL: [Self; 5] = [Self::Packages, Self::Traits, Self::Skills, Self::Spells, Self::Equipment];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Packages => "packages",
+            Self::Traits => "traits",
+            Self::Skills => "skills",
+            Self::Spells => "spells",
+            Self::Equipment => "equipment",
+        }
+    }
+
+    pub fn kinds(self) -> &'static [Kind] {
+        match self {
+            Self::Packages => &[Kind::Package],
+            Self::Traits => &[Kind::Advantage, Kind::Disadvantage, Kind::Quirk],
+            Self::Skills => &[Kind::Skill],
+            Self::Spells => &[Kind::Spell],
+            Self::Equipment => &[Kind::Equipment],
+        }
+    }
+
+    pub fn of(kind: Kind) -> Option<Self> {
+        Self::ALL.into_iter().find(|section| section.kinds().contains(&kind))
+    }
+}
+
+impl CharacterFile {
+    pub(super) fn parse(reporter: &mut Reporter) -> Option<Self> {
+        let file: Self = crate::syntax::toml(&reporter.source.text)
+            .map_err(|fault| _ = reporter.add(&CHARACTER_SYNTAX, fault.span, fault.node))
+            .ok()?;
+        let surplus = Section::ALL
+            .iter()
+            .flat_map(|&section| file.list(section))
+            .nth(MAX_CHOICES)
+            .map(|listed| listed.span);
+        if let Some(span) = surplus {
+            reporter.add(&CHARACTER_SYNTAX, span, format!("a character may list up to {MAX_CHOICES} things"));
+        }
+        surplus.is_none().then_some(file)
+    }
+
+    pub(super) fn list(&self, section: Section) -> &[Listed] {
+        match section {
+            Section::Packages => &self.packages,
+            Section::Traits => &self.traits,
+            Section::Skills => &self.skills,
+            Section::Spells => &self.spells,
+            Section::Equipment => &self.equipment,
+        }
+    }
+
+    pub(super) fn list_mut(&mut self, section: Section) -> &mut Vec<Listed> {
+        match section {
+            Section::Packages => &mut self.packages,
+            Section::Traits => &mut self.traits,
+            Section::Skills => &mut self.skills,
+            Section::Spells => &mut self.spells,
+            Section::Equipment => &mut self.equipment,
+        }
+    }
+}
+
+/// Always on one line, and in ASCII control-free form.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\x7F', "\\u007F")
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let modifiers: Vec<String> = self.modifiers.iter().map(|modifier| quoted(modifier)).collect();
+        let details = [
+            self.level.map(|level| format!("level = {}", *level)),
+            self.points.map(|points| format!("points = {}", *points)),
+            self.quantity.map(|quantity| format!("quantity = {}", *quantity)),
+            self.specialty.as_ref().map(|specialty| format!("specialty = {}", quoted(specialty))),
+            self.tl.map(|tl| format!("tl = {}", *tl)),
+            (!modifiers.is_empty()).then(|| format!("modifiers = [{}]", modifiers.join(", "))),
+        ];
+        match Vec::from_iter(details.into_iter().flatten()).join(", ") {
+            details if details.is_empty() => out.write_str(&quoted(&self.name)),
+            details => write!(out, "{{ name = {}, {details} }}", quoted(&self.name)),
+        }
+    }
+}
+
+impl fmt::Display for CharacterFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "genre = {}", quoted(&self.genre))?;
+        self.genre_name.iter().try_for_each(|name| writeln!(out, "genre_name = {}", quoted(name)))?;
+        writeln!(out, "name = {}", quoted(&self.name))?;
+        for (key, budget) in [("points", self.points), ("dollars", self.dollars)] {
+            budget.iter().try_for_each(|budget| writeln!(out, "{key} = {}", budget.value))?;
+        }
+        let score = |name| Some(format!("{name} = {}", **self.attributes.get(name)?));
+        writeln!(
+            out,
+            "attributes = {{ {} }}",
+            Vec::from_iter(["ST", "DX", "IQ", "HT"].into_iter().filter_map(score)).join(", ")
+        )?;
+        for section in Section::ALL.into_iter().filter(|&section| !self.list(section).is_empty()) {
+            writeln!(out, "{} = [", section.key())?;
+            self.list(section).iter().try_for_each(|listed| writeln!(out, "    {},", listed.choice()))?;
+            writeln!(out, "]")?;
+        }
+        Ok(())
+    }
+}

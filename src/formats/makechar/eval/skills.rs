@@ -1,0 +1,269 @@
+//! The levels and prices of skills, spells and maneuvers.
+
+use foldhash::HashMap;
+
+use super::body::Attributes;
+use super::bonuses::{Bonuses, exact, rounded_down};
+use super::holdings::Holding;
+use super::tables::{Ladder, doubt};
+use crate::formats::makechar::catalog::{Catalog, Thing, values};
+use crate::formats::makechar::ir::{Attribute, Code, Kind, Sign, SkillDefault};
+
+const USUAL_CEILING: i32 = 20;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Training {
+    /// `None` for a skill with neither points nor a default.
+    pub level: Option<i32>,
+    /// Points were spent on it, or it was given. Only then does it meet a prerequisite or offer a default.
+    pub is_known: bool,
+    pub points: f64,
+    /// The part of `points` that a package's give costs.
+    pub package_points: f64,
+    pub steps: Vec<String>,
+    pub doubt: Option<&'static str>,
+    pub fault: Option<&'static str>,
+}
+
+pub(super) struct Trainer<'a, 'b> {
+    pub catalog: &'a Catalog,
+    pub attributes: &'b Attributes,
+    pub bonuses: &'b Bonuses<'a>,
+    /// The best level of each known skill, and which holding has it.
+    known: HashMap<*const Thing, (i32, usize)>,
+}
+
+fn is_maneuver(thing: &Thing) -> bool {
+    thing.difficulty().is_some_and(|difficulty| difficulty.code.usual_attribute().is_none())
+}
+
+impl<'a, 'b> Trainer<'a, 'b> {
+    pub fn new(catalog: &'a Catalog, attributes: &'b Attributes, bonuses: &'b Bonuses<'a>) -> Self {
+        Self { catalog, attributes, bonuses, known: HashMap::default() }
+    }
+
+    /// One for each holding; those that are no skill have no level.
+    pub fn train_all(&mut self, holdings: &[Holding]) -> Vec<Training> {
+        let mut all = vec![Training::default(); holdings.len()];
+        // Skills alone, then raised from each other's defaults; then maneuvers, which may rest on maneuvers.
+        for are_maneuvers in [false, false, true, true] {
+            for (index, (holding, training)) in holdings.iter().zip(&mut all).enumerate() {
+                if is_maneuver(holding.thing) == are_maneuvers || (are_maneuvers && !training.is_known) {
+                    *training = self
+                        .train(holding, index, training.level.filter(|_| training.is_known))
+                        .unwrap_or_default();
+                }
+            }
+            self.known.clear();
+            for (index, (holding, training)) in
+                holdings.iter().zip(&all).enumerate().filter(|(_, (_, training))| training.is_known)
+            {
+                let best = self.known.entry(holding.thing).or_insert((i32::MIN, index));
+                *best = training.level.filter(|&level| level > best.0).map_or(*best, |level| (level, index));
+            }
+        }
+        all
+    }
+
+    pub fn known_level(&self, thing: &Thing) -> Option<i32> {
+        self.known.get(&std::ptr::from_ref(thing)).map(|&(level, _)| level)
+    }
+
+    /// The level at which a thing can be used, learnt or not.
+    pub fn usable_level(&self, thing: &Thing) -> Option<i32> {
+        let bonus = || self.received(thing).iter().map(|(_, amount)| amount).sum::<f64>();
+        self.known_level(thing)
+            .or_else(|| Some(rounded_down(f64::from(self.best_default(thing, |_| true)?.level) + bonus())))
+    }
+
+    fn received(&self, thing: &Thing) -> Vec<(String, f64)> {
+        let listed = thing.as_skill().into_iter().flat_map(|skill| values(&skill.receives));
+        let mut names: Vec<(String, Sign)> =
+            listed.map(|receipt| (receipt.target.name.to_string(), receipt.sign)).collect();
+        for name in ["Spell Bonus".to_owned(), format!("{} Bonus", thing.category)] {
+            if thing.kind() == Kind::Spell && names.iter().all(|(own, _)| *own != name) {
+                names.push((name, Sign::Plus));
+            }
+        }
+        let amount = |(name, sign): (String, Sign)| {
+            let total = self.bonuses.total(&name);
+            (total != 0.0).then_some((name, if sign == Sign::Plus { total } else { -total }))
+        };
+        names.into_iter().filter_map(amount).collect()
+    }
+
+    fn best_default(&self, thing: &Thing, may_use: impl Fn((i32, usize)) -> bool) -> Option<Fallback> {
+        let own = self.received(thing);
+        let from = |default: &SkillDefault| {
+            let (score, ceiling, is_skill) = match self.catalog.target(&default.target) {
+                Some(source) if std::ptr::eq(source, thing) => return None,
+                Some(source) => {
+                    let (level, _) = self
+                        .known
+                        .get(&std::ptr::from_ref(source))
+                        .copied()
+                        .filter(|&known| may_use(known))?;
+                    // A bonus that both receive counts once.
+                    let shared: f64 = self
+                        .received(source)
+                        .iter()
+                        .filter(|bonus| own.contains(bonus))
+                        .map(|(_, amount)| amount)
+                        .sum();
+                    (rounded_down(f64::from(level) - shared), self.catalog.genre.skill_ceiling, true)
+                }
+                None => (
+                    self.attributes.score(Attribute::in_any_case(&default.target.name)?),
+                    self.catalog.genre.attribute_ceiling,
+                    false,
+                ),
+            };
+            let capped = score.min(ceiling.unwrap_or(USUAL_CEILING));
+            let (level, change) = adjusted(capped, default);
+            let cap = if capped < score { format!(", which counts as {capped}") } else { String::new() };
+            let step = format!("default {level} from {}{change}, at {score}{cap}", default.target.name);
+            (level > 0).then_some(Fallback { level, is_skill, step })
+        };
+        values(&thing.as_skill()?.defaults).filter_map(from).max_by_key(|default| default.level)
+    }
+
+    /// `before` is its level in the last pass, if it is known.
+    fn train(&self, holding: &Holding, index: usize, before: Option<i32>) -> Option<Training> {
+        let (thing, code) = (holding.thing, holding.thing.difficulty()?.code);
+        // Of two skills that default to each other, only the weaker can lean on the stronger.
+        let is_stronger =
+            |(level, other): (i32, usize)| before.is_none_or(|own| (level, index) > (own, other));
+        let default = self.best_default(thing, |known| is_maneuver(thing) || is_stronger(known));
+        let (received, mut out) = (self.received(thing), Training::default());
+        let bonus = rounded_down(received.iter().map(|(_, amount)| amount).sum());
+        let base = match thing.difficulty()?.attribute.filter(|_| !is_maneuver(thing)) {
+            Some(attribute) => {
+                out.steps.push(format!("{} {}", attribute.spelling(), self.attributes.score(attribute)));
+                Some(self.attributes.score(attribute))
+            }
+            None => default.as_ref().map(|default| default.level),
+        };
+        let credit = default.as_ref().filter(|default| default.is_skill && !is_maneuver(thing)).zip(base);
+        let credit = credit.map(|(default, base)| default.level.saturating_sub(base));
+        let wanted =
+            holding.choice.and_then(|choice| Some(choice.level?.saturating_sub(base?).saturating_sub(bonus)));
+        let is_met = |&wanted: &i32| {
+            default
+                .as_ref()
+                .zip(base)
+                .is_some_and(|(default, base)| default.level >= base.saturating_add(wanted))
+        };
+        let relative = self.buy(holding, code, wanted.filter(|wanted| !is_met(wanted)), credit, &mut out);
+        let trained = base.zip(relative).map(|(base, relative)| base.saturating_add(relative));
+        if let Some(default) = default
+            .as_ref()
+            .filter(|default| credit.is_some() || is_maneuver(thing) || Some(default.level) > trained)
+        {
+            out.steps.insert(usize::from(!is_maneuver(thing)), default.step.clone());
+        }
+        out.steps.extend(received.iter().map(|(name, amount)| format!("{amount:+} from {name}")));
+        out.level =
+            trained.max(default.map(|default| default.level)).map(|level| level.saturating_add(bonus));
+        out.is_known = trained.is_some();
+        if out.level.is_none() && is_maneuver(thing) {
+            out.fault = Some("is measured from a default, and none of them is known");
+        }
+        Some(out)
+    }
+
+    /// The level relative to its base. `credit` is the level that another skill's default has reached.
+    fn buy(
+        &self,
+        holding: &Holding,
+        code: Code,
+        wanted: Option<i32>,
+        credit: Option<i32>,
+        out: &mut Training,
+    ) -> Option<i32> {
+        let spent = holding
+            .choice
+            .and_then(|choice| choice.points)
+            .map(|points| exact(*points))
+            .filter(|&points| points > 0.0);
+        let Some(ladder) = Ladder::of(code) else {
+            if spent.is_some() || wanted.is_some() {
+                out.fault = Some(if code == Code::ManeuverFixed {
+                    "is fixed at its default"
+                } else {
+                    "has a difficulty whose prices are unknown"
+                });
+            }
+            return holding.granted.or((code == Code::ManeuverFixed).then_some(0));
+        };
+        let is_mental = holding.thing.kind() == Kind::Skill && code.spelling().starts_with("M/");
+        let worth = Some(self.bonuses.factor("Skill Point Bonus"))
+            .filter(|&worth| is_mental && worth > 0.0)
+            .unwrap_or(1.0);
+        let cost = |level: Option<i32>| level.map_or(0.0, |level| ladder.cost(level));
+        let price = |value: f64| (exact(value.max(0.0) / worth) * 2.0).ceil() / 2.0;
+        out.package_points = price(cost(holding.granted) - cost(holding.free));
+        let start = cost(holding.granted.max(credit));
+        let asked = wanted
+            .filter(|_| wanted > holding.granted)
+            .map(|level| price(ladder.cost(level) - start).max(0.5));
+        let bought = spent.or(asked);
+        out.points = out.package_points + bought.unwrap_or_default();
+        let relative =
+            bought.and_then(|points| ladder.level(exact(start + points * worth))).max(holding.granted);
+        if let Some((giver, level)) = holding.giver.zip(holding.granted) {
+            out.steps.push(format!("{level:+} given by {}", giver.name()));
+        }
+        if let Some((points, relative)) = bought.zip(relative) {
+            let times = if worth == 1.0 { String::new() } else { format!(", each worth {}", exact(worth)) };
+            let on_top = if start > 0.0 {
+                format!(" on top of the {start} that its starting level is worth")
+            } else {
+                String::new()
+            };
+            out.steps.push(format!("{relative:+} for {points} points at {}{times}{on_top}", code.spelling()));
+        } else if bought.is_some() {
+            out.fault = Some("costs more than that for its first level");
+        }
+        out.doubt = relative.filter(|_| out.points > 0.0).and_then(|relative| doubt(code, relative));
+        relative
+    }
+}
+
+struct Fallback {
+    level: i32,
+    is_skill: bool,
+    step: String,
+}
+
+/// The level, and the adjustment as it is written.
+pub(super) fn adjusted(score: i32, default: &SkillDefault) -> (i32, String) {
+    match (default.adjustment.multiplier, default.adjustment.modifier) {
+        (Some(times), _) => (rounded_down(f64::from(score) * times.value()), format!("*{times}")),
+        (_, Some(modifier)) => (score.saturating_add(modifier), format!("{modifier:+}")),
+        _ => (score, String::new()),
+    }
+}
+
+/// Each known skill adds a share of its level to the bonuses that it feeds.
+pub(super) fn feed<'a>(holdings: &[Holding<'a>], training: &[Training], bonuses: &mut Bonuses<'a>) {
+    for (holding, level) in holdings
+        .iter()
+        .zip(training)
+        .filter_map(|(holding, own)| Some((holding, own.level.filter(|_| own.is_known)?)))
+    {
+        for feed in holding
+            .thing
+            .as_skill()
+            .into_iter()
+            .flat_map(|skill| values(&skill.feeds))
+            .filter(|feed| feed.divisor.value() != 0.0)
+        {
+            let share = exact(f64::from(level) / feed.divisor.value()).trunc();
+            bonuses.add(
+                &feed.target.name,
+                share,
+                &format!("{} {level} / {}", holding.thing.name(), feed.divisor),
+            );
+        }
+    }
+}
