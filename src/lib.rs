@@ -18,6 +18,7 @@ mod cli;
 mod diagnostic;
 pub mod dice;
 mod driver;
+mod export;
 mod format;
 mod formats;
 mod ir;

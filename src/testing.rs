@@ -64,7 +64,8 @@ pub fn with_lines(file: &[u8], first: usize, text: &str) -> Vec<u8> {
 }
 
 pub fn check(files: &MemoryFiles, path: &str) -> Vec<Diagnostic> {
-    Project::new(files, [path]).check().unwrap().diagnostics().to_vec()
+    let project = Project::new(files, [path]).configured(None);
+    project.map_or_else(|faults| faults, |project| project.check().unwrap().diagnostics().to_vec())
 }
 
 /// `FILE:LINE severity rule` for each diagnostic.

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use super::dice::{DialectName, OddsArgs, RollArgs};
-use super::explain::rule_named;
+use super::check::CheckArgs;
+use super::dice::{OddsArgs, RollArgs};
+use super::reading::ReadingArgs;
 use crate::diagnostic::Rule;
-use crate::formats::cgu::RECORD_LENGTHS;
-use crate::report::OutputFormat;
-use crate::{Encoding, Files, Project};
+use crate::formats::rule_named;
 
 /// A compiler and validator for legacy role-playing game data
 #[derive(Parser)]
@@ -30,12 +29,21 @@ pub(super) enum Command {
   lorec check FANTASY.GEN              a genre and the files that it lists
   lorec check SPELLS.DTA               one file, with its genre as context
   lorec check my.pcc --pcgen-root DIR  a campaign, with what it needs from PCGen
-  lorec check --select unknown-name    one rule only")]
-    Check(CheckArgs),
+  lorec check --select unknown-name    one rule only
+  lorec check --fix                    make the safe fixes
+  lorec check --write-baseline         record today's findings, to report only new ones")]
+    Check(Box<CheckArgs>),
+    /// Give files their canonical layout, with the same meaning
+    #[command(after_help = "Examples:\n  lorec fmt SPELLS.DTA\n  lorec fmt --check")]
+    Fmt(super::changes::FmtArgs),
+    /// Show what changed in meaning between two versions
+    #[command(after_help = "Example:\n  lorec diff old/my.pcc new/my.pcc")]
+    Diff(super::diff::DiffArgs),
     /// Write the data as JSON, or for another tool
     #[command(after_help = "Examples:
   lorec convert FANTASY.GEN -o fantasy.json    what the game sees after loading
   lorec convert --lossless . -o all.json       what was written, for exact rebuilding
+  lorec convert my.pcc --to sqlite -o my.db
   lorec convert gameindex.txt --to tiled -o maps")]
     Convert(ConvertArgs),
     /// Write the original formats from JSON
@@ -56,6 +64,9 @@ pub(super) enum Command {
   lorec generate route.map --method surf --count 10")]
     Generate(Box<super::generate::GenerateArgs>),
     /// List and change the characters in a CHRCTRS.CGU
+    #[command(
+        after_help = "Examples:\n  lorec roster list CHRCTRS.CGU\n  lorec roster award CHRCTRS.CGU Brannoc 5000"
+    )]
     Roster(super::cgu::roster::RosterArgs),
     /// Start a genre, a campaign or a Pokégame project
     #[command(after_help = "Example:\n  lorec new genre 'Seven Ports'")]
@@ -71,96 +82,19 @@ pub(super) enum Command {
   lorec odds 2d20kh1+5 --at-least 18    one chance, as a fraction")]
     Odds(OddsArgs),
     /// Say why a rule exists, with examples, or list the rules
+    #[command(after_help = "Example:\n  lorec explain unknown-name")]
     Explain(ExplainArgs),
     /// Print the JSON Schema of an output
+    #[command(after_help = "Example:\n  lorec schema diagnostics")]
     Schema(SchemaArgs),
-}
-
-/// How files are read.
-#[derive(Args)]
-pub(super) struct ReadingArgs {
-    /// Read the files as this kind, such as `dta`, `gen`, `pcc`, `lst:equipment` or `dice`
-    #[arg(long = "as", value_name = "KIND")]
-    kind: Option<String>,
-    /// The code page of files that are not Unicode [default: the format's own]
-    #[arg(long, value_name = "CODE_PAGE")]
-    encoding: Option<CodePage>,
-    /// How to read dice files [default: classic where valid, else modern]
-    #[arg(long)]
-    dialect: Option<DialectName>,
-    /// The folder that holds PCGen's `data` and `system` [default: found by walking up]
-    #[arg(long, value_name = "DIR")]
-    pcgen_root: Option<PathBuf>,
-    /// Join a line that begins with a tab to the one before, as PCGen's multi-line option does
-    #[arg(long, visible_alias = "multi-line")]
-    pcgen_multi_line: bool,
-    /// Report equipment variables as errors, as PCGen itself does
-    #[arg(long)]
-    stock_pcgen: bool,
-    /// The length of the records in a CGU character file [default: detected]
-    #[arg(long, visible_alias = "layout", value_name = "BYTES", value_parser = record_length)]
-    record_length: Option<usize>,
-}
-
-pub(super) fn record_length(text: &str) -> Result<usize, String> {
-    let (least, most) = RECORD_LENGTHS.into_inner();
-    let length = text.parse().ok().filter(|length| RECORD_LENGTHS.contains(length));
-    length.ok_or_else(|| format!("expected a number from {least} to {most}, such as 267 or 255"))
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum CodePage {
-    Cp437,
-    #[value(name = "windows-1252", alias = "cp1252")]
-    Windows1252,
-}
-
-impl ReadingArgs {
-    pub fn project<'a>(&self, files: &'a dyn Files, paths: &[PathBuf]) -> Project<'a> {
-        let mut project =
-            Project::new(files, paths).pcgen_multi_line(self.pcgen_multi_line).stock_pcgen(self.stock_pcgen);
-        if let Some(root) = &self.pcgen_root {
-            project = project.pcgen_root(root);
-        }
-        if let Some(bytes) = self.record_length {
-            project = project.cgu_record_length(bytes);
-        }
-        if let Some(kind) = &self.kind {
-            project = project.read_as(kind);
-        }
-        if let Some(dialect) = self.dialect {
-            project = project.dice_dialect(dialect.into());
-        }
-        match self.encoding {
-            Some(CodePage::Cp437) => project.code_page(Encoding::Cp437),
-            Some(CodePage::Windows1252) => project.code_page(Encoding::Windows1252),
-            None => project,
-        }
-    }
-}
-
-#[derive(Args)]
-pub(super) struct CheckArgs {
-    /// Files and folders
-    #[arg(value_name = "PATH", default_value = ".")]
-    pub paths: Vec<PathBuf>,
-    #[command(flatten)]
-    pub reading: ReadingArgs,
-    /// How to show the findings
-    #[arg(long, value_name = "FORMAT")]
-    pub output_format: Option<OutputFormat>,
-    /// Report only these rules
-    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = rule_named)]
-    pub select: Vec<&'static Rule>,
-    /// Do not report these rules
-    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = rule_named)]
-    pub ignore: Vec<&'static Rule>,
-    /// Show notes even when there are many
-    #[arg(long)]
-    pub show_notes: bool,
-    /// Exit with 1 on warnings too
-    #[arg(long)]
-    pub deny_warnings: bool,
+    /// Print a script that completes lorec's commands in a shell
+    #[command(
+        after_help = "Example:\n  lorec completions bash > ~/.local/share/bash-completion/completions/lorec"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  lorec man > ~/.local/share/man/man1/lorec.1")]
+    Man,
 }
 
 #[derive(Args)]
@@ -185,6 +119,10 @@ pub(super) struct ConvertArgs {
 pub(super) enum Target {
     /// One document, for every format
     Json,
+    /// A file for each kind, and one of references
+    Csv,
+    /// A database with the same tables
+    Sqlite,
     /// MakeChar data as libraries and templates for GURPS Character Sheet
     Gcs,
     /// Pokégame maps for the Tiled editor, with their images
@@ -245,4 +183,8 @@ pub(super) enum Document {
     Lossless,
     /// `check --output-format json`
     Diagnostics,
+    /// `check --write-baseline`
+    Baseline,
+    /// lorec.toml
+    Config,
 }

@@ -1,7 +1,7 @@
 //! `lorec convert` and `lorec rebuild`.
 
-use std::io::Read;
-use std::path::Path;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
@@ -12,16 +12,19 @@ use super::output;
 use super::terminal::Terminal;
 use crate::Project;
 use crate::diagnostic::{Severity, counted, printable};
+use crate::export::{Table, csv, sqlite};
 use crate::format::{Export, Refusal, Tool};
 use crate::source::{Storage, TextPolicy};
 
 pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
-    let project = args.reading.project(&disk, &args.paths);
+    let project = args.reading.project(&disk, &args.paths)?;
     let conversion = match args.to {
-        Target::Json if args.lossless => project.convert_lossless()?,
+        Target::Json if args.lossless => terminal.working(&disk, || project.convert_lossless())?,
         _ if args.lossless => bail!("`--lossless` is only for JSON"),
-        Target::Json => project.convert()?,
+        Target::Csv if args.output.is_none() => bail!("name a folder to write into with `-o DIR`"),
+        Target::Sqlite if args.output.is_none() => bail!("name the database to write with `-o FILE`"),
+        Target::Json | Target::Csv | Target::Sqlite => terminal.working(&disk, || project.convert())?,
         Target::Gcs => return export(&project, Tool::Gcs, args, terminal),
         Target::Tiled => return export(&project, Tool::Tiled, args, terminal),
         Target::Png => return export(&project, Tool::Png, args, terminal),
@@ -30,12 +33,35 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
     if report.files_checked() == 0 && report.diagnostics().is_empty() {
         bail!("found no files that lorec reads");
     }
-    match args.output.as_deref().filter(|path| *path != Path::new("-")) {
-        Some(path) if conversion.sources().any(|source| output::is_same_file(source, path)) => {
-            bail!("`{}` is one of the inputs; choose another name for the output", path.display());
+    let path = args.output.as_deref().filter(|path| *path != Path::new("-"));
+    if let Some(path) =
+        path.filter(|path| conversion.sources().any(|source| output::is_same_file(source, path)))
+    {
+        bail!("`{}` is one of the inputs; choose another name for the output", path.display());
+    }
+    let write_one = |write: &dyn Fn(&mut dyn Write) -> std::io::Result<()>| match path {
+        Some(path) => output::write_file(path, write),
+        None => terminal.print(write),
+    };
+    match args.to {
+        Target::Sqlite => {
+            let bytes = terminal
+                .working(&disk, || sqlite::bytes(&conversion.tables()))
+                .context("cannot build the database")?;
+            write_one(&|out| out.write_all(&bytes))?;
         }
-        Some(path) => output::write_file(path, |out| conversion.write_json(out))?,
-        None => terminal.print(|out| conversion.write_json(out))?,
+        Target::Csv => {
+            let file = |table: &Table| Ok((PathBuf::from(format!("{}.csv", table.name)), csv::bytes(table)?));
+            let files: Vec<_> = terminal
+                .working(&disk, || conversion.tables().iter().map(file).collect::<anyhow::Result<_>>())?;
+            let folder = path.context("CSV is a file for each kind, so `-o` must name a folder")?;
+            write_all(
+                folder,
+                &Vec::from_iter(files.iter().map(|(path, bytes)| (&**path, &**bytes))),
+                terminal,
+            )?;
+        }
+        _ => write_one(&|out| conversion.write_json(out))?,
     }
     terminal.say_problems(&report.diagnostics().iter().collect::<Vec<_>>())?;
     Ok(Outcome::failing_if(report.has_errors()))

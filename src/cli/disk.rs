@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Context;
 
@@ -10,11 +11,16 @@ use crate::{EntryKind, Files, FolderEntry};
 
 pub(super) struct Disk {
     current_folder: PathBuf,
+    /// For showing progress.
+    pub bytes_read: AtomicU64,
 }
 
 impl Disk {
     pub fn new() -> anyhow::Result<Self> {
-        Ok(Self { current_folder: std::env::current_dir().context("cannot find the current folder")? })
+        Ok(Self {
+            current_folder: std::env::current_dir().context("cannot find the current folder")?,
+            bytes_read: AtomicU64::new(0),
+        })
     }
 }
 
@@ -32,6 +38,7 @@ impl Files for Disk {
         let expected = usize::try_from(file.metadata()?.len()).map_or(limit, |size| size.min(limit));
         let mut bytes = Vec::with_capacity(expected);
         file.take(limit as u64).read_to_end(&mut bytes)?;
+        self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
         Ok(bytes)
     }
 

@@ -7,10 +7,10 @@ use anyhow::Context;
 use clap::{Args, Subcommand};
 
 use super::Outcome;
-use super::args::ReadingArgs;
 use super::disk::Disk;
 use super::input::{read_text, read_toml};
 use super::output::write_json;
+use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::diagnostic::{Quoted, printable};
 use crate::format::Job;
@@ -105,7 +105,7 @@ impl DataArgs {
     ) -> anyhow::Result<Option<R>> {
         let disk = Disk::new()?;
         let ask = |job: &Job| pcgen::ask_character(job, file, self.character.is_some(), question);
-        let answer = self.reading.project(&disk, &self.paths).with_job("pcgen", ask)?;
+        let answer = self.reading.project(&disk, &self.paths)?.with_job("pcgen", ask)?;
         Ok(answer
             .inspect_err(|refusal| terminal.say(&format!("lorec: {}", printable(&refusal.to_string()))))
             .ok())

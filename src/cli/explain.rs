@@ -1,20 +1,12 @@
-//! `lorec explain` and `lorec schema`.
+//! The commands that describe lorec itself.
+
+use clap::CommandFactory;
 
 use super::Outcome;
-use super::args::{Document, ExplainArgs, SchemaArgs};
+use super::args::{Cli, Document, ExplainArgs, SchemaArgs};
 use super::terminal::Terminal;
-use crate::diagnostic::{Rule, suggest};
 use crate::report::manual;
 use crate::{driver, formats, report};
-
-pub(super) fn rule_named(name: &str) -> Result<&'static Rule, String> {
-    formats::rules().find(|rule| rule.name == name).ok_or_else(|| {
-        match suggest::closest(name, formats::rules().map(|rule| rule.name)) {
-            Some(near) => format!("there is no such rule; did you mean `{near}`?"),
-            None => "there is no such rule; `lorec explain` lists them".to_owned(),
-        }
-    })
-}
 
 pub(super) fn explain(args: &ExplainArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let text = match args.rule {
@@ -31,8 +23,49 @@ pub(super) fn schema(args: &SchemaArgs, terminal: Terminal) -> anyhow::Result<Ou
     let schema = match args.document {
         Document::Normalized => driver::schema::normalized(),
         Document::Lossless => driver::schema::lossless(),
+        Document::Baseline => driver::schema::baseline(),
+        Document::Config => driver::schema::config(),
         Document::Diagnostics => report::diagnostics_schema(),
     };
     terminal.print(|out| writeln!(out, "{schema:#}"))?;
+    Ok(Outcome::Clean)
+}
+
+pub(super) fn completions(shell: clap_complete::Shell, terminal: Terminal) -> anyhow::Result<Outcome> {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "lorec", &mut script);
+    terminal.print(|out| out.write_all(&script)).map(|()| Outcome::Clean)
+}
+
+/// One page, with a section for each command.
+pub(super) fn man(terminal: Terminal) -> anyhow::Result<Outcome> {
+    fn section(command: &clap::Command, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help") {
+            let (page, mut text) = (clap_mangen::Man::new(inner.clone()), Vec::new());
+            page.render_description_section(&mut text)?;
+            page.render_options_section(&mut text)?;
+            writeln!(out, ".SH \"{}\"", inner.get_bin_name().unwrap_or_default().to_uppercase())?;
+            out.write_all(
+                String::from_utf8_lossy(&text)
+                    .replace(".SH DESCRIPTION\n", "")
+                    .replace(".SH ", ".SS ")
+                    .as_bytes(),
+            )?;
+            section(inner, out)?;
+        }
+        Ok(())
+    }
+    let mut command = Cli::command();
+    command.build();
+    let page = clap_mangen::Man::new(command.clone());
+    terminal.print(|out| {
+        page.render_title(out)?;
+        page.render_name_section(out)?;
+        page.render_synopsis_section(out)?;
+        page.render_options_section(out)?;
+        page.render_extra_section(out)?;
+        section(&command, out)
+    })?;
     Ok(Outcome::Clean)
 }

@@ -7,8 +7,8 @@ use anyhow::bail;
 use clap::Args;
 use serde::Serialize;
 
-use super::args::ReadingArgs;
 use super::disk::Disk;
+use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use super::{Outcome, cgu, makechar, pokegame};
 use crate::format::{Job, Refusal};
@@ -49,7 +49,7 @@ pub(super) struct GenerateArgs {
 
 pub(super) fn run(args: &GenerateArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
-    let project = args.reading.project(&disk, std::slice::from_ref(&args.path));
+    let project = args.reading.project(&disk, std::slice::from_ref(&args.path))?;
     let (format, run): (_, fn(&GenerateArgs, &Job, Terminal) -> _) = match project.formats()?[..] {
         [name @ "cgu"] => (name, cgu::generate::run),
         [name @ "makechar"] => (name, makechar::generate),

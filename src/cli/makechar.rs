@@ -7,11 +7,11 @@ use anyhow::bail;
 use clap::Args;
 
 use super::Outcome;
-use super::args::ReadingArgs;
 use super::disk::Disk;
 use super::generate::{GenerateArgs, stream, write_element};
 use super::input::seed_or_random;
 use super::output::{write_json, write_lines, write_new};
+use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::diagnostic::{Findings, Quoted, Severity, suggest};
 use crate::dice::Roller;
@@ -42,7 +42,7 @@ pub(super) fn evaluate(args: &CharacterArgs, terminal: Terminal) -> anyhow::Resu
     if args.path.is_dir() {
         bail!("`{}` is a folder; name a character file", args.path.display());
     }
-    let project = args.reading.project(&disk, std::slice::from_ref(&args.path)).read_as(makechar::CHARACTER);
+    let project = args.reading.project(&disk, std::slice::from_ref(&args.path))?.read_as(makechar::CHARACTER);
     let open = |job: &Job| eval::open_character(job, &job.inputs.first()?.path, &mut findings)?.1;
     let sheet = project.with_job(makechar::NAME, open)?;
     let diagnostics = findings.into_sorted();

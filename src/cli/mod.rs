@@ -2,9 +2,11 @@
 
 mod args;
 mod cgu;
+mod changes;
 mod check;
 mod convert;
 mod dice;
+mod diff;
 mod disk;
 mod eval;
 mod explain;
@@ -14,6 +16,7 @@ mod makechar;
 mod new;
 mod output;
 mod pokegame;
+mod reading;
 mod show;
 mod terminal;
 
@@ -45,8 +48,12 @@ impl Outcome {
 pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     let terminal = Terminal::new(cli.color);
+    let findings_format =
+        if let Command::Check(args) = &cli.command { Some(args.output_format()) } else { None };
     let outcome = match cli.command {
         Command::Check(args) => check::run(&args, terminal),
+        Command::Fmt(args) => changes::fmt(&args, terminal),
+        Command::Diff(args) => diff::run(&args, terminal),
         Command::Convert(args) => convert::convert(&args, terminal),
         Command::Rebuild(args) => convert::rebuild(&args, terminal),
         Command::Show(args) => show::run(&args, terminal),
@@ -58,11 +65,21 @@ pub fn run_command_line() -> ExitCode {
         Command::Odds(args) => dice::odds(&args, terminal),
         Command::Explain(args) => explain::explain(&args, terminal),
         Command::Schema(args) => explain::schema(&args, terminal),
+        Command::Completions { shell } => explain::completions(shell, terminal),
+        Command::Man => explain::man(terminal),
     };
     match outcome {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::FoundErrors) => ExitCode::from(1),
         Err(error) => {
+            if let Some(reading::BadConfig(faults)) = error.downcast_ref() {
+                let faults = Vec::from_iter(faults);
+                // The line below still says what went wrong.
+                _ = findings_format.map_or_else(
+                    || terminal.say_diagnostics(&faults),
+                    |format| terminal.print_diagnostics(&faults, format),
+                );
+            }
             terminal.say(&format!("lorec: {}", printable(&format!("{error:#}"))));
             ExitCode::from(if error.is::<Refusal>() { 1 } else { 2 })
         }

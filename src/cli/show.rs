@@ -12,7 +12,7 @@ use crate::driver::Shown;
 const MAX_USERS_LISTED: usize = 25;
 
 pub(super) fn run(args: &ShowArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    match args.reading.project(&Disk::new()?, &args.paths).show(&args.name)? {
+    match args.reading.project(&Disk::new()?, &args.paths)?.show(&args.name)? {
         Ok(all) => terminal.print(|out| {
             all.iter().enumerate().try_for_each(|(index, shown)| write(shown, index == 0, args.all, out))
         })?,

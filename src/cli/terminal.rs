@@ -1,16 +1,22 @@
 //! The standard streams.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::atomic::Ordering;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
 use anyhow::Context;
 use clap::ColorChoice;
+use indicatif::{ProgressBar, ProgressStyle};
 
+use super::disk::Disk;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::report::odds::Screen;
 use crate::report::{self, OutputFormat};
 
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 const BUFFER_BYTES: usize = 1 << 16;
 /// The result is what was asked for, and `check` is there to list the rest.
 const MAX_DIAGNOSTICS_BESIDE_A_RESULT: usize = 20;
@@ -37,6 +43,36 @@ impl Terminal {
         let columns = from_environment("COLUMNS").or(terminal.map(|(width, _)| width.0)).unwrap_or(80);
         let rows = from_environment("LINES").or(terminal.map(|(_, height)| height.0)).unwrap_or(40);
         Screen { columns: columns.into(), rows: rows.into() }
+    }
+
+    /// Whether a person reads the result.
+    pub fn is_interactive(self) -> bool {
+        io::stdout().is_terminal()
+    }
+
+    /// Shows progress at a terminal, once the work has taken a second.
+    pub fn working<R>(self, disk: &Disk, work: impl FnOnce() -> R) -> R {
+        if !io::stderr().is_terminal() {
+            return work();
+        }
+        let (is_working, finished) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let is_running = |wait| finished.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
+                if is_running(PROGRESS_DELAY) {
+                    let style = ProgressStyle::with_template("{spinner} Working: {bytes} read")
+                        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+                    let bar = ProgressBar::no_length().with_style(style);
+                    while is_running(PROGRESS_DELAY / 10) {
+                        bar.set_position(disk.bytes_read.load(Ordering::Relaxed));
+                        bar.tick();
+                    }
+                    bar.finish_and_clear();
+                }
+            });
+            let _dropped_when_done = is_working;
+            work()
+        })
     }
 
     /// Tells the person something that is not part of the result.

@@ -1,6 +1,7 @@
 //! What a check finds. Nothing here prints.
 
 mod fix;
+mod identity;
 mod rule;
 pub(crate) mod suggest;
 mod wording;
@@ -12,7 +13,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) use fix::Fix;
+pub(crate) use fix::{Edit, Fix, Safety, edited};
+pub(crate) use identity::{Identity, short_hash};
 pub(crate) use rule::{Example, Rule};
 pub(crate) use wording::{Quoted, counted, one_of, printable};
 
@@ -142,13 +144,32 @@ impl Diagnostic {
         self.fixed_by(Fix::safe([(span, text.into())]))
     }
 
+    /// Replaces the marked text with the name that was meant. That is safe if only letter case differs.
+    pub(crate) fn with_meant(&mut self, meant: &str) -> &mut Self {
+        let span = self.place.span;
+        if span.of(&self.place.source.text).eq_ignore_ascii_case(meant) {
+            self.with_fix(span, meant)
+        } else {
+            self.with_guess(span, meant)
+        }
+    }
+
+    /// Replaces the marked text, which has one possible reading.
+    pub(crate) fn with_replacement(&mut self, text: impl Into<String>) -> &mut Self {
+        self.with_fix(self.place.span, text)
+    }
+
+    pub(crate) fn fix_safety(&self) -> Option<Safety> {
+        self.fix.as_ref().map(|fix| fix.safety)
+    }
+
     pub(crate) fn with_guess(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
         self.fixed_by(Fix::guess([(span, text.into())]))
     }
 }
 
 /// Collects diagnostics as checks find them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Findings(Vec<Diagnostic>);
 
 impl Findings {
@@ -208,6 +229,12 @@ impl Findings {
         self.0.sort_by(|a, b| by_place(a, b).then(b.severity.cmp(&a.severity)));
         self.0.dedup_by(|a, b| by_place(a, b).is_eq());
         self.0
+    }
+}
+
+impl From<Vec<Diagnostic>> for Findings {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self(diagnostics)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::source::paths;
 
 /// Converted data, and the diagnostics found on the way.
 pub struct Conversion {
-    run: Run,
+    pub(super) run: Run,
     goal: Goal,
 }
 

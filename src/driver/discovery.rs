@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Failure;
+use super::{Failure, Project};
 use crate::diagnostic::{Findings, one_of, suggest};
 use crate::format::{Format, Found, Input, reading};
 use crate::formats::FORMATS;
@@ -17,21 +17,25 @@ pub(super) struct Discovered {
 }
 
 pub(super) fn discover(
+    project: &Project,
     workspace: &Workspace,
-    given: &[PathBuf],
-    forced_kind: Option<&str>,
     findings: &mut Findings,
 ) -> Result<Discovered, Failure> {
-    let forced = forced_kind.map(kind_named).transpose()?;
+    let forced = project.forced_kind.as_deref().map(kind_named).transpose()?;
     let mut all: Vec<(&'static dyn Format, Input)> = Vec::new();
     let mut folders = Vec::new();
-    for typed in given {
+    for typed in &project.paths {
         let path = paths::absolute(workspace.files.current_folder(), typed);
         let kind =
             workspace.files.kind(&path).map_err(|reason| Failure::Open { path: typed.clone(), reason })?;
         if kind == EntryKind::File {
             let found = if forced.is_some() { Found::Forced } else { Found::Named };
-            let recognised = forced.or_else(|| recognise(workspace, &path, found));
+            let recognised = forced.or_else(|| {
+                recognise(workspace, &path, if project.skips_unknown { Found::InFolder } else { found })
+            });
+            if project.skips_unknown && recognised.is_none() {
+                continue;
+            }
             let (format, kind) = recognised.ok_or_else(|| Failure::Unrecognised(typed.clone()))?;
             folders.extend(path.parent().map(Path::to_owned));
             all.push((format, Input { path, kind, found }));
@@ -40,7 +44,9 @@ pub(super) fn discover(
         for path in workspace.files_below(&path, &mut |folder, error| {
             reading::report_unreadable(workspace, folder, &error, findings)
         }) {
-            let Some((format, kind)) = recognise(workspace, &path, Found::InFolder) else { continue };
+            let recognised =
+                (!project.excludes(workspace, &path)).then(|| recognise(workspace, &path, Found::InFolder));
+            let Some((format, kind)) = recognised.flatten() else { continue };
             // In a folder, `--as` picks among the files of its format and never claims an unrelated one.
             let is_wanted = |(wanted_format, wanted): FileKind| {
                 wanted_format.name() == format.name() && wanted.starts_with(kind)

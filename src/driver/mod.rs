@@ -1,25 +1,35 @@
 //! Runs the formats over a set of paths.
 
+mod baseline;
+pub(crate) mod config;
 mod conversion;
+pub(crate) mod difference;
 mod discovery;
+mod fixing;
 mod rebuild;
 pub(crate) mod schema;
 mod show;
+mod suppression;
+mod tables;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 pub use conversion::Conversion;
 pub use rebuild::{RebuiltFile, rebuild};
 
+pub(crate) use baseline::Baseline;
+pub(crate) use fixing::Change;
 pub(crate) use show::Shown;
 
-use crate::diagnostic::{Diagnostic, Findings, Severity};
+use crate::diagnostic::{Diagnostic, Findings, Rule, Severity};
 use crate::dice::Dialect;
 use crate::format::{Compiled, Export, Format, Goal, Job, Options, Refusal, Tool, reading};
-use crate::source::{Encoding, Files, Workspace, paths};
+use crate::source::{Encoding, EntryKind, Files, Source, Workspace, paths};
+use config::{Config, Configs};
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
 #[derive(Debug, thiserror::Error)]
@@ -48,19 +58,27 @@ enum Failure {
 /// assert_eq!(report.diagnostics()[0].rule(), "missing-header");
 /// # Ok::<(), lorec::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Project<'a> {
     files: &'a dyn Files,
     paths: Vec<PathBuf>,
     forced_kind: Option<String>,
     code_page: Option<Encoding>,
     options: Options,
+    configs: Arc<Configs>,
+    /// If there are any, these rules replace the configuration's choice.
+    select: Vec<&'static Rule>,
+    ignore: Vec<&'static Rule>,
+    skips_unknown: bool,
 }
 
 /// What a check found.
 #[derive(Debug)]
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
-    files_checked: usize,
+    /// By the configuration, or by the choice of rules.
+    hidden: Vec<Diagnostic>,
+    checked: Vec<Arc<Source>>,
 }
 
 impl Report {
@@ -71,7 +89,11 @@ impl Report {
 
     /// How many files were reported on.
     pub fn files_checked(&self) -> usize {
-        self.files_checked
+        self.checked.len()
+    }
+
+    pub(crate) fn checked_paths(&self) -> impl Iterator<Item = &Path> {
+        self.checked.iter().map(|source| source.path.as_path())
     }
 
     /// Whether any diagnostic is an error.
@@ -92,7 +114,57 @@ impl<'a> Project<'a> {
     /// A folder stands for every recognised file below it.
     pub fn new(files: &'a dyn Files, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let paths = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        Self { files, paths, forced_kind: None, code_page: None, options: Options::default() }
+        Self {
+            files,
+            paths,
+            forced_kind: None,
+            code_page: None,
+            options: Options::default(),
+            configs: Arc::default(),
+            select: Vec::new(),
+            ignore: Vec::new(),
+            skips_unknown: false,
+        }
+    }
+
+    /// Applies the named configuration, or else the nearest `lorec.toml` to each file.
+    pub(crate) fn configured(mut self, named: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
+        let (here, workspace) = (self.files.current_folder(), self.bare_workspace());
+        let folder_of = |path: &PathBuf| {
+            let mut path = paths::absolute(here, path);
+            self.files.kind(&path).is_ok_and(|kind| kind == EntryKind::File).then(|| path.pop());
+            path
+        };
+        let folders: Vec<PathBuf> = self.paths.iter().map(folder_of).collect();
+        let configs = match named {
+            Some(path) => Configs::only(Config::read(&workspace, &paths::absolute(here, path))?),
+            None => {
+                Configs::nearest_to(&workspace, paths::common_folder(folders.iter().map(PathBuf::as_path)))?
+            }
+        };
+        let (config, locate) = (&configs.main, |path: &PathBuf| paths::absolute(&configs.main.folder, path));
+        self.code_page = config.encoding.map(Into::into);
+        self.options = Options {
+            dialect: config.dialect,
+            pcgen_root: config.pcgen.root.as_ref().map(locate),
+            pcgen_campaigns: config.pcgen.campaigns.iter().map(locate).collect(),
+            pcgen_multi_line: config.pcgen.multi_line,
+            stock_pcgen: config.pcgen.stock,
+            ..self.options
+        };
+        Ok(Self { configs: Arc::new(configs), ..self })
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.configs.main
+    }
+
+    pub(crate) fn choosing(self, select: &[&'static Rule], ignore: &[&'static Rule]) -> Self {
+        Self { select: select.to_vec(), ignore: ignore.to_vec(), ..self }
+    }
+
+    pub(crate) fn skipping_unknown(self, skips_unknown: bool) -> Self {
+        Self { skips_unknown, ..self }
     }
 
     /// Reads the named files as `kind`, such as `dta`, whatever their names and content say.
@@ -202,20 +274,26 @@ impl<'a> Project<'a> {
         workspace: &Workspace,
         findings: &mut Findings,
     ) -> Result<discovery::Discovered, Failure> {
-        discovery::discover(workspace, &self.paths, self.forced_kind.as_deref(), findings)
+        discovery::discover(self, workspace, findings)
+    }
+
+    fn bare_workspace(&self) -> Workspace<'a> {
+        let all_absolute = !self.paths.is_empty() && self.paths.iter().all(|path| path.is_absolute());
+        let code_page = self.code_page.filter(|page| matches!(page, Encoding::Cp437 | Encoding::Windows1252));
+        Workspace::new(self.files, code_page, all_absolute)
     }
 
     fn workspace(&self) -> Result<Workspace<'a>, Failure> {
-        let all_absolute = !self.paths.is_empty() && self.paths.iter().all(|path| path.is_absolute());
-        let code_page = self.code_page.filter(|page| matches!(page, Encoding::Cp437 | Encoding::Windows1252));
-        let workspace = Workspace::new(self.files, code_page, all_absolute);
+        for path in &self.options.pcgen_campaigns {
+            self.files.kind(path).map_err(|reason| Failure::Open { path: path.clone(), reason })?;
+        }
         if let Some(root) = &self.options.pcgen_root {
             let folder = paths::absolute(self.files.current_folder(), root);
             if !["data", "system"].iter().any(|name| self.files.kind(&folder.join(name)).is_ok()) {
                 return Err(Failure::NoRoot(root.clone()));
             }
         }
-        Ok(workspace)
+        Ok(self.bare_workspace())
     }
 
     fn run(&self, goal: Goal) -> Result<Run, Failure> {
@@ -229,17 +307,53 @@ impl<'a> Project<'a> {
         };
         let mut outputs: Vec<_> =
             found.inputs.into_par_iter().map(compile).collect::<Result<_, Failure>>()?;
-        let mut files_checked = 0;
-        for (_, compiled) in &mut outputs {
+        let mut checked = Vec::new();
+        for (format, compiled) in &mut outputs {
             mute_binary_files(compiled);
+            suppression::apply(compiled, format.comment_marks());
             findings.append(std::mem::take(&mut compiled.findings));
-            files_checked += compiled.checked.len();
+            checked.extend(
+                compiled.checked.iter().filter(|source| !self.excludes(&workspace, &source.path)).cloned(),
+            );
         }
-        Ok(Run {
-            report: Report { diagnostics: findings.into_sorted(), files_checked },
-            outputs,
-            folders: found.folders,
-        })
+        findings.append(self.configs.faults().into());
+        let mut diagnostics = findings.into_sorted();
+        let hidden = self.apply_configuration(&workspace, &mut diagnostics);
+        Ok(Run { report: Report { diagnostics, hidden, checked }, outputs, folders: found.folders })
+    }
+
+    fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {
+        self.configs.for_file(workspace, path).excludes(path)
+    }
+
+    /// Sets severities, and takes out what is not to be reported.
+    fn apply_configuration(
+        &self,
+        workspace: &Workspace,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        let mut verdicts = Vec::with_capacity(diagnostics.len());
+        for file in diagnostics.chunk_by_mut(|a, b| Arc::ptr_eq(&a.place.source, &b.place.source)) {
+            let Some(source) = file.first().map(|first| Arc::clone(&first.place.source)) else { continue };
+            let config = self.configs.for_file(workspace, &source.path);
+            let (is_excluded, ignored) = (config.excludes(&source.path), config.ignored_in(&source.path));
+            for found in file {
+                let is_chosen = if self.select.is_empty() {
+                    config.selects(found.rule)
+                } else {
+                    self.select.contains(&found.rule)
+                };
+                found.severity = config.severity(found.rule).unwrap_or(found.severity);
+                verdicts.push(
+                    is_chosen
+                        && !is_excluded
+                        && !self.ignore.contains(&found.rule)
+                        && !ignored.contains(&found.rule.name),
+                );
+            }
+        }
+        let mut verdicts = verdicts.into_iter();
+        diagnostics.extract_if(.., |_| verdicts.next() == Some(false)).collect()
     }
 }
 

@@ -46,3 +46,11 @@ fn document(title: &str, arrays: &[(&str, Value)], mut generator: SchemaGenerato
         "$defs": generator.take_definitions(true),
     })
 }
+
+pub(crate) fn config() -> Value {
+    SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<super::config::Config>().into()
+}
+
+pub(crate) fn baseline() -> Value {
+    generator().into_root_schema_for::<super::baseline::Document>().into()
+}

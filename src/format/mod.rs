@@ -1,6 +1,8 @@
 //! What a format supplies, and what it is given. The formats themselves are in `formats`.
 
 pub(crate) mod reading;
+pub(crate) mod settings;
+pub(crate) mod table;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,11 +10,13 @@ use std::sync::Arc;
 
 use schemars::{Schema, SchemaGenerator};
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::diagnostic::{Findings, Rule};
+use crate::diagnostic::{Edit, Findings, Rule};
 use crate::dice::Dialect;
 use crate::ir::{Fields, Fragment, RebuildError};
 use crate::source::{Source, Workspace};
+use table::Row;
 
 pub(crate) trait Format: Sync {
     /// The `format` field in JSON.
@@ -32,6 +36,11 @@ pub(crate) trait Format: Sync {
     fn kinds(&self) -> Vec<&'static str>;
 
     fn kind_by_name(&self, path: &Path) -> Option<&'static str>;
+
+    /// What can open a line that is a comment.
+    fn comment_marks(&self) -> &'static [char] {
+        &[]
+    }
 
     /// Asked only when no format knows the file by its name.
     fn kind_by_content(&self, _path: &Path, _found: Found, _workspace: &Workspace) -> Option<&'static str> {
@@ -58,6 +67,25 @@ pub(crate) trait Format: Sync {
 
     /// An entity of normalized JSON as lines for a person, in the format's own notation.
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError>;
+
+    /// What tells an entity from the others of its kind, in any version of the data.
+    fn identify(&self, entity: &Value) -> String {
+        entity.get("name").and_then(Value::as_str).unwrap_or_default().to_owned()
+    }
+
+    /// Lines that are equal exactly when two entities mean the same.
+    fn comparable(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
+        self.describe(entity)
+    }
+
+    /// The same for what a file holds beside its entities.
+    fn describe_source(&self, outline: Fragment) -> Result<Vec<String>, RebuildError> {
+        Ok(Row::of(&outline.parse()?).lines())
+    }
+
+    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
+        Ok(Row::of(&entity.parse()?))
+    }
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema;
 }
@@ -120,6 +148,8 @@ pub(crate) enum Goal {
     Diagnostics,
     Normalized,
     Lossless,
+    /// The edits that give each file canonical layout.
+    Tidy,
 }
 
 pub(crate) struct Job<'a> {
@@ -131,10 +161,12 @@ pub(crate) struct Job<'a> {
 }
 
 /// Choices that only some formats look at.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub dialect: Option<Dialect>,
     pub pcgen_root: Option<PathBuf>,
+    /// Absolute. They are always loaded, as context.
+    pub pcgen_campaigns: Vec<PathBuf>,
     pub pcgen_multi_line: bool,
     pub stock_pcgen: bool,
     /// Of the records in a CGU character file.
@@ -149,9 +181,16 @@ pub(crate) struct Compiled {
     /// Outlines or lossless files, as the goal asks.
     pub files: Vec<ExportedFile>,
     pub entities: Vec<ExportedEntity>,
+    pub tidied: Vec<FileEdits>,
 }
 
+pub(crate) type FileEdits = (Arc<Source>, Vec<Edit>);
+
 impl Compiled {
+    pub fn add_edits(&mut self, source: &Arc<Source>, goal: Goal, edits: impl FnOnce() -> Vec<Edit>) {
+        self.tidied.extend((goal == Goal::Tidy).then(|| (Arc::clone(source), edits())));
+    }
+
     /// Counts a file as checked, and adds what the goal asks of it. Entities come with their lines.
     pub fn add_file<E: Serialize>(
         &mut self,
@@ -163,7 +202,7 @@ impl Compiled {
     ) -> serde_json::Result<()> {
         self.checked.push(Arc::clone(source));
         let fields = match goal {
-            Goal::Diagnostics => return Ok(()),
+            Goal::Diagnostics | Goal::Tidy => return Ok(()),
             Goal::Lossless => lossless()?,
             Goal::Normalized => {
                 for (line, entity) in entities {
@@ -189,6 +228,7 @@ impl FromIterator<Compiled> for Compiled {
         for mut part in parts {
             all.findings.append(part.findings);
             all.checked.append(&mut part.checked);
+            all.tidied.append(&mut part.tidied);
             all.files.append(&mut part.files);
             all.entities.append(&mut part.entities);
         }

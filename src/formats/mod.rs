@@ -6,15 +6,17 @@ pub(crate) mod makechar;
 pub(crate) mod pcgen;
 pub(crate) mod pokegame;
 
-use crate::diagnostic::Rule;
-use crate::format::{Format, reading};
+use std::sync::LazyLock;
+
+use crate::diagnostic::{Rule, suggest};
+use crate::format::{Format, reading, settings};
 
 pub(crate) static FORMATS: &[&dyn Format] =
     &[&makechar::MakeChar, &pcgen::Pcgen, &cgu::Cgu, &pokegame::Pokegame, &dice::DiceFiles];
 
 /// Every rule, under the title of what it applies to.
 pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {
-    let shared = ("Every format", reading::RULES.to_vec());
+    let shared = ("Every format", [reading::RULES, settings::RULES].concat());
     let mut groups: Vec<_> =
         [shared].into_iter().chain(FORMATS.iter().map(|f| (f.title(), f.rules()))).collect();
     groups.iter_mut().for_each(|(_, rules)| rules.sort_by_key(|rule| rule.name));
@@ -23,6 +25,16 @@ pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {
 
 pub(crate) fn rules() -> impl Iterator<Item = &'static Rule> {
     rule_groups().into_iter().flat_map(|(_, rules)| rules)
+}
+
+pub(crate) fn rule_named(name: &str) -> Result<&'static Rule, String> {
+    static ALL: LazyLock<Vec<&Rule>> = LazyLock::new(|| rules().collect());
+    ALL.iter().copied().find(|rule| rule.name == name).ok_or_else(|| {
+        match suggest::closest(name, ALL.iter().map(|rule| rule.name)) {
+            Some(near) => format!("there is no such rule; did you mean `{near}`?"),
+            None => "there is no such rule; `lorec explain` lists them".to_owned(),
+        }
+    })
 }
 
 #[cfg(test)]

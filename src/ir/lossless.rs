@@ -25,6 +25,11 @@ pub(crate) trait TextSyntax {
     /// The record without its line end.
     fn print<'a>(&self, record: &'a Self::Record, pieces: &mut Pieces<'a>);
 
+    /// Whether `fmt` leaves it as it is written, as it does a comment.
+    fn is_verbatim(&self, _record: &Self::Record) -> bool {
+        false
+    }
+
     /// The continuation marks inside one record's span.
     fn continuations(&self, _text: &str, _span: Span) -> Vec<Span> {
         Vec::new()

@@ -6,6 +6,7 @@ mod fragment;
 mod json;
 pub(crate) mod layout;
 mod lossless;
+mod tidy;
 mod value;
 
 pub(crate) use bytes::Bytes;
@@ -13,4 +14,5 @@ pub(crate) use fragment::Fragment;
 pub use fragment::RebuildError;
 pub(crate) use json::Fields;
 pub(crate) use lossless::{ReadRecord, TextFile, TextSyntax, WriteError};
+pub(crate) use tidy::tidy;
 pub(crate) use value::{Decimal, Derived, Parsed, Text};

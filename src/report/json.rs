@@ -6,8 +6,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Place, Severity};
+use crate::diagnostic::{Diagnostic, Safety, Severity};
 use crate::ir::envelope::SCHEMA_VERSION;
+use crate::source::{Encoding, Source, Span};
 
 #[derive(JsonSchema)]
 #[schemars(title = "lorec check --output-format json")]
@@ -33,6 +34,25 @@ struct Finding<'a> {
     /// Other places that the finding is about.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     related: Vec<Related<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Fix<'a> {
+    safety: Safety,
+    edits: Vec<Edit<'a>>,
+    /// The file is to be saved in this encoding, without a byte-order mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    encoding: Option<Encoding>,
+}
+
+/// Replaces the range with the text.
+#[derive(Serialize, JsonSchema)]
+struct Edit<'a> {
+    text: &'a str,
+    #[serde(flatten)]
+    range: FileRange<'a>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -52,11 +72,11 @@ struct FileRange<'a> {
     end_column: u32,
 }
 
-impl<'a> From<&'a Place> for FileRange<'a> {
-    fn from(place: &'a Place) -> Self {
-        let (start, end) = (place.source.position(place.span.start), place.source.position(place.span.end));
+impl<'a> FileRange<'a> {
+    fn new(source: &'a Source, span: Span) -> Self {
+        let (start, end) = (source.position(span.start), source.position(span.end));
         Self {
-            file: &place.source.name,
+            file: &source.name,
             line: start.line,
             column: start.column,
             end_line: end.line,
@@ -73,15 +93,23 @@ pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Res
             rule: diagnostic.rule.name,
             severity: diagnostic.severity,
             message: &diagnostic.message,
-            range: (&diagnostic.place).into(),
+            range: FileRange::new(&diagnostic.place.source, diagnostic.place.span),
             label: diagnostic.label.as_deref(),
             note: diagnostic.note.as_deref(),
             help: diagnostic.help(),
             related: diagnostic
                 .related
                 .iter()
-                .map(|(place, message)| Related { message, range: place.into() })
+                .map(|(place, message)| Related { message, range: FileRange::new(&place.source, place.span) })
                 .collect(),
+            fix: diagnostic.fix.as_ref().map(|fix| Fix {
+                safety: fix.safety,
+                edits: Vec::from_iter(fix.edits.iter().map(|edit| Edit {
+                    text: &edit.text,
+                    range: FileRange::new(&diagnostic.place.source, edit.span),
+                })),
+                encoding: fix.encoding,
+            }),
         };
         line.clear();
         line.extend_from_slice(if index == 0 { b"\n    " } else { b",\n    " });

@@ -1,11 +1,14 @@
 //! Diagnostics and rules as text. Nothing here knows a format, and nothing here opens a stream.
 
+mod ci;
 mod codespan;
 mod excerpt;
 mod json;
 pub(crate) mod manual;
 pub(crate) mod odds;
 mod pretty;
+mod sarif;
+pub(crate) mod statistics;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +30,21 @@ pub(crate) enum OutputFormat {
     Concise,
     /// For scripts; see `lorec schema diagnostics`
     Json,
+    /// SARIF 2.1.0, with rule help and fixes
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
+    /// JUnit XML
+    Junit,
+}
+
+impl OutputFormat {
+    /// For a program, which is given every note.
+    pub fn is_document(self) -> bool {
+        matches!(self, Self::Json | Self::Sarif | Self::Gitlab | Self::Junit)
+    }
 }
 
 /// Small enough to keep memory flat and to share among cores, large enough to be worth a task.
@@ -41,6 +59,10 @@ pub(crate) fn write(
 ) -> io::Result<()> {
     let render: fn(&Diagnostic, bool, &mut Vec<u8>) -> io::Result<()> = match format {
         OutputFormat::Json => return json::write(diagnostics, out),
+        OutputFormat::Sarif => return sarif::write(diagnostics, out),
+        OutputFormat::Gitlab => return ci::write_gitlab(diagnostics, out),
+        OutputFormat::Junit => return ci::write_junit(diagnostics, out),
+        OutputFormat::Github => ci::render_github,
         OutputFormat::Pretty => pretty::render,
         OutputFormat::Full => codespan::render_full,
         OutputFormat::Concise => codespan::render_concise,

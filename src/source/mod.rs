@@ -3,6 +3,7 @@
 mod encoding;
 mod files;
 mod lines;
+mod overlay;
 pub(crate) mod paths;
 mod span;
 mod storage;
@@ -14,9 +15,10 @@ use std::sync::OnceLock;
 pub use encoding::Encoding;
 pub use files::{EntryKind, Files, FolderEntry, MemoryFiles};
 pub use lines::Position;
+pub(crate) use overlay::Overlay;
 pub(crate) use span::Span;
 pub(crate) use storage::{EndMark, Storage, TextPolicy};
-pub(crate) use workspace::Workspace;
+pub(crate) use workspace::{MAX_FILE_BYTES, Workspace};
 
 use lines::LineIndex;
 

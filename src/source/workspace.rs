@@ -9,6 +9,7 @@ use super::{Encoding, EntryKind, Files, FolderEntry, Source, Storage, TextPolicy
 
 /// Forty times the largest real file known.
 const MAX_FILE_MIB: usize = 128;
+pub(crate) const MAX_FILE_BYTES: usize = MAX_FILE_MIB << 20;
 /// Enough to recognise any format's first line, even in UTF-16.
 const HEAD_BYTES: usize = 256;
 
@@ -42,9 +43,8 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn load_bytes(&self, path: &Path) -> Result<Vec<u8>, LoadError> {
-        let limit = MAX_FILE_MIB << 20;
-        let bytes = self.files.read(path, limit + 1)?;
-        if bytes.len() > limit { Err(LoadError::TooLarge) } else { Ok(bytes) }
+        let bytes = self.files.read(path, MAX_FILE_BYTES + 1)?;
+        if bytes.len() > MAX_FILE_BYTES { Err(LoadError::TooLarge) } else { Ok(bytes) }
     }
 
     pub fn load(&self, path: &Path, policy: TextPolicy) -> Result<Arc<Source>, LoadError> {

@@ -3,8 +3,19 @@
 use crate::support::{repository, tree};
 
 /// From the bottom up. A module may use only those before it.
-const LAYERS: &[&str] =
-    &["source", "diagnostic", "syntax", "ir", "dice", "format", "formats", "report", "driver", "cli"];
+const LAYERS: &[&str] = &[
+    "source",
+    "diagnostic",
+    "syntax",
+    "ir",
+    "dice",
+    "format",
+    "formats",
+    "report",
+    "export",
+    "driver",
+    "cli",
+];
 const OUTSIDE_WORLD: &[&str] =
     &["std::fs", "std::env", "std::process", "std::time", "io::stdout", "io::stderr", "println!"];
 

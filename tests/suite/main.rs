@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing)]
 
+mod adoption;
 mod cgu;
 mod commands;
 mod conformance;
+mod data;
 mod dice;
 mod docs;
 mod eval;

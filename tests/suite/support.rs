@@ -83,3 +83,17 @@ pub fn meaning(folder: &Path) -> Vec<Value> {
     entities.iter_mut().for_each(|entity| entity["source"] = entity["source"]["file"].take());
     std::mem::take(entities)
 }
+
+pub fn folder_with<P: AsRef<Path>, C: AsRef<[u8]>>(files: &[(P, C)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, content) in files {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+pub fn copy_of(folder: &Path) -> tempfile::TempDir {
+    folder_with(&Vec::from_iter(tree(folder)))
+}

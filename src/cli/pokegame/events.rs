@@ -6,9 +6,9 @@ use clap::Args;
 use serde_json::json;
 
 use crate::cli::Outcome;
-use crate::cli::args::ReadingArgs;
 use crate::cli::disk::Disk;
 use crate::cli::output::{write_json, write_lines};
+use crate::cli::reading::ReadingArgs;
 use crate::cli::terminal::Terminal;
 use crate::format::{Job, Refusal};
 use crate::formats::pokegame::eval::play::{Effect, FlagChange, Location, Play, Sighting, Turn};
@@ -63,7 +63,7 @@ fn flag(text: &str) -> Result<Set, String> {
 
 pub(crate) fn run(args: &EventsArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
-    let project = args.reading.project(&disk, std::slice::from_ref(&args.path));
+    let project = args.reading.project(&disk, std::slice::from_ref(&args.path))?;
     project.with_job(pokegame::NAME, |job| play(args, job, terminal))?
 }
 

@@ -19,7 +19,7 @@ use super::roster::{Roster, Shape};
 use super::tables::Tables;
 use crate::format::reading::read_bytes;
 use crate::format::{Compiled, Goal, Input, Job};
-use crate::ir::{Bytes, Fields, Fragment, RebuildError, TextFile, TextSyntax};
+use crate::ir::{Bytes, Fields, Fragment, RebuildError, TextFile, TextSyntax, tidy};
 use crate::source::{Encoding, Source, Storage};
 
 #[derive(JsonSchema)]
@@ -70,6 +70,9 @@ pub(super) fn compile(input: &Input, kind: Kind, job: &Job) -> serde_json::Resul
                 Fields::itemized(&Borrowed::Data(TextFile::capture(&DataSyntax, &source, &records)))
             };
             let entities = data.entities().map(|(offset, entity)| (source.line_number(offset), entity));
+            out.add_edits(&source, job.goal, || {
+                tidy(&DataSyntax, &source, &division.records(&source.text, None))
+            });
             out.add_file(&source, job.goal, lossless, &Outline::Data, entities)?;
         }
         Kind::Characters => {

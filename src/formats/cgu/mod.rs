@@ -26,6 +26,7 @@ use schemars::{Schema, SchemaGenerator};
 pub(crate) use roster::layout::RECORD_LENGTHS;
 
 use crate::diagnostic::Rule;
+use crate::format::table::{Link, Row};
 use crate::format::{Compiled, Format, Found, Input, Job, JsonPart};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace, paths};
@@ -120,6 +121,13 @@ impl Format for Cgu {
 
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
         json::describe(entity)
+    }
+
+    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
+        let mut row = Row::of(&entity.parse()?);
+        let link = |kind: &str| Some(Link::new(kind, kind, row.text(&format!("derived_{kind}"))?));
+        row.links = ["race", "class", "alignment"].into_iter().filter_map(link).collect();
+        Ok(row)
     }
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {

@@ -124,6 +124,10 @@ impl TextSyntax for DiceSyntax {
         self.lower(source, &mut Findings::default())
     }
 
+    fn is_verbatim(&self, record: &DiceRecord) -> bool {
+        matches!(record, DiceRecord::Comment { .. } | DiceRecord::Unparsed { .. })
+    }
+
     fn print<'a>(&self, record: &'a DiceRecord, out: &mut Pieces<'a>) {
         match record {
             DiceRecord::Blank => {}

@@ -12,7 +12,7 @@ use crate::diagnostic::Rule;
 use crate::dice::{Dialect, Notation, rules};
 use crate::format::reading::read_text;
 use crate::format::{Compiled, Format, Input, Job, JsonPart};
-use crate::ir::{Fields, Fragment, RebuildError, TextFile};
+use crate::ir::{Fields, Fragment, RebuildError, TextFile, tidy};
 use crate::source::{Encoding, Storage, paths};
 use lines::{DiceRecord, DiceSyntax, Specifier, TEXT};
 
@@ -89,6 +89,10 @@ impl Format for DiceFiles {
         paths::has_extension(path, KIND).then_some(KIND)
     }
 
+    fn comment_marks(&self) -> &'static [char] {
+        &['#']
+    }
+
     fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
         let files: Vec<Compiled> =
             job.inputs.par_iter().map(|input| compile_file(input, job)).collect::<Result<_, _>>()?;
@@ -147,6 +151,7 @@ fn compile_file(input: &Input, job: &Job) -> serde_json::Result<Compiled> {
             Entity { kind: Kind::Dice, name, min, max, specifier: specifier.clone() },
         ))
     });
+    out.add_edits(&source, job.goal, || tidy(&syntax, &source, &records));
     out.add_file(&source, job.goal, lossless, &outline, entities)?;
     Ok(out)
 }

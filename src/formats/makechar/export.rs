@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::ir::*;
 use super::link::{Definition, Table};
@@ -14,6 +15,7 @@ use super::load::Library;
 use super::lower::combat::combat_in;
 use super::print::{DataSyntax, GenreSyntax};
 use crate::diagnostic::Place;
+use crate::format::table::{Link, Row};
 use crate::format::{ExportedEntity, ExportedFile, HistoryStep};
 use crate::ir::{Decimal, Derived, Fields, Parsed, Text, TextFile};
 use crate::source::{Encoding, Source};
@@ -220,4 +222,20 @@ pub(super) fn fill_in_what_is_implied(entry: &mut Entry) {
 
 pub(super) fn value_of<T>(field: &mut Option<Parsed<T>>) -> Option<&mut T> {
     field.as_mut()?.value_mut()
+}
+
+/// A reference is any object with a `name` inside a list.
+pub(super) fn row(entity: &Value) -> Row {
+    fn add_links(field: &str, value: &Value, links: &mut Vec<Link>) {
+        let text = |key| value.get(key).and_then(Value::as_str);
+        links.extend(text("name").map(|name| Link::new(field, text("kind").unwrap_or_default(), name)));
+        value.as_array().into_iter().flatten().for_each(|item| add_links(field, item, links));
+    }
+    let mut row = Row::of(entity);
+    entity
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(field, value)| add_links(field, value, &mut row.links));
+    row
 }

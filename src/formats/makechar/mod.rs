@@ -23,8 +23,9 @@ use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
+use crate::format::table::Row;
 use crate::format::{Compiled, Export, Format, Found, Goal, Job, JsonPart, Refusal, Tool};
-use crate::ir::{Fragment, RebuildError};
+use crate::ir::{Fragment, RebuildError, tidy};
 use crate::source::{TextPolicy, Workspace, paths};
 
 /// The kinds of file, which are also their extensions.
@@ -67,6 +68,10 @@ impl Format for MakeChar {
         is_data.then_some(DATA).or(genre_by_content(&head, found).then_some(GENRE))
     }
 
+    fn comment_marks(&self) -> &'static [char] {
+        &['*', '#']
+    }
+
     fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
         let mut findings = Findings::default();
         let library = load::Library::read(job, &mut findings);
@@ -83,11 +88,15 @@ impl Format for MakeChar {
             checked.extend(eval::open_character(job, &input.path, &mut findings).map(|(source, _)| source));
         }
         let (files, entities) = match job.goal {
-            Goal::Diagnostics => Default::default(),
+            Goal::Diagnostics | Goal::Tidy => Default::default(),
             Goal::Normalized => (export::outlines(&library)?, export::entities(&library)?),
             Goal::Lossless => (export::lossless_files(&library)?, Vec::new()),
         };
-        Ok(Compiled { findings, checked, files, entities })
+        let mut out = Compiled { findings, checked, files, entities, ..Compiled::default() };
+        for file in library.input_data() {
+            out.add_edits(&file.source, job.goal, || tidy(&print::DataSyntax, &file.source, &file.records));
+        }
+        Ok(out)
     }
 
     fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
@@ -112,6 +121,34 @@ impl Format for MakeChar {
 
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
         rebuild::describe(entity)
+    }
+
+    /// A modifier's name is unique only within its category.
+    fn identify(&self, entity: &serde_json::Value) -> String {
+        let [name, kind, category] = ["name", "kind", "category"]
+            .map(|key| entity.get(key).and_then(|text| text.as_str()).unwrap_or_default());
+        if kind == "modifier" { format!("{category}: {name}") } else { name.to_owned() }
+    }
+
+    fn comparable(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
+        let category =
+            entity.parse::<export::Entity>()?.category.map(|category| format!("category: {category}"));
+        Ok(category.into_iter().chain(rebuild::describe(entity)?).collect())
+    }
+
+    fn describe_source(&self, outline: Fragment) -> Result<Vec<String>, RebuildError> {
+        Ok(match outline.parse()? {
+            export::Outline::Data { title, .. } => {
+                Vec::from_iter(title.map(|title| format!("title: {title}")))
+            }
+            export::Outline::Genres { genres, .. } => {
+                genres.iter().flat_map(|genre| Row::of(&serde_json::json!(genre)).lines()).collect()
+            }
+        })
+    }
+
+    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
+        Ok(export::row(&entity.parse()?))
     }
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {

@@ -45,6 +45,16 @@ impl TextSyntax for DataSyntax {
         };
     }
 
+    fn is_verbatim(&self, record: &DataRecord) -> bool {
+        matches!(
+            record,
+            DataRecord::Header
+                | DataRecord::Comment { .. }
+                | DataRecord::Remark { .. }
+                | DataRecord::Unparsed { .. }
+        )
+    }
+
     fn continuations(&self, text: &str, span: Span) -> Vec<Span> {
         syntax::data::continuations(text, span)
     }

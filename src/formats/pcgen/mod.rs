@@ -7,14 +7,17 @@ mod kind;
 mod link;
 mod load;
 mod lower;
+mod modernise;
 mod rebuild;
 mod record;
 mod rules;
 pub(crate) mod starter;
 mod syntax;
+mod table;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod value;
 
 use std::path::Path;
@@ -25,6 +28,7 @@ use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
+use crate::format::table::Row;
 use crate::format::{Compiled, Format, Goal, Job, JsonPart, Term};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::paths;
@@ -62,6 +66,10 @@ impl Format for Pcgen {
             .find(|extension| paths::has_extension(path, extension))
     }
 
+    fn comment_marks(&self) -> &'static [char] {
+        &['#']
+    }
+
     fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
         let mut library = Library::new(job);
         let Plan { units, asked } = Plan::new(&mut library);
@@ -89,7 +97,7 @@ impl Format for Pcgen {
         rules::eqvars::weigh_uses(&mut findings, job.options.stock_pcgen);
 
         let (files, entities) = match job.goal {
-            Goal::Diagnostics => Default::default(),
+            Goal::Diagnostics | Goal::Tidy => Default::default(),
             Goal::Lossless => (
                 asked
                     .par_iter()
@@ -111,6 +119,11 @@ impl Format for Pcgen {
             checked: asked.iter().map(|file| Arc::clone(&file.source)).collect(),
             files,
             entities,
+            tidied: asked
+                .iter()
+                .filter(|_| job.goal == Goal::Tidy)
+                .map(|file| (Arc::clone(&file.source), tidy::edits(file)))
+                .collect(),
         })
     }
 
@@ -128,6 +141,25 @@ impl Format for Pcgen {
 
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
         rebuild::describe(entity)
+    }
+
+    fn identify(&self, entity: &serde_json::Value) -> String {
+        let [key, category] =
+            ["key", "category"].map(|key| entity.get(key).and_then(|text| text.as_str()).unwrap_or_default());
+        if category.is_empty() { key.to_owned() } else { format!("{key} ({category})") }
+    }
+
+    fn comparable(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
+        Ok(rebuild::comparable(entity.parse()?))
+    }
+
+    fn describe_source(&self, outline: Fragment) -> Result<Vec<String>, RebuildError> {
+        let export::Outline { kind, records } = outline.parse()?;
+        Ok(rebuild::print_all(kind, records))
+    }
+
+    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
+        table::row(entity)
     }
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {

@@ -50,16 +50,23 @@ fn lines_of(entity: Entity, file_kind: FileKind) -> impl Iterator<Item = Record>
     [Record { opening: Opening::Definition { name: entity.name }, fields }].into_iter().chain(entity.lines)
 }
 
-/// An entity as PCGen's authors write it, with a line for each field.
-pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
-    let entity: Entity = entity.parse()?;
-    let syntax = FileSyntax { kind: entity.kind, multi_line: false };
+pub(super) fn print_all(kind: FileKind, records: impl IntoIterator<Item = Record>) -> Vec<String> {
     let print = |record: Record| {
         let mut pieces = Pieces::default();
-        syntax.print(&record, &mut pieces);
+        FileSyntax { kind, multi_line: false }.print(&record, &mut pieces);
         pieces.canonical()
     };
-    let mut lines = lines_of(entity, syntax.kind).map(print);
+    records.into_iter().map(print).collect()
+}
+
+pub(super) fn written_lines(entity: Entity) -> (FileKind, Vec<String>) {
+    let kind = entity.kind;
+    (kind, print_all(kind, lines_of(entity, kind)))
+}
+
+/// An entity as PCGen's authors write it, with a line for each field.
+pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
+    let mut lines = written_lines(entity.parse()?).1.into_iter();
     let own = lines.next().unwrap_or_default();
     Ok(own
         .split('\t')
@@ -67,4 +74,22 @@ pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
         .map(str::to_owned)
         .chain(lines.map(|line| line.replace('\t', "   ")))
         .collect())
+}
+
+/// A line for each field. Fields of different tags may come in any order, so they are sorted by tag.
+pub(super) fn comparable(entity: Entity) -> Vec<String> {
+    let mut all = vec![format!("name: {}", entity.name)];
+    for (index, line) in written_lines(entity).1.iter().enumerate() {
+        let (head, mut fields) = line
+            .split_once('\t')
+            .map_or((line.as_str(), Vec::new()), |(head, rest)| (head, rest.split('\t').collect()));
+        fields.sort_by_key(|field| field.split(':').next());
+        all.extend((index > 0 && fields.is_empty()).then(|| head.to_owned()));
+        all.extend(
+            fields
+                .iter()
+                .map(|field| if index == 0 { (*field).to_owned() } else { format!("{head}  {field}") }),
+        );
+    }
+    all
 }

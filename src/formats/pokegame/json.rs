@@ -5,14 +5,15 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ir::{Event, IndexEntry, Map, MapArray, Project};
+use super::ir::{Event, Field, IndexEntry, Map, MapArray, Project};
 use super::keywords::Kind;
 use super::lower::{Contents, File};
 use super::print::Printer;
 use super::syntax::records::{LineSyntax, Record};
+use crate::format::table::{Link, Row};
 use crate::format::{Compiled, Goal};
 use crate::ir::layout::Pieces;
-use crate::ir::{Fields, Fragment, RebuildError, Text, TextFile, TextSyntax};
+use crate::ir::{Fields, Fragment, RebuildError, Text, TextFile, TextSyntax, tidy};
 use crate::source::Storage;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -84,6 +85,7 @@ pub(super) fn add(file: &File, goal: Goal, out: &mut Compiled) -> serde_json::Re
             text: TextFile::capture(&LineSyntax, source, &records),
         })
     };
+    out.add_edits(source, goal, || tidy(&LineSyntax, source, &LineSyntax.read(source)));
     out.add_file(source, goal, lossless, &outline, entities)
 }
 
@@ -150,4 +152,20 @@ pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
         pieces.canonical()
     };
     Ok(out.0.iter().map(line).collect())
+}
+
+pub(super) fn tabulate(entity: Fragment) -> Result<Row, RebuildError> {
+    let link = |field, kind, path: &Field<Text>| {
+        Some(Link::new(field, kind, path.get()?.rsplit(['/', '\\']).next()?))
+    };
+    let links = match entity.parse::<Entity>()?.body {
+        Body::Game(game) => vec![link("project", "project", &game.project)],
+        Body::Project(project) => vec![link("start", "map", &project.start.map)],
+        Body::Map(map) => {
+            vec![link("array", "map_array", &map.array), link("events", "event file", &map.events)]
+        }
+        Body::MapArray(array) => vec![link("image", "bitmap", &array.image)],
+        Body::Event(event) => event.teleports().map(|to| link("teleport", "map", &to.map)).collect(),
+    };
+    Ok(Row { links: links.into_iter().flatten().collect(), ..Row::of(&entity.parse()?) })
 }

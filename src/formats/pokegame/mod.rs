@@ -23,6 +23,7 @@ use schemars::{Schema, SchemaGenerator};
 use strum::VariantArray;
 
 use crate::diagnostic::Rule;
+use crate::format::table::Row;
 use crate::format::{Compiled, Export, Format, Found, Job, JsonPart, Refusal, Tool};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace};
@@ -99,6 +100,10 @@ impl Format for Pokegame {
 
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
         json::describe(entity)
+    }
+
+    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
+        json::tabulate(entity)
     }
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {

@@ -2,6 +2,7 @@
 //!
 //! They are ignored by default. `LOREC_SHARED` names the folder that holds the data; see `docs/testing.md`.
 
+mod adoption;
 mod cgu;
 mod makechar;
 mod pcgen;

@@ -3,7 +3,7 @@
 use super::Division;
 use super::align::Match;
 use super::syntax::{Line, Value};
-use crate::diagnostic::{Quoted, Reporter, counted};
+use crate::diagnostic::{Fix, Quoted, Reporter, counted};
 use crate::formats::cgu::rules::{BARE_LINE_FEED, STRAY_SEPARATOR, TRAILING_REMARK, UNQUOTED_STRING};
 use crate::source::Span;
 
@@ -19,7 +19,8 @@ pub(super) fn check(division: &Division, fitting: &[Match], faults: &[Match], re
         if line.is_blank() && line.remark.is_none() && index < last_with_items && !is_beside_fault() {
             reporter
                 .add(&STRAY_SEPARATOR, line.place.content, "BASIC reads a blank line as a value of its own")
-                .with_help("delete the line");
+                .with_help("delete the line")
+                .with_fix(line.place.whole, "");
         }
         check_items(line, reporter);
     }
@@ -39,7 +40,14 @@ pub(super) fn check(division: &Division, fitting: &[Match], faults: &[Match], re
                 Span::at(line.place.content.end),
                 "lines end in LF alone, and DOS programs expect CRLF",
             )
-            .with_help("save the file with CRLF line ends before CGU reads it");
+            .with_help("save the file with CRLF line ends before CGU reads it")
+            .fixed_by(Fix::guess(
+                division
+                    .lines
+                    .iter()
+                    .filter(ends_in_feed)
+                    .map(|line| (Span::at(line.place.content.end), "\r".to_owned())),
+            ));
     }
 }
 
@@ -56,7 +64,8 @@ fn check_items(line: &Line, reporter: &mut Reporter) {
             Value::Text(name) if item.is_unquoted => {
                 reporter
                     .add(&UNQUOTED_STRING, item.span, format!("{} has no quotes", Quoted(name)))
-                    .with_help("put it in double quotes");
+                    .with_help("put it in double quotes")
+                    .with_replacement(format!("\"{name}\""));
             }
             Value::Text(_) | Value::Number(_) => {}
         }
@@ -64,6 +73,7 @@ fn check_items(line: &Line, reporter: &mut Reporter) {
     if let Some(comma) = line.trailing_comma {
         reporter
             .add(&STRAY_SEPARATOR, comma, "BASIC reads an extra value after a comma that ends a line")
-            .with_help("delete the comma");
+            .with_help("delete the comma")
+            .with_replacement("");
     }
 }

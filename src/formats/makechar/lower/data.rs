@@ -104,6 +104,7 @@ impl Lowering<'_> {
         let diagnostic =
             self.reporter.add(&UNKNOWN_TYPE, span, format!("unknown type {}{advice}", Quoted(name)));
         diagnostic.with_label("MakeChar crashes here");
+        meant.into_iter().for_each(|kind| _ = diagnostic.with_meant(kind.word()));
         if meant.is_none() {
             diagnostic.with_help(format!("use {}", one_of(Kind::DECLARABLE.map(Kind::word))));
         }
@@ -121,7 +122,8 @@ impl Lowering<'_> {
                     span,
                     "`#` does not open a comment, so MakeChar reads this line as an entry",
                 )
-                .with_help("begin the line with `*`");
+                .with_help("begin the line with `*`")
+                .with_guess(Span::new(span.start, span.start + 1), "*");
             return DataRecord::Remark { text: remark.into() };
         }
         if let Some((directive, word, meant)) = misspelt_directive(text).filter(|_| !has_semicolon) {
@@ -129,7 +131,8 @@ impl Lowering<'_> {
             let message = format!("{} is not a directive; did you mean `{meant}`?", Quoted(word));
             self.reporter
                 .add(&MISSPELT_DIRECTIVE, joined.locate(word_span), message)
-                .with_label("MakeChar reads this line as an entry");
+                .with_label("MakeChar reads this line as an entry")
+                .with_meant(meant);
             return self.directive(
                 directive,
                 joined,

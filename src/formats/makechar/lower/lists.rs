@@ -127,7 +127,8 @@ impl<'a> EntryLine<'a, '_> {
                 .with_help("add the other prerequisites, or delete the `,|`");
             } else if !self.slice(Span::new(field.start, span.start)).trim_end().ends_with(',') {
                 self.report(&MISSING_COMMA, span, "a comma is missing before `|`")
-                    .with_help("write `,|` between alternatives");
+                    .with_help("write `,|` between alternatives")
+                    .with_replacement(",|");
             }
         }
     }

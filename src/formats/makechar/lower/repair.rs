@@ -110,7 +110,7 @@ fn split(line: &mut EntryLine, fields: &mut Fields, index: usize, separator: Spa
             field.label()
         ),
     };
-    line.report(&WRONG_SEPARATOR, separator, message).with_label("write `;` here");
+    line.report(&WRONG_SEPARATOR, separator, message).with_label("write `;` here").with_replacement(";");
 }
 
 fn mend_price(line: &mut EntryLine, fields: &mut Fields) {
@@ -129,7 +129,9 @@ fn mend_price(line: &mut EntryLine, fields: &mut Fields) {
             "a semicolon (`;`) between cost and weight puts the weight {} in the skill field",
             Quoted(skill)
         );
-        line.report(&WRONG_SEPARATOR, separator, message).with_label("write a comma here");
+        line.report(&WRONG_SEPARATOR, separator, message)
+            .with_label("write a comma here")
+            .with_replacement(",");
     } else if starts_as_number(description) && !starts_as_number(price) && is_sound(Field::Price, description)
     {
         let Some(&span) = fields.get(1) else { return };
@@ -139,6 +141,10 @@ fn mend_price(line: &mut EntryLine, fields: &mut Fields) {
             Quoted(description)
         );
         let help = format!("put a `;` before them: {}", entry_shape(Kind::Equipment));
-        line.report(&MISSING_FIELD, span, message).with_severity(Severity::Error).with_help(help);
+        let start = Span::at(line.joined.locate(span).start);
+        line.report(&MISSING_FIELD, span, message)
+            .with_severity(Severity::Error)
+            .with_help(help)
+            .with_guess(start, "; ");
     }
 }

@@ -51,7 +51,8 @@ impl EntryLine<'_, '_> {
             if !unit.eq_ignore_ascii_case("levels") && !unit.eq_ignore_ascii_case("level") {
                 let message = format!("expected `levels` after the number, found {}", Quoted(unit));
                 line.report(&MISSPELT_UNIT, levels.unit?.shifted(span.start), message)
-                    .with_label(format!("read as {count} levels"));
+                    .with_label(format!("read as {count} levels"))
+                    .with_replacement(if count == 1 { "level" } else { "levels" });
             }
             Some(count)
         })
@@ -71,14 +72,20 @@ impl EntryLine<'_, '_> {
             let words = [class, rank].into_iter().chain(parsed.attribute);
             if words.flat_map(|word| word.of(text).bytes()).any(|byte| byte.is_ascii_lowercase()) {
                 let message = format!("the difficulty {} should be in capitals", Quoted(first_item(text)));
-                line.report(&BAD_DIFFICULTY, span, message).with_severity(Severity::Warning);
+                let code = line.joined.locate(Span::whole(first_item(text)).shifted(span.start));
+                line.report(&BAD_DIFFICULTY, span, message)
+                    .with_severity(Severity::Warning)
+                    .with_fix(code, first_item(text).to_ascii_uppercase());
             }
             if let Some(flag) = parsed.unseparated.filter(|flag| Flag::in_any_case(flag.of(text)).is_some()) {
+                let before = Span::new(span.start, span.start + flag.start).trimmed(line.text);
+                let gap = Span::at(line.joined.locate(before).end);
                 line.report(
                     &MISSING_COMMA,
                     flag.shifted(span.start),
                     format!("a comma is missing before the flag {}", Quoted(flag.of(text))),
-                );
+                )
+                .with_fix(gap, ",");
             }
             let spans =
                 parsed.flags.iter().map(|(values::Flag::Word(flag) | values::Flag::Broken(flag))| *flag);

@@ -3,9 +3,9 @@
 use super::super::ir::DataRecord;
 use super::super::print::HEADER;
 use super::super::syntax::data::{Content, Line};
-use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
+use crate::diagnostic::{Fix, Quoted, Reporter, Rule, Severity};
 use crate::ir::ReadRecord;
-use crate::source::{Encoding, Span};
+use crate::source::{Encoding, Source, Span};
 use crate::syntax::Joined;
 
 const MAX_LINE_CHARACTERS: usize = 1000;
@@ -46,10 +46,27 @@ pub(crate) fn check_header(records: &[ReadRecord<DataRecord>], reporter: &mut Re
                 source.line_around(0),
                 "the file does not begin with the `GURPS data file` header",
             )
-            .with_help(format!("make this the first line: `{HEADER}`"));
+            .with_help(format!("make this the first line: `{HEADER}`"))
+            .fixed_by(header_fix(source, records));
     }
     for header in headers.filter(|header| header.start > 0) {
         reporter.add(&MISSING_HEADER, header, "the header counts only on the first line of a file");
+    }
+}
+
+/// A first line that could not be read may be the header, garbled.
+fn header_fix(source: &Source, records: &[ReadRecord<DataRecord>]) -> Fix {
+    let first = source.line_around(0);
+    let line_end =
+        ["\r\n", "\n", "\r"].into_iter().find(|end| source.text[first.end as usize..].starts_with(end));
+    match records.first().map(|read| &read.record) {
+        Some(DataRecord::Unparsed { text }) if text.to_ascii_uppercase().contains("GURPS") => {
+            Fix::guess([(first, HEADER.to_owned())])
+        }
+        Some(DataRecord::Unparsed { .. }) | None => {
+            Fix::guess([(Span::at(0), [HEADER, line_end.unwrap_or("\r\n")].concat())])
+        }
+        Some(_) => Fix::safe([(Span::at(0), [HEADER, line_end.unwrap_or("\r\n")].concat())]),
     }
 }
 
@@ -70,10 +87,14 @@ pub(crate) fn check_encoding(reporter: &mut Reporter) {
     if source.storage.encoding.is_utf16() {
         reporter
             .add(&FOREIGN_ENCODING, Span::at(0), "the file is saved as UTF-16, which MakeChar cannot read")
-            .with_help(ADVICE);
+            .with_help(ADVICE)
+            .fixed_by(Fix::saving_as(Encoding::Cp437));
     } else if source.storage.bom {
         let message = "the file begins with a UTF-8 byte-order mark (BOM), which MakeChar reads as text";
-        reporter.add(&FOREIGN_ENCODING, Span::at(0), message).with_help(ADVICE);
+        reporter
+            .add(&FOREIGN_ENCODING, Span::at(0), message)
+            .with_help(ADVICE)
+            .fixed_by(Fix::saving_as(Encoding::Cp437));
     } else if source.storage.encoding == Encoding::Utf8
         && let at = encoding_rs::Encoding::ascii_valid_up_to(source.text.as_bytes())
         && let Some(character) = source.text[at..].chars().next()
@@ -83,7 +104,11 @@ pub(crate) fn check_encoding(reporter: &mut Reporter) {
             "the file is saved as UTF-8, so MakeChar shows {} garbled",
             Quoted(span.of(&source.text))
         );
-        reporter.add(&FOREIGN_ENCODING, span, message).with_severity(Severity::Note).with_help(ADVICE);
+        reporter
+            .add(&FOREIGN_ENCODING, span, message)
+            .with_severity(Severity::Note)
+            .with_help(ADVICE)
+            .fixed_by(Fix::saving_as(Encoding::Cp437));
     }
 }
 
@@ -154,7 +179,11 @@ pub(crate) fn check_line_ends(line: &Line, marks: &[Span], reporter: &mut Report
                     backslash,
                     "blanks follow this `\\`, so MakeChar may not continue the line",
                 )
-                .with_help("delete the trailing blanks");
+                .with_help("delete the trailing blanks")
+                .with_fix(
+                    Span::whole(mark.of(text).trim_end_matches(['\r', '\n'])).shifted(mark.start),
+                    "\\",
+                );
         }
     }
 }

@@ -117,14 +117,16 @@ impl<'a> UnknownNames<'a> {
                         "a colon (`:`) is typed for a semicolon (`;`), which puts {after} in the {} field",
                         field.label()
                     );
-                    findings
+                    let found = findings
                         .add(&WRONG_SEPARATOR, Place { span, ..place }, message)
                         .with_label("write `;` here");
+                    is_on_one_line.then(|| found.with_replacement(";"));
                 } else {
                     let message = format!("a comma is missing between {before} and {after}");
-                    findings
+                    let found = findings
                         .add(&MISSING_COMMA, Place { span, ..place }, message)
                         .with_label("write `,` here");
+                    is_on_one_line.then(|| found.with_replacement(", "));
                 }
             }
             Cause::PieceOf(whole) if self.reported_whole.replace(whole) == Some(whole) => {}
@@ -133,7 +135,7 @@ impl<'a> UnknownNames<'a> {
     }
 
     fn report_name(&self, name: &str, field: Field, cause: Cause, place: Place, findings: &mut Findings) {
-        let (noun, quoted) = (noun(field), Quoted(name));
+        let (noun, quoted, span) = (noun(field), Quoted(name), place.span);
         let message = match cause {
             Cause::Near(near) => format!("unknown {noun} {quoted}; did you mean {}?", Quoted(near.name)),
             Cause::OtherType(meaning) if field.scope(Kind::Skill).contains(&meaning.kind) => {
@@ -157,6 +159,17 @@ impl<'a> UnknownNames<'a> {
             }
             Cause::OtherType(Meaning { definition: Some(id), .. }) => {
                 _ = diagnostic.with_related(self.table[id].place(), "defined here")
+            }
+            _ => {}
+        }
+        match cause {
+            // Without the whole genre, the name as it is written may be in another file.
+            Cause::Near(near) if self.unit.genre.is_none() || self.unit.missing.is_some() => {
+                _ = diagnostic.with_guess(span, near.name)
+            }
+            Cause::Near(near) => _ = diagnostic.with_meant(near.name),
+            Cause::TwoNames(at) => {
+                _ = diagnostic.with_guess(span, format!("{},{}", &name[..at], &name[at..]))
             }
             _ => {}
         }

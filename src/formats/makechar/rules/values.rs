@@ -75,7 +75,10 @@ pub(crate) fn check_halving(effect: &Parsed<Effect>, joined: &Joined, span: Span
             "halving by {} makes an even cost come out one point too high",
             Quoted(span.of(&joined.text))
         );
-        reporter.add(&EXACT_HALVING, joined.locate(span), message).with_help("write `*.51 Point Cost`");
+        reporter
+            .add(&EXACT_HALVING, joined.locate(span), message)
+            .with_help("write `*.51 Point Cost`")
+            .with_replacement("*.51 Point Cost");
     }
 }
 

@@ -191,7 +191,7 @@ impl Finder<'_, '_> {
                     Quoted(written),
                     Quoted(&paths::relative(source.folder(), &found))
                 );
-                self.reporter.add(&FILE_NAME_CASE, span, message);
+                self.reporter.add(&FILE_NAME_CASE, span, message).with_replacement(respelt(written, &found));
             }
             return Some(found);
         }
@@ -204,7 +204,8 @@ impl Finder<'_, '_> {
             );
             self.reporter
                 .add(&MISSING_FILE, span, message)
-                .with_help(format!("write {}", Quoted(&format!("./{written}"))));
+                .with_help(format!("write {}", Quoted(&format!("./{written}"))))
+                .with_replacement(format!("./{written}"));
         } else if let Some(base) = bases.last() {
             let wanted = paths::absolute(base, Path::new(rest.replace('\\', "/").trim_start_matches('/')));
             let listing = wanted.parent().and_then(|folder| self.workspace.list(folder).ok());
@@ -216,4 +217,18 @@ impl Finder<'_, '_> {
         }
         beside
     }
+}
+
+/// `written` with the letter case that its last parts have in `found`.
+fn respelt(written: &str, found: &Path) -> String {
+    let mut real = found.iter().rev().filter_map(|part| part.to_str());
+    let mut parts: Vec<String> = written.split_inclusive(['/', '\\']).map(str::to_owned).collect();
+    for part in parts.iter_mut().rev() {
+        let name = part.trim_end_matches(['/', '\\']).trim_start_matches(['@', '&', '$', '*']).to_owned();
+        match real.next().filter(|real| real.to_lowercase() == name.to_lowercase()) {
+            Some(real) => *part = part.replacen(&name, real, 1),
+            None => break,
+        }
+    }
+    parts.concat()
 }

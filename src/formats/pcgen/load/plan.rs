@@ -101,6 +101,11 @@ fn is_recognised(path: &Path) -> bool {
 /// A fragment has no game mode, and is linked through a campaign that includes it.
 fn selection(library: &mut Library, named: &[Arc<Campaign>]) -> Option<Unit> {
     let first = named.first()?;
+    let mut named = named.to_vec();
+    for campaign in configured(library) {
+        named.extend((!named.iter().any(|own| Arc::ptr_eq(own, &campaign))).then_some(campaign));
+    }
+    let named = named.as_slice();
     if named.iter().all(|campaign| campaign.modes.is_empty()) {
         let includes_it = |other: &&Arc<Campaign>, library: &Library| {
             library.with_includes(other).iter().any(|part| Arc::ptr_eq(part, first))
@@ -120,7 +125,7 @@ fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
     if asked.iter().all(|campaign| campaign.modes.is_empty()) {
         return selection(library, asked).into_iter().collect();
     }
-    let others = [asked, &library.catalog()].concat();
+    let others = [asked, &configured(library), &library.catalog()].concat();
     let mut has_core: BTreeMap<String, bool> = BTreeMap::new();
     let mut groups = BTreeMap::<String, (Option<Arc<GameMode>>, Vec<_>)>::new();
     for campaign in asked {
@@ -141,6 +146,11 @@ fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
     groups.into_values().map(|(mode, campaigns)| library.union(&campaigns, mode, &others)).collect()
 }
 
+fn configured(library: &mut Library) -> Vec<Arc<Campaign>> {
+    let job = library.job;
+    library.read_campaigns(&job.options.pcgen_campaigns)
+}
+
 fn nearby_campaigns(library: &mut Library, file: &Path) -> Vec<Arc<Campaign>> {
     let workspace = library.job.workspace;
     let listed = file
@@ -158,8 +168,9 @@ fn owner_of(library: &mut Library, file: &Path) -> Option<(Arc<Campaign>, FileKi
         let kind = campaign.entries.iter().find(|entry| entry.path.as_deref() == Some(file))?.kind;
         Some((campaign, kind))
     };
-    nearby_campaigns(library, file)
+    configured(library)
         .into_iter()
+        .chain(nearby_campaigns(library, file))
         .find_map(lists_it)
         .or_else(|| library.catalog().into_iter().find_map(lists_it))
 }

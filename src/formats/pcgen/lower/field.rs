@@ -2,12 +2,13 @@
 
 use super::super::ir::{Field, Head};
 use super::super::kind::{Context, FileKind};
+use super::super::modernise::replacement;
 use super::super::rules::files::{BAD_LINE, REPEATED_TAG, SPACES_FOR_TAB};
-use super::super::rules::values::{MISPLACED_TAG, UNKNOWN_TAG};
+use super::super::rules::values::{DEPRECATED_SYNTAX, MISPLACED_TAG, UNKNOWN_TAG};
 use super::super::tags::shape::Complaint;
 use super::super::tags::{self, Tag};
 use super::{Lowering, trimmed};
-use crate::diagnostic::{Quoted, Severity, suggest};
+use crate::diagnostic::{Diagnostic, Fix, Quoted, Severity, suggest};
 use crate::source::Span;
 
 const LONGEST_TAG: usize = 26;
@@ -60,7 +61,7 @@ impl Lowering<'_> {
                     super::super::rules::eqvars::check_field(&field, context, &mut self.reporter);
                 }
                 if !self.reader.warnings.is_empty() {
-                    self.report_warnings(name);
+                    self.report_warnings(field, context);
                 }
             }
             // PCGen keeps a bio set's fields as they come.
@@ -70,13 +71,15 @@ impl Lowering<'_> {
         self.fields.push(field);
     }
 
-    fn report(&mut self, complaint: Complaint, tag: &str) {
+    fn report(&mut self, complaint: Complaint, tag: &str) -> &mut Diagnostic {
         let Complaint { rule, span, message, help } = complaint;
-        self.reporter.add(rule, span, format!("{tag}: {message}")).help = help;
+        let found = self.reporter.add(rule, span, format!("{tag}: {message}"));
+        found.help = help;
+        found
     }
 
     /// The first of each rule, and nothing after a fault that shifts the later parts.
-    fn report_warnings(&mut self, tag: &str) {
+    fn report_warnings(&mut self, field: Field, context: Context) {
         let mut warnings = std::mem::take(&mut self.reader.warnings);
         if let Some(shift) =
             warnings.iter().position(|warning| *warning.rule == super::super::rules::values::SHIFTED_BONUS)
@@ -84,7 +87,13 @@ impl Lowering<'_> {
             warnings.truncate(shift + 1);
         }
         warnings.dedup_by(|later, earlier| later.rule == earlier.rule);
-        warnings.into_iter().for_each(|warning| self.report(warning, tag));
+        for warning in warnings {
+            let is_deprecated = *warning.rule == DEPRECATED_SYNTAX;
+            let modern = is_deprecated
+                .then(|| replacement(self.text, field.span, warning.span, &warning.message, context));
+            let found = self.report(warning, field.name().of(self.text));
+            modern.flatten().map(|(span, text)| found.with_fix(span, text));
+        }
     }
 
     fn report_unknown(&mut self, field: Field, context: Context) {
@@ -112,7 +121,11 @@ impl Lowering<'_> {
                     mark,
                     format!("expected a colon after `{head}`, found {}", Quoted(mark.of(self.text))),
                 )
-                .with_label("write `:` here");
+                .with_label("write `:` here")
+                .fixed_by(if mark.of(self.text) == " " { Fix::guess } else { Fix::safe }([(
+                    mark,
+                    ":".to_owned(),
+                )]));
         } else if name.is_empty() {
             self.reporter.add(
                 &UNKNOWN_TAG,
@@ -120,10 +133,14 @@ impl Lowering<'_> {
                 format!("expected a tag and a colon, found {}", Quoted(text)),
             );
         } else {
-            let advice = suggest::closest(name, tags::names_in(context))
-                .map(|near| format!("; did you mean `{near}`?"))
-                .unwrap_or_default();
-            self.reporter.add(&UNKNOWN_TAG, field.name(), format!("unknown tag {}{advice}", Quoted(name)));
+            let near = suggest::closest(name, tags::names_in(context));
+            let advice = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            let found = self.reporter.add(
+                &UNKNOWN_TAG,
+                field.name(),
+                format!("unknown tag {}{advice}", Quoted(name)),
+            );
+            near.map(|near| found.with_meant(near));
         }
     }
 
@@ -185,6 +202,7 @@ impl Lowering<'_> {
             self.text[gap.end as usize..].split(':').next().unwrap_or_default(),
         );
         let value = Span::new(whole.start + name.len() as u32 + 1, whole.end);
+        let is_prose = tags::find(name, context).is_some_and(|tag| tag.is_prose);
         let is_refused = tags::find(name, context).is_some_and(|tag| !self.is_sound(tag, context, value));
         self.reporter
             .add(
@@ -196,7 +214,8 @@ impl Lowering<'_> {
                 ),
             )
             .with_severity(if is_refused { Severity::Error } else { Severity::Warning })
-            .with_label("write a tab here");
+            .with_label("write a tab here")
+            .fixed_by(if is_prose { Fix::guess } else { Fix::safe }([(gap, "\t".to_owned())]));
     }
 
     pub(super) fn check_name(&mut self, name: Span, context: Context) {
@@ -212,7 +231,8 @@ impl Lowering<'_> {
                     gap,
                     "spaces stand where a tab belongs, so the tag after them becomes part of the name",
                 )
-                .with_label("write a tab here");
+                .with_label("write a tab here")
+                .with_replacement("\t");
         }
     }
 

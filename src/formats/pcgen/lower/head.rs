@@ -275,7 +275,8 @@ impl Lowering<'_> {
             );
             self.reporter
                 .add(&MISSPELT_EDIT, mark.shifted(name.start), message)
-                .with_help(format!("write `{suffix}`"));
+                .with_help(format!("write `{suffix}`"))
+                .with_replacement(suffix);
         }
     }
 }

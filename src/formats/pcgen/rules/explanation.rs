@@ -9,6 +9,7 @@ use super::super::link::{AnyCase, Object, Scope, World};
 use super::built_in;
 use crate::diagnostic::suggest::{self, Difference, Speller};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::source::Span;
 
 /// An error that says only that a name is missing.
 pub(crate) struct Unresolved {
@@ -68,6 +69,7 @@ impl<'a> Explainer<'a> {
     pub fn report(&mut self, weight: Weight, scope: Scope<'a>, name: &'a str, what: &str, place: Place) {
         let cause = self.causes.get(&(scope, name)).copied().unwrap_or_else(|| self.diagnose(scope, name));
         self.causes.insert((scope, name), cause);
+        let span = Span::whole(name).shifted(place.span.start);
         let is_sure = !matches!(cause, Cause::Absent | Cause::Near(_, false));
         let severity = match self.may_be_elsewhere(scope.target, &place) {
             true if is_sure => Severity::Warning,
@@ -105,6 +107,14 @@ impl<'a> Explainer<'a> {
             .findings
             .add(weight.rule, place, format!("{lead} {what} {}{category}{reason}", Quoted(name)))
             .with_severity(severity);
+        match cause {
+            Cause::NameNotKey(object) => _ = diagnostic.with_guess(span, object.key),
+            // A suggestion for an ability may leave out its choice.
+            Cause::Near(near, _) if name.contains('(') == near.contains('(') => {
+                _ = diagnostic.with_guess(span, near)
+            }
+            _ => {}
+        }
         match cause {
             Cause::NameNotKey(object) | Cause::OtherCategory(object) => {
                 _ = diagnostic.with_related(object.origin.place(object.name_span), "defined here")
@@ -248,6 +258,7 @@ pub(crate) fn name_suppliers(unresolved: &[Unresolved], everything: &World, find
         else {
             continue;
         };
+        diagnostic.fix = None;
         let book = object.listed.campaign().map_or("", |campaign| &campaign.key);
         let fault = diagnostic.message.split("; did you mean").next().unwrap_or_default();
         diagnostic.message =

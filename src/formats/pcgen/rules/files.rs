@@ -1,6 +1,6 @@
 //! Rules about a file's bytes and lines.
 
-use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
+use crate::diagnostic::{Fix, Quoted, Reporter, Rule, Severity};
 use crate::source::{Encoding, EndMark, Span};
 
 pub(super) const RULES: &[&Rule] = &[
@@ -39,7 +39,8 @@ pub(crate) fn check_encoding(reporter: &mut Reporter) {
     if source.storage.encoding.is_utf16() {
         reporter
             .add(&INVALID_UTF, Span::at(0), "the file is saved as UTF-16, not UTF-8, so PCGen cannot read it")
-            .with_help(ADVICE);
+            .with_help(ADVICE)
+            .fixed_by(Fix::saving_as(Encoding::Utf8));
     } else if source.storage.encoding != Encoding::Utf8 {
         let bytes = crate::source::Storage { bom: false, ..source.storage.clone() }
             .encode(&source.text, EndMark::Trails)
@@ -55,11 +56,13 @@ pub(crate) fn check_encoding(reporter: &mut Reporter) {
         reporter
             .add(&INVALID_UTF, span, message)
             .with_label(format!("{shown} in {}", source.storage.encoding))
-            .with_help(ADVICE);
+            .with_help(ADVICE)
+            .fixed_by(Fix::saving_as(Encoding::Utf8));
     } else if source.storage.bom {
         reporter
             .add(&BYTE_ORDER_MARK, Span::at(0), "the file begins with a byte-order mark (BOM)")
-            .with_help(ADVICE);
+            .with_help(ADVICE)
+            .fixed_by(Fix::saving_as(Encoding::Utf8));
     }
 }
 

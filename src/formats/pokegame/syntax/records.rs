@@ -118,6 +118,10 @@ impl TextSyntax for LineSyntax {
         lines::read(&source.text, TextEnd::AsWritten).iter().map(record).collect()
     }
 
+    fn is_verbatim(&self, record: &Record) -> bool {
+        matches!(record, Record::Text { .. } | Record::Unknown { .. })
+    }
+
     fn print<'a>(&self, record: &'a Record, out: &mut Pieces<'a>) {
         let list = |numbers: &[i32], out: &mut Pieces| {
             out.separated(",", numbers, |&number, out| _ = out.number(number));

@@ -1,0 +1,54 @@
+name: Release
+on:
+  push:
+    tags: ["v*"]
+permissions:
+  contents: read
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-14, target: aarch64-apple-darwin }
+          - { os: windows-2022, target: x86_64-pc-windows-msvc, suffix: .exe }
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      NAME: lorec-${{ github.ref_name }}-${{ matrix.target }}
+      PROGRAM: target/release/lorec${{ matrix.suffix }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo build --release --locked
+      - name: Try it
+        run: |
+          "$PROGRAM" check --deny-warnings corpus/makechar/saltmere corpus/cgu corpus/pokegame
+          "$PROGRAM" generate corpus/cgu --seed 1
+      - name: Pack it
+        run: |
+          mkdir -p "$NAME/completions" dist
+          cp "$PROGRAM" LICENSE README.md "$NAME"
+          "$PROGRAM" man > "$NAME/lorec.1"
+          for shell in bash zsh fish powershell; do "$PROGRAM" completions "$shell" > "$NAME/completions/lorec.$shell"; done
+          if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$NAME.zip" "$NAME"; else tar czf "dist/$NAME.tar.gz" "$NAME"; fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: |
+          sha256sum lorec-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes lorec-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,152 @@
+//! What the commands that change files share: their inputs, diffs and saving. Also `lorec fmt`.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::Args;
+
+use super::Outcome;
+use super::disk::Disk;
+use super::output::write_file;
+use super::reading::ReadingArgs;
+use super::terminal::Terminal;
+use crate::diagnostic::{counted, printable};
+use crate::driver::Change;
+use crate::source::{MAX_FILE_BYTES, Overlay, paths};
+use crate::syntax::physical_lines;
+use crate::{Files, Project};
+
+#[derive(Args)]
+pub(super) struct Inputs {
+    /// Files and folders, or `-` for standard input [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Read standard input as if it were this file
+    #[arg(long, value_name = "FILE")]
+    stdin_filename: Option<PathBuf>,
+    /// Pass over a named file of unknown kind, as in a folder
+    #[arg(long)]
+    skip_unknown: bool,
+}
+
+pub(super) struct Opened<'a> {
+    /// Holds standard input, if that is read.
+    files: Overlay<'a>,
+    paths: Vec<PathBuf>,
+    skips_unknown: bool,
+}
+
+impl Inputs {
+    pub fn open<'a>(&self, disk: &'a Disk) -> anyhow::Result<Opened<'a>> {
+        let (mut files, is_dash) = (Overlay::new(disk), |path: &PathBuf| path == Path::new("-"));
+        let mut paths = if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() };
+        if self.stdin_filename.is_some() || self.paths.iter().any(is_dash) {
+            if !self.paths.iter().all(is_dash) {
+                bail!("standard input cannot be read together with other paths");
+            }
+            let (name, mut bytes) = (self.stdin_filename.clone().unwrap_or("stdin".into()), Vec::new());
+            std::io::stdin()
+                .take(MAX_FILE_BYTES as u64 + 1)
+                .read_to_end(&mut bytes)
+                .context("cannot read standard input")?;
+            files.contents.insert(paths::absolute(disk.current_folder(), &name), bytes);
+            paths = vec![name];
+        }
+        Ok(Opened { files, paths, skips_unknown: self.skip_unknown })
+    }
+}
+
+impl Opened<'_> {
+    pub fn project(&self, reading: &ReadingArgs) -> anyhow::Result<Project<'_>> {
+        Ok(reading.project(&self.files, &self.paths)?.skipping_unknown(self.skips_unknown))
+    }
+
+    pub fn is_piped(&self) -> bool {
+        !self.files.contents.is_empty()
+    }
+
+    /// What came from standard input goes to standard output, and then no file is touched.
+    pub fn save(&self, changes: &[Change], terminal: Terminal) -> anyhow::Result<()> {
+        if let Some((path, unchanged)) = self.files.contents.first_key_value() {
+            let changed = changes.iter().find(|change| change.old.path == *path);
+            return terminal.print(|out| out.write_all(changed.map_or(unchanged, |change| &change.bytes)));
+        }
+        changes.iter().try_for_each(|change| write_file(&change.old.path, |out| out.write_all(&change.bytes)))
+    }
+}
+
+/// Where it goes to a file or a pipe it is a patch, in each file's own encoding and line ends.
+pub(super) fn print_diff(changes: &[Change], terminal: Terminal) -> anyhow::Result<()> {
+    terminal
+        .print(|out| changes.iter().try_for_each(|change| write_diff(change, terminal.is_interactive(), out)))
+}
+
+fn write_diff(Change { old, text, .. }: &Change, is_shown: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    let name = printable(&old.name);
+    writeln!(out, "--- {name}\n+++ {name}")?;
+    if old.text == *text {
+        return writeln!(out, "The text stays the same, and its encoding changes.");
+    }
+    let [before, after] =
+        [&old.text, text].map(|text| Vec::from_iter(physical_lines(text).map(|line| line.whole.of(text))));
+    let diff = similar::TextDiff::from_slices(&before, &after);
+    for hunk in diff.unified_diff().iter_hunks() {
+        writeln!(out, "{}", hunk.header())?;
+        for change in hunk.iter_changes() {
+            let content = change.value().trim_end_matches(['\r', '\n']);
+            let ending = change
+                .value()
+                .get(content.len()..)
+                .filter(|ending| *ending != "\r" && !is_shown)
+                .unwrap_or("\n");
+            let safe = Vec::from_iter(content.split('\t').map(printable)).join("\t");
+            let encoding = Some(old.storage.encoding).filter(|encoding| !is_shown && !encoding.is_utf16());
+            write!(out, "{}", change.tag())?;
+            out.write_all(
+                &encoding.and_then(|encoding| encoding.encode(&safe)).unwrap_or(safe.into_bytes()),
+            )?;
+            out.write_all(
+                if ending.is_empty() { "\n\\ No newline at end of file\n" } else { ending }.as_bytes(),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+#[derive(Args)]
+pub(super) struct FmtArgs {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Write nothing; name the files that would change, and exit with 1 if there are any
+    #[arg(long)]
+    check: bool,
+    /// The same, but print a diff
+    #[arg(long)]
+    diff: bool,
+    #[command(flatten, next_help_heading = "Reading")]
+    reading: ReadingArgs,
+}
+
+pub(super) fn fmt(args: &FmtArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let disk = Disk::new()?;
+    let opened = args.inputs.open(&disk)?;
+    let project = opened.project(&args.reading)?;
+    let (tidied, report) = terminal.working(&disk, || project.tidy())?;
+    let changes: Vec<Change> =
+        tidied.iter().filter_map(|(source, edits)| Change::new(source, edits, &source.storage)).collect();
+    let summary = format!("{} of {}", changes.len(), counted(report.files_checked(), "file"));
+    if args.diff {
+        print_diff(&changes, terminal)?;
+    } else if args.check {
+        terminal.print(|out| {
+            changes.iter().try_for_each(|change| writeln!(out, "{}", printable(&change.old.name)))
+        })?;
+    } else {
+        opened.save(&changes, terminal)?;
+        terminal.say(&format!("Reformatted {summary}."));
+        return Ok(Outcome::Clean);
+    }
+    terminal.say(&format!("Would reformat {summary}."));
+    Ok(Outcome::failing_if(!changes.is_empty()))
+}

@@ -1,0 +1,248 @@
+//! `lorec.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::diagnostic::{Diagnostic, Findings, Place, Rule, Severity};
+use crate::dice::Dialect;
+use crate::format::reading::read_text;
+use crate::format::settings::INVALID_CONFIG;
+use crate::formats::rule_named;
+use crate::source::{Encoding, EntryKind, TextPolicy, Workspace};
+
+pub(crate) const FILE_NAME: &str = "lorec.toml";
+
+/// Paths and patterns start from the file's own folder.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "lorec.toml")]
+pub(crate) struct Config {
+    /// Report only these rules.
+    select: Vec<RuleName>,
+    /// Do not report these rules.
+    ignore: Vec<RuleName>,
+    /// Files and folders that are never reported on or changed.
+    exclude: Vec<Pattern>,
+    /// The code page of files that are not Unicode.
+    pub encoding: Option<CodePage>,
+    /// How to read dice files.
+    pub dialect: Option<Dialect>,
+    /// Report only what this baseline does not hold.
+    pub baseline: Option<PathBuf>,
+    /// Fail on warnings too.
+    pub deny_warnings: bool,
+    /// Each rule's severity, in place of its own.
+    #[schemars(with = "BTreeMap<String, Level>")]
+    severity: BTreeMap<RuleName, Level>,
+    /// For each pattern, the rules that are not reported there.
+    #[schemars(with = "BTreeMap<String, Vec<String>>")]
+    per_path_ignores: BTreeMap<Pattern, Vec<RuleName>>,
+    pub pcgen: Pcgen,
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Pcgen {
+    /// The folder that holds PCGen's `data` and `system`.
+    pub root: Option<PathBuf>,
+    /// PCC files that are always loaded beside what is checked.
+    pub campaigns: Vec<PathBuf>,
+    /// Join a line that begins with a tab to the one before.
+    pub multi_line: bool,
+    /// Report equipment variables as errors.
+    pub stock: bool,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, clap::ValueEnum)]
+pub(crate) enum CodePage {
+    #[serde(rename = "cp437")]
+    Cp437,
+    #[serde(rename = "windows-1252", alias = "cp1252")]
+    #[value(name = "windows-1252", alias = "cp1252")]
+    Windows1252,
+}
+
+impl From<CodePage> for Encoding {
+    fn from(page: CodePage) -> Self {
+        match page {
+            CodePage::Cp437 => Self::Cp437,
+            CodePage::Windows1252 => Self::Windows1252,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+struct RuleName(String);
+
+impl TryFrom<String> for RuleName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        rule_named(&name).map(|_| Self(name))
+    }
+}
+
+impl std::borrow::Borrow<str> for RuleName {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+/// As in `.gitignore`: without a slash it matches a name at any depth, and a folder stands for all below it.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+struct Pattern {
+    text: String,
+    #[schemars(skip)]
+    globs: GlobSet,
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = globset::Error;
+
+    fn try_from(text: String) -> Result<Self, globset::Error> {
+        let slashed = text.replace('\\', "/");
+        let trimmed = slashed.trim_end_matches('/');
+        let anchored = if trimmed.contains('/') {
+            trimmed.trim_start_matches("./").trim_start_matches('/').to_owned()
+        } else {
+            format!("**/{trimmed}")
+        };
+        let mut globs = GlobSetBuilder::new();
+        for glob in [format!("{anchored}/**"), anchored] {
+            globs.add(GlobBuilder::new(&glob).case_insensitive(true).literal_separator(true).build()?);
+        }
+        Ok(Self { text, globs: globs.build()? })
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Eq for Pattern {}
+
+impl PartialOrd for Pattern {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Pattern {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.text.cmp(&other.text)
+    }
+}
+
+impl Config {
+    pub fn read(workspace: &Workspace, path: &Path) -> Result<Self, Vec<Diagnostic>> {
+        let mut findings = Findings::default();
+        let config = read_text(workspace, path, TextPolicy::UTF8, &mut findings).and_then(|source| {
+            let report = |fault: crate::syntax::Spanned<String>| {
+                _ = findings.add(&INVALID_CONFIG, Place::new(&source, fault.span), fault.node)
+            };
+            Some(Self {
+                folder: source.folder().to_owned(),
+                ..crate::syntax::toml(&source.text).map_err(report).ok()?
+            })
+        });
+        config.ok_or_else(|| findings.into_sorted())
+    }
+
+    fn matches(&self, pattern: &Pattern, path: &Path) -> bool {
+        path.strip_prefix(&self.folder).is_ok_and(|inner| pattern.globs.is_match(inner))
+    }
+
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.exclude.iter().any(|pattern| self.matches(pattern, path))
+    }
+
+    /// The rules that are not reported in this file.
+    pub fn ignored_in(&self, path: &Path) -> Vec<&str> {
+        let own = self.per_path_ignores.iter().filter(|(pattern, _)| self.matches(pattern, path));
+        own.flat_map(|(_, rules)| rules).map(|rule| rule.0.as_str()).collect()
+    }
+
+    pub fn selects(&self, rule: &Rule) -> bool {
+        let lists = |rules: &[RuleName]| rules.iter().any(|listed| listed.0 == rule.name);
+        let is_off = matches!(self.severity.get(rule.name), Some(Level::Off));
+        (self.select.is_empty() || lists(&self.select)) && !lists(&self.ignore) && !is_off
+    }
+
+    pub fn severity(&self, rule: &Rule) -> Option<Severity> {
+        match self.severity.get(rule.name)? {
+            Level::Off => None,
+            Level::Note => Some(Severity::Note),
+            Level::Warning => Some(Severity::Warning),
+            Level::Error => Some(Severity::Error),
+        }
+    }
+}
+
+/// Finds the configuration that applies to each file.
+#[derive(Debug, Default)]
+pub(crate) struct Configs {
+    /// That of the folder which holds all the inputs. It decides how files are read.
+    pub main: Arc<Config>,
+    /// By folder. `None` if `main` applies everywhere.
+    nearest: Option<Mutex<foldhash::HashMap<PathBuf, Arc<Config>>>>,
+    faults: Mutex<Vec<Diagnostic>>,
+}
+
+impl Configs {
+    pub fn only(config: Config) -> Self {
+        Self { main: Arc::new(config), ..Self::default() }
+    }
+
+    pub fn nearest_to(workspace: &Workspace, folder: &Path) -> Result<Self, Vec<Diagnostic>> {
+        let mut configs = Self { nearest: Some(Mutex::default()), ..Self::default() };
+        configs.main = configs.in_folder(workspace, folder);
+        let faults = configs.faults();
+        if faults.is_empty() { Ok(configs) } else { Err(faults) }
+    }
+
+    pub fn for_file(&self, workspace: &Workspace, path: &Path) -> Arc<Config> {
+        self.in_folder(workspace, path.parent().unwrap_or(path))
+    }
+
+    fn in_folder(&self, workspace: &Workspace, folder: &Path) -> Arc<Config> {
+        let Some(nearest) = &self.nearest else { return Arc::clone(&self.main) };
+        let known = || nearest.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(config) = known().get(folder) {
+            return Arc::clone(config);
+        }
+        let path = folder.join(FILE_NAME);
+        let config = if workspace.files.kind(&path).is_ok_and(|kind| kind == EntryKind::File) {
+            let keep = |faults| self.faults.lock().unwrap_or_else(PoisonError::into_inner).extend(faults);
+            Arc::new(Config::read(workspace, &path).map_err(keep).unwrap_or_default())
+        } else {
+            folder.parent().map(|parent| self.in_folder(workspace, parent)).unwrap_or_default()
+        };
+        known().insert(folder.to_owned(), Arc::clone(&config));
+        config
+    }
+
+    /// The mistakes in the files that were read so far.
+    pub fn faults(&self) -> Vec<Diagnostic> {
+        self.faults.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}

@@ -1,0 +1,188 @@
+//! Applies fixes until none is left, and takes back any that adds an error.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Error, Project, Report};
+use crate::diagnostic::{Diagnostic, Edit, Fix, Safety, Severity, edited};
+use crate::format::FileEdits;
+use crate::source::{EndMark, Overlay, Source, Storage};
+
+/// Each round costs a whole check. Real data settles in three.
+const MAX_CHECKS: usize = 100;
+
+/// A file before and after.
+pub(crate) struct Change {
+    pub old: Arc<Source>,
+    pub text: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Change {
+    /// `None` if the file's encoding cannot hold the new text.
+    pub fn new<'e>(
+        old: &Arc<Source>,
+        edits: impl IntoIterator<Item = &'e Edit>,
+        storage: &Storage,
+    ) -> Option<Self> {
+        let text = edited(&old.text, edits);
+        Some(Self { bytes: storage.encode(&text, EndMark::Trails).ok()?, text, old: Arc::clone(old) })
+    }
+}
+
+pub(crate) struct Fixed {
+    pub changes: Vec<Change>,
+    pub count: usize,
+    /// Of the files as they are afterwards.
+    pub report: Report,
+}
+
+/// Stays the same while other lines are edited.
+type FixKey = (PathBuf, &'static str, u32, Vec<String>, u32);
+
+fn key(found: &Diagnostic, fix: &Fix) -> FixKey {
+    let texts = fix.edits.iter().map(|edit| edit.text.clone()).collect();
+    (found.place.source.path.clone(), found.rule.name, found.start().line, texts, found.start().column)
+}
+
+/// The fixes that can be made together, for findings in order of file and position.
+fn compatible<'d>(
+    candidates: impl Iterator<Item = (&'d Diagnostic, &'d Fix)>,
+) -> Vec<(&'d Diagnostic, &'d Fix)> {
+    let mut taken: HashMap<&Path, BTreeMap<u32, u32>> = HashMap::default();
+    let fits = |(found, fix): &(&'d Diagnostic, &Fix)| {
+        let spans = taken.entry(&found.place.source.path).or_default();
+        let is_free = |edit: &Edit| {
+            spans.range(..=edit.span.end).next_back().is_none_or(|(_, &end)| end < edit.span.start)
+        };
+        let fits = fix.edits.iter().all(is_free);
+        spans.extend(fix.edits.iter().filter(|_| fits).map(|edit| (edit.span.start, edit.span.end)));
+        fits
+    };
+    candidates.filter(fits).collect()
+}
+
+fn changes(batch: &[(&Diagnostic, &Fix)]) -> Vec<Option<Change>> {
+    let change = |fixes: &[(&Diagnostic, &Fix)]| {
+        let source = &fixes.first()?.0.place.source;
+        let mut edits: Vec<&Edit> = fixes.iter().flat_map(|(_, fix)| &fix.edits).collect();
+        edits.sort_by_key(|edit| edit.span);
+        let saved_as =
+            |encoding| Storage { trailer: source.storage.trailer.clone(), ..Storage::plain(encoding) };
+        Change::new(
+            source,
+            edits,
+            &fixes.iter().find_map(|(_, fix)| fix.encoding).map_or(source.storage.clone(), saved_as),
+        )
+    };
+    batch.chunk_by(|a, b| a.0.place.source.path == b.0.place.source.path).map(change).collect()
+}
+
+/// For each file and rule, the lines of its errors.
+fn errors(report: &Report) -> HashMap<(&Path, &'static str), Vec<u32>> {
+    let mut all: HashMap<_, Vec<u32>> = HashMap::default();
+    for found in
+        report.diagnostics.iter().chain(&report.hidden).filter(|found| found.severity == Severity::Error)
+    {
+        all.entry((found.place.source.path.as_path(), found.rule.name)).or_default().push(found.start().line);
+    }
+    all
+}
+
+/// The lines that have more errors of some rule. `None` if no rule has more errors in any file.
+fn added_errors(before: &Report, after: &Report) -> Option<HashSet<(PathBuf, u32)>> {
+    let (before, mut lines) = (errors(before), None);
+    for (key, now) in
+        errors(after).into_iter().filter(|(key, now)| now.len() > before.get(key).map_or(0, Vec::len))
+    {
+        let mut excess: HashMap<u32, i64> = HashMap::default();
+        now.iter().for_each(|&line| *excess.entry(line).or_default() += 1);
+        before.get(&key).into_iter().flatten().for_each(|&line| *excess.entry(line).or_default() -= 1);
+        let worse =
+            excess.into_iter().filter(|&(_, excess)| excess > 0).map(|(line, _)| (key.0.to_owned(), line));
+        lines.get_or_insert_with(HashSet::default).extend(worse);
+    }
+    lines
+}
+
+impl Project<'_> {
+    /// `wanted` picks the findings to fix. Nothing is written.
+    pub(crate) fn fix(
+        &self,
+        most: Safety,
+        wanted: impl Fn(&Report) -> Vec<&Diagnostic>,
+    ) -> Result<Fixed, Error> {
+        let (mut files, mut report) = (Overlay::new(self.files), self.check()?);
+        let mut all: BTreeMap<PathBuf, Change> = BTreeMap::new();
+        let (mut refused, mut count, mut limit) = (HashSet::<FixKey>::default(), 0, usize::MAX);
+        for _ in 0..MAX_CHECKS {
+            let offered =
+                wanted(&report).into_iter().filter_map(|found| Some((found, found.fix.as_deref()?)));
+            let mut batch = compatible(
+                offered.filter(|(found, fix)| fix.safety <= most && !refused.contains(&key(found, fix))),
+            );
+            batch.truncate(limit);
+            if batch.is_empty() {
+                break;
+            }
+            let made = changes(&batch).into_iter().collect::<Option<Vec<Change>>>();
+            let mut trial = Overlay { contents: files.contents.clone(), ..files };
+            trial
+                .contents
+                .extend(made.iter().flatten().map(|change| (change.old.path.clone(), change.bytes.clone())));
+            let after = Project { files: &trial, ..self.clone() }.check()?;
+            let worse = added_errors(&report, &after);
+            let Some(made) = made.filter(|_| worse.is_none()) else {
+                let worse = worse.unwrap_or_default();
+                let is_to_blame = |(found, _): &&(&Diagnostic, _)| {
+                    batch.len() == 1 || worse.contains(&(found.place.source.path.clone(), found.start().line))
+                };
+                let blamed: Vec<FixKey> =
+                    batch.iter().filter(is_to_blame).map(|(found, fix)| key(found, fix)).collect();
+                // An error on another line has its cause in one half of the batch.
+                limit = if blamed.is_empty() { batch.len() / 2 } else { usize::MAX };
+                refused.extend(blamed);
+                continue;
+            };
+            count += batch.len();
+            limit = limit.saturating_mul(2);
+            for change in made {
+                let old = all
+                    .remove(&change.old.path)
+                    .map_or_else(|| Arc::clone(&change.old), |earlier| earlier.old);
+                all.insert(old.path.clone(), Change { old, ..change });
+            }
+            (files, report) = (trial, after);
+        }
+        Ok(Fixed { changes: all.into_values().collect(), count, report })
+    }
+
+    /// The edits that give each file canonical layout. Lines with an error or a warning are left alone.
+    pub(crate) fn tidy(&self) -> Result<(Vec<FileEdits>, Report), Error> {
+        let run = self.run(crate::format::Goal::Tidy)?;
+        let problems = run
+            .report
+            .diagnostics
+            .iter()
+            .chain(&run.report.hidden)
+            .filter(|found| found.severity > Severity::Note);
+        let broken: HashSet<(&Path, u32)> =
+            problems.map(|found| (found.place.source.path.as_path(), found.start().line)).collect();
+        let mut tidied: Vec<_> = run.outputs.into_iter().flat_map(|(_, compiled)| compiled.tidied).collect();
+        for (source, edits) in &mut tidied {
+            edits.retain(|edit| {
+                !broken.contains(&(source.path.as_path(), source.line_number(edit.span.start)))
+            });
+        }
+        let checked: HashSet<&Path> = run.report.checked.iter().map(|source| source.path.as_path()).collect();
+        tidied.retain(|(source, edits)| {
+            !edits.is_empty()
+                && checked.contains(source.path.as_path())
+                && !crate::format::reading::is_binary(source)
+        });
+        Ok((tidied, run.report))
+    }
+}

@@ -1,0 +1,103 @@
+//! The output formats of GitHub Actions, GitLab Code Quality and JUnit.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use serde_json::json;
+
+use crate::diagnostic::{Diagnostic, Identity, Severity, printable, short_hash};
+
+/// The message with its note and help, a line for each.
+pub(super) fn full_text(diagnostic: &Diagnostic) -> String {
+    let extras = [("note", diagnostic.note.as_deref()), ("help", diagnostic.help())];
+    let extras =
+        extras.into_iter().filter_map(|(word, text)| Some(format!("\n{word}: {}", printable(text?))));
+    [printable(&diagnostic.message).into_owned()].into_iter().chain(extras).collect()
+}
+
+pub(super) fn render_github(diagnostic: &Diagnostic, _color: bool, out: &mut Vec<u8>) -> io::Result<()> {
+    // The runner also takes `##[` anywhere in a line for a command.
+    let data = |text: &str| {
+        text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "# #[")
+    };
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let level = if diagnostic.severity == Severity::Note { "notice" } else { diagnostic.severity.word() };
+    let (file, start, end) = (printable(diagnostic.file()), diagnostic.start(), diagnostic.end());
+    // GitHub refuses columns on a span of several lines.
+    let columns = if start.line == end.line {
+        format!(",col={},endColumn={}", start.column, end.column)
+    } else {
+        String::new()
+    };
+    let place = format!("file={},line={},endLine={}{columns}", property(&file), start.line, end.line);
+    let message = data(&format!("{file}:{}:{}: {}", start.line, start.column, full_text(diagnostic)));
+    writeln!(out, "::{level} title=lorec ({}),{place}::{message}", diagnostic.rule.name)
+}
+
+/// Unique, and the same when lines move.
+pub(super) fn fingerprints(diagnostics: &[&Diagnostic]) -> Vec<String> {
+    let mut seen: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
+    let fingerprint = |(found, Identity { record, text, .. }): (&&Diagnostic, Identity)| {
+        let key = [found.file(), found.rule.name, &record, &text].join("\0");
+        let earlier = *seen.entry(key.clone()).and_modify(|count| *count += 1).or_default();
+        short_hash(&format!("{key}\0{earlier}"), 16)
+    };
+    diagnostics.iter().zip(Identity::of_all(diagnostics)).map(fingerprint).collect()
+}
+
+pub(super) fn write_gitlab(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(b"[")?;
+    for (index, (found, fingerprint)) in diagnostics.iter().zip(fingerprints(diagnostics)).enumerate() {
+        let severity = match found.severity {
+            Severity::Error => "major",
+            Severity::Warning => "minor",
+            Severity::Note => "info",
+        };
+        let issue = json!({
+            "check_name": found.rule.name,
+            "description": printable(&found.message),
+            "severity": severity,
+            "fingerprint": fingerprint,
+            "location": {"path": found.file(), "lines": {"begin": found.start().line, "end": found.end().line}},
+        });
+        write!(out, "{}\n  {issue}", if index == 0 { "" } else { "," })?;
+    }
+    out.write_all(b"\n]\n")
+}
+
+/// A suite for each file, and a failing case for each error or warning. A note is a case that passes.
+pub(super) fn write_junit(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Result<()> {
+    // XML has no way to write these two.
+    let text = |text: &str| text.replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
+    let mut report = Report::new("lorec");
+    for file in diagnostics.chunk_by(|a, b| a.file() == b.file()) {
+        let name = text(&printable(file.first().map_or("", |first| first.file())));
+        let mut suite = TestSuite::new(name.as_str());
+        for found in file {
+            let (start, mut status) = (found.start(), TestCaseStatus::success());
+            let description = text(&format!("{name}:{}:{}: {}", start.line, start.column, full_text(found)));
+            if found.severity > Severity::Note {
+                status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+                status
+                    .set_message(text(&printable(&found.message)))
+                    .set_type(found.severity.word())
+                    .set_description(description.as_str());
+            }
+            let mut case =
+                TestCase::new(format!("{} at {}:{}", found.rule.name, start.line, start.column), status);
+            case.set_classname(name.as_str());
+            if found.severity == Severity::Note {
+                case.set_system_out(description);
+            }
+            suite.add_test_case(case);
+        }
+        report.add_test_suite(suite);
+    }
+    // Some readers take a report without any case for a failure.
+    if diagnostics.is_empty() {
+        let mut suite = TestSuite::new("lorec");
+        suite.add_test_case(TestCase::new("no problems", TestCaseStatus::success()));
+        report.add_test_suite(suite);
+    }
+    out.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())
+}

@@ -1,0 +1,92 @@
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::shared;
+use crate::support::*;
+
+const RSRD: &str = "data/35e/wizards_of_the_coast/rsrd/_revised_system_reference_document.pcc";
+
+fn errors(folder: &Path) -> usize {
+    diagnostics(folder, &[]).iter().filter(|found| found["severity"] == "error").count()
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn a_baseline_of_real_data_reports_only_the_new_mistake() {
+    let copy = copy_of(&shared("corpus/pcgen"));
+    assert_eq!(lorec_in(copy.path(), &["check", "--write-baseline"]).status, 0);
+    let mut planted = None;
+    for (path, mut bytes) in tree(&copy.path().join("data"))
+        .into_iter()
+        .filter(|(path, _)| path.extension().is_some_and(|end| end == "lst"))
+    {
+        let start = if bytes.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
+        bytes.splice(start..start, *b"# moved\n\n");
+        if planted.is_none() && path.ends_with("rsrd_equip_general.lst") {
+            bytes.extend(b"\nNew Oar\tCOTS:2\n");
+            planted = Some(path.clone());
+        }
+        std::fs::write(copy.path().join("data").join(path), bytes).unwrap();
+    }
+    let found = diagnostics(copy.path(), &["--baseline", "lorec-baseline.json"]);
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|found| &found["message"])),
+        ["unknown tag `COTS`; did you mean `COST`?"]
+    );
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn fixing_real_data_settles_and_adds_no_error() {
+    let copy = copy_of(&shared("corpus"));
+    let (original, before) = (tree(copy.path()), errors(copy.path()));
+    lorec_in(copy.path(), &["check", "--fix", "--statistics"]);
+    let fixed = tree(copy.path());
+    lorec_in(copy.path(), &["check", "--fix", "--statistics"]);
+    assert!(fixed != original && tree(copy.path()) == fixed && errors(copy.path()) < before);
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn formatting_real_data_keeps_its_meaning() {
+    let copy = copy_of(&shared("corpus"));
+    let converted = || lorec_in(copy.path(), &["convert", "."]).stdout;
+    let before = converted();
+    assert!(!lorec_in(copy.path(), &["fmt"]).stderr.contains(" 0 of"));
+    assert_eq!(lorec_in(copy.path(), &["fmt", "--check"]).stdout, "");
+    assert!(converted() == before);
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn the_documented_query_finds_cheap_weapons() {
+    let page = std::fs::read_to_string(repository().join("docs/data.md")).unwrap();
+    let sql = page.split("```sql").nth(1).unwrap().split("```").next().unwrap();
+    let names = crate::data::query(&shared("corpus/pcgen"), RSRD, sql);
+    let place = |name: &str| names.iter().position(|own| own == name);
+    assert!(place("Dagger").unwrap() < place("Morningstar").unwrap() && place("Longsword").is_none());
+}
+
+/// Python's own XML reader, and the schema that Microsoft's SARIF tools for npm carry.
+#[test]
+#[ignore = "needs Python and the SARIF schema"]
+fn reports_are_read_by_other_programs() {
+    let report = |format| lorec(&["check", "corpus", "--output-format", format]);
+    let schema: Value =
+        serde_json::from_slice(&std::fs::read(std::env::var("LOREC_SARIF_SCHEMA").unwrap()).unwrap())
+            .unwrap();
+    let (validator, mut sarif) = (jsonschema::validator_for(&schema).unwrap(), report("sarif").json());
+    validator.validate(&sarif).unwrap_or_else(|error| panic!("{error}"));
+    sarif["runs"][0]["results"][0]["level"] = "fatal".into();
+    assert!(!validator.is_valid(&sarif));
+
+    let folder =
+        folder_with(&[("junit.xml", report("junit").stdout), ("gitlab.json", report("gitlab").stdout)]);
+    let script = "import json, xml.etree.ElementTree as x; \
+                  print(len(x.parse('junit.xml').findall('.//testcase')), len({i['fingerprint'] for i in json.load(open('gitlab.json'))}))";
+    let mut python = std::process::Command::new("python3");
+    python.current_dir(folder.path()).args(["-c", script]);
+    let count = diagnostics(repository(), &["corpus"]).len();
+    assert_eq!(run(python).stdout.trim(), format!("{count} {count}"));
+}
