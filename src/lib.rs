@@ -22,6 +22,7 @@ mod export;
 mod format;
 mod formats;
 mod ir;
+mod lsp;
 mod report;
 mod source;
 mod syntax;

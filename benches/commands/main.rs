@@ -2,6 +2,7 @@
 
 mod cgu;
 mod dice;
+mod lsp;
 mod makechar;
 mod measure;
 mod pcgen;
@@ -10,8 +11,13 @@ use std::path::PathBuf;
 
 type Group = fn(&std::path::Path) -> anyhow::Result<()>;
 
-const GROUPS: &[(&str, Group)] =
-    &[("makechar", makechar::run), ("pcgen", pcgen::run), ("cgu", cgu::run), ("dice", dice::run)];
+const GROUPS: &[(&str, Group)] = &[
+    ("makechar", makechar::run),
+    ("pcgen", pcgen::run),
+    ("cgu", cgu::run),
+    ("dice", dice::run),
+    ("lsp", lsp::run),
+];
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> =

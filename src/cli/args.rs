@@ -87,6 +87,13 @@ pub(super) enum Command {
     /// Print the JSON Schema of an output
     #[command(after_help = "Example:\n  lorec schema diagnostics")]
     Schema(SchemaArgs),
+    /// Serve an editor, on standard input and output
+    #[command(after_help = "Example, as an editor's command:\n  lorec lsp")]
+    Lsp {
+        /// Some editors pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a script that completes lorec's commands in a shell
     #[command(
         after_help = "Example:\n  lorec completions bash > ~/.local/share/bash-completion/completions/lorec"

@@ -1,4 +1,4 @@
-//! The command line: the only code that touches the disk, the terminal or the environment.
+//! The command line: with the language server, the only code that touches the disk, the terminal or the environment.
 
 mod args;
 mod cgu;
@@ -43,6 +43,12 @@ impl Outcome {
     }
 }
 
+/// The protocol asks for status 1 if the editor did not shut the server down first.
+fn serve_editor() -> anyhow::Result<Outcome> {
+    let was_shut_down = crate::lsp::serve(&disk::Disk::new()?, std::io::stdin(), &mut std::io::stdout())?;
+    Ok(Outcome::failing_if(!was_shut_down))
+}
+
 /// Runs `lorec` with this process's arguments. The status is 0 for no errors, 1 if errors were found,
 /// and 2 if the command could not run.
 pub fn run_command_line() -> ExitCode {
@@ -66,6 +72,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Explain(args) => explain::explain(&args, terminal),
         Command::Schema(args) => explain::schema(&args, terminal),
         Command::Completions { shell } => explain::completions(shell, terminal),
+        Command::Lsp { stdio: _ } => serve_editor(),
         Command::Man => explain::man(terminal),
     };
     match outcome {

@@ -5,6 +5,7 @@ pub(crate) mod config;
 mod conversion;
 pub(crate) mod difference;
 mod discovery;
+mod editing;
 mod fixing;
 mod rebuild;
 pub(crate) mod schema;
@@ -28,7 +29,7 @@ pub(crate) use show::Shown;
 use crate::diagnostic::{Diagnostic, Findings, Rule, Severity};
 use crate::dice::Dialect;
 use crate::format::{Compiled, Export, Format, Goal, Job, Options, Refusal, Tool, reading};
-use crate::source::{Encoding, EntryKind, Files, Source, Workspace, paths};
+use crate::source::{Cache, Encoding, EntryKind, Files, Source, Workspace, paths};
 use config::{Config, Configs};
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
@@ -70,6 +71,7 @@ pub struct Project<'a> {
     select: Vec<&'static Rule>,
     ignore: Vec<&'static Rule>,
     skips_unknown: bool,
+    cache: Option<Arc<Cache>>,
 }
 
 /// What a check found.
@@ -79,6 +81,7 @@ pub struct Report {
     /// By the configuration, or by the choice of rules.
     hidden: Vec<Diagnostic>,
     checked: Vec<Arc<Source>>,
+    context: Vec<PathBuf>,
 }
 
 impl Report {
@@ -94,6 +97,11 @@ impl Report {
 
     pub(crate) fn checked_paths(&self) -> impl Iterator<Item = &Path> {
         self.checked.iter().map(|source| source.path.as_path())
+    }
+
+    /// The diagnostics, and the genres, campaigns or projects that were their context.
+    pub(crate) fn into_parts(self) -> (Vec<Diagnostic>, Vec<PathBuf>) {
+        (self.diagnostics, self.context)
     }
 
     /// Whether any diagnostic is an error.
@@ -124,6 +132,7 @@ impl<'a> Project<'a> {
             select: Vec::new(),
             ignore: Vec::new(),
             skips_unknown: false,
+            cache: None,
         }
     }
 
@@ -280,7 +289,9 @@ impl<'a> Project<'a> {
     fn bare_workspace(&self) -> Workspace<'a> {
         let all_absolute = !self.paths.is_empty() && self.paths.iter().all(|path| path.is_absolute());
         let code_page = self.code_page.filter(|page| matches!(page, Encoding::Cp437 | Encoding::Windows1252));
-        Workspace::new(self.files, code_page, all_absolute)
+        let mut workspace = Workspace::new(self.files, code_page, all_absolute);
+        workspace.cache.clone_from(&self.cache);
+        workspace
     }
 
     fn workspace(&self) -> Result<Workspace<'a>, Failure> {
@@ -307,11 +318,12 @@ impl<'a> Project<'a> {
         };
         let mut outputs: Vec<_> =
             found.inputs.into_par_iter().map(compile).collect::<Result<_, Failure>>()?;
-        let mut checked = Vec::new();
+        let (mut checked, mut context) = (Vec::new(), Vec::new());
         for (format, compiled) in &mut outputs {
             mute_binary_files(compiled);
             suppression::apply(compiled, format.comment_marks());
             findings.append(std::mem::take(&mut compiled.findings));
+            context.append(&mut compiled.context);
             checked.extend(
                 compiled.checked.iter().filter(|source| !self.excludes(&workspace, &source.path)).cloned(),
             );
@@ -319,7 +331,7 @@ impl<'a> Project<'a> {
         findings.append(self.configs.faults().into());
         let mut diagnostics = findings.into_sorted();
         let hidden = self.apply_configuration(&workspace, &mut diagnostics);
-        Ok(Run { report: Report { diagnostics, hidden, checked }, outputs, folders: found.folders })
+        Ok(Run { report: Report { diagnostics, hidden, checked, context }, outputs, folders: found.folders })
     }
 
     fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {

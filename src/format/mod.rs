@@ -1,5 +1,6 @@
 //! What a format supplies, and what it is given. The formats themselves are in `formats`.
 
+pub(crate) mod editing;
 pub(crate) mod reading;
 pub(crate) mod settings;
 pub(crate) mod table;
@@ -18,7 +19,7 @@ use crate::ir::{Fields, Fragment, RebuildError};
 use crate::source::{Source, Workspace};
 use table::Row;
 
-pub(crate) trait Format: Sync {
+pub(crate) trait Format: editing::Editing {
     /// The `format` field in JSON.
     fn name(&self) -> &'static str;
 
@@ -178,6 +179,8 @@ pub(crate) struct Compiled {
     pub findings: Findings,
     /// The files reported on. Others may have been read as context.
     pub checked: Vec<Arc<Source>>,
+    /// The genres, campaigns or projects that were loaded as context for an input.
+    pub context: Vec<PathBuf>,
     /// Outlines or lossless files, as the goal asks.
     pub files: Vec<ExportedFile>,
     pub entities: Vec<ExportedEntity>,
@@ -228,6 +231,7 @@ impl FromIterator<Compiled> for Compiled {
         for mut part in parts {
             all.findings.append(part.findings);
             all.checked.append(&mut part.checked);
+            all.context.append(&mut part.context);
             all.tidied.append(&mut part.tidied);
             all.files.append(&mut part.files);
             all.entities.append(&mut part.entities);

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::diagnostic::{Diagnostic, Identity, Severity, printable, short_hash};
 
 /// The message with its note and help, a line for each.
-pub(super) fn full_text(diagnostic: &Diagnostic) -> String {
+pub(crate) fn full_text(diagnostic: &Diagnostic) -> String {
     let extras = [("note", diagnostic.note.as_deref()), ("help", diagnostic.help())];
     let extras =
         extras.into_iter().filter_map(|(word, text)| Some(format!("\n{word}: {}", printable(text?))));

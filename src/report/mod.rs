@@ -16,6 +16,7 @@ use std::io::{self, Write};
 
 use rayon::prelude::*;
 
+pub(crate) use ci::full_text;
 pub(crate) use json::schema as diagnostics_schema;
 
 use crate::diagnostic::{Diagnostic, Severity, counted};

@@ -41,6 +41,10 @@ impl LineIndex {
         self.starts.partition_point(|&start| start <= offset) as u32
     }
 
+    pub fn start_of(&self, line: u32) -> Option<u32> {
+        self.starts.get(line.checked_sub(1)? as usize).copied()
+    }
+
     pub fn position(&self, text: &str, offset: u32) -> Position {
         let line = self.line_number(offset);
         let start = self.starts.get(line as usize - 1).copied().unwrap_or(0);

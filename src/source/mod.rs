@@ -1,5 +1,6 @@
 //! Files as text: decoding, positions, and the one trait through which the core reads.
 
+mod cache;
 mod encoding;
 mod files;
 mod lines;
@@ -12,6 +13,7 @@ mod workspace;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub(crate) use cache::Cache;
 pub use encoding::Encoding;
 pub use files::{EntryKind, Files, FolderEntry, MemoryFiles};
 pub use lines::Position;
@@ -64,6 +66,11 @@ impl Source {
     /// The line that holds `offset`, without its line end.
     pub fn line_around(&self, offset: u32) -> Span {
         self.lines().line_around(&self.text, offset)
+    }
+
+    /// The line with this number, from 1, without its line end.
+    pub fn line(&self, number: u32) -> Option<Span> {
+        self.lines().start_of(number).map(|start| self.line_around(start))
     }
 
     fn lines(&self) -> &LineIndex {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::{Encoding, EntryKind, Files, FolderEntry, Source, Storage, TextPolicy, paths};
+use super::{Cache, Encoding, EntryKind, Files, FolderEntry, Source, Storage, TextPolicy, paths};
 
 /// Forty times the largest real file known.
 const MAX_FILE_MIB: usize = 128;
@@ -25,7 +25,8 @@ pub(crate) enum LoadError {
 pub(crate) struct Workspace<'a> {
     pub files: &'a dyn Files,
     /// Replaces each format's own code page.
-    code_page: Option<Encoding>,
+    pub code_page: Option<Encoding>,
+    pub cache: Option<Arc<Cache>>,
     /// Paths are shown the way they were given.
     show_absolute_paths: bool,
     listings: Mutex<HashMap<PathBuf, Arc<Listing>>>,
@@ -39,7 +40,7 @@ pub(crate) struct Listing {
 
 impl<'a> Workspace<'a> {
     pub fn new(files: &'a dyn Files, code_page: Option<Encoding>, show_absolute_paths: bool) -> Self {
-        Self { files, code_page, show_absolute_paths, listings: Mutex::default() }
+        Self { files, code_page, cache: None, show_absolute_paths, listings: Mutex::default() }
     }
 
     pub fn load_bytes(&self, path: &Path) -> Result<Vec<u8>, LoadError> {

@@ -123,12 +123,16 @@ fn guesses_need_their_flag_and_no_fix_adds_an_error() {
     let folder = folder_with(&[
         ("m.pcc", &b"GAMEMODE:Fen\nSTAT:s.lst\nEQUIPMENT:g.lst\n"[..]),
         ("s.lst", b"Brawn\tKEY:STR\n"),
-        ("g.lst", b"Paddle\nCaf\xE9\tBASEITEM:Padle\nPole\tTYPE:Goods  BASEITEM:Nothing\nRaft\tTYPE:Goods  KEY:Float\nSail\tBASEITEM:Raft\n"),
+        ("g.lst", b"Paddle\nCaf\xE9\tBASEITEM:Padle\nRaft\tkey:Float\nSail\tBASEITEM:Raft\n"),
     ]);
+    let before = std::fs::read(folder.path().join("g.lst")).unwrap();
+    lorec_in(folder.path(), &["check", "--fix"]);
+    assert_eq!(std::fs::read(folder.path().join("g.lst")).unwrap(), before);
+    // Mending `key` would leave the sail without its base.
     lorec_in(folder.path(), &["check", "--fix", "--unsafe-fixes"]);
     assert_eq!(
         std::fs::read_to_string(folder.path().join("g.lst")).unwrap(),
-        "Paddle\nCafé\tBASEITEM:Paddle\nPole\tTYPE:Goods  BASEITEM:Nothing\nRaft\tTYPE:Goods  KEY:Float\nSail\tBASEITEM:Raft\n"
+        "Paddle\nCafé\tBASEITEM:Paddle\nRaft\tkey:Float\nSail\tBASEITEM:Raft\n"
     );
 }
 

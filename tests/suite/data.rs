@@ -20,7 +20,7 @@ fn references_join_the_tables_of_every_format() {
     assert_eq!(
         query(repository(), "corpus", sql),
         [
-            "Knot Master>pcgen Steady Hand",
+            "Knot Master>pcgen Ropework",
             "Old Gruk>cgu HALF-ORC",
             "Reed Marsh>pokegame project.txt",
             "Stilt Fishing>makechar Punting"

@@ -14,6 +14,7 @@ const LAYERS: &[&str] = &[
     "report",
     "export",
     "driver",
+    "lsp",
     "cli",
 ];
 const OUTSIDE_WORLD: &[&str] =
@@ -48,8 +49,8 @@ fn modules_use_only_the_layers_below_them() {
 }
 
 #[test]
-fn only_the_command_line_touches_the_outside_world() {
-    for (path, code) in product_code().into_iter().filter(|(path, _)| path[0] != "cli") {
+fn only_the_command_line_and_the_server_touch_the_outside_world() {
+    for (path, code) in product_code().into_iter().filter(|(path, _)| path[0] != "cli" && path[0] != "lsp") {
         for name in OUTSIDE_WORLD {
             assert!(!code.contains(name), "{path:?} uses {name}");
         }

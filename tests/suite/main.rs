@@ -12,6 +12,7 @@ mod docs;
 mod eval;
 mod grammars;
 mod layers;
+mod lsp;
 mod makechar;
 mod pokegame;
 mod support;

@@ -8,6 +8,7 @@
 mod checks;
 pub(crate) mod data;
 pub(crate) mod descriptions;
+mod editing;
 pub(crate) mod eval;
 pub(crate) mod files;
 pub(crate) mod ids;

@@ -1,5 +1,6 @@
 //! Files of dice specifiers, one on each line.
 
+mod editing;
 pub(crate) mod lines;
 
 use std::path::Path;

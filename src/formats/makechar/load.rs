@@ -11,14 +11,14 @@ use super::print::DOS_TEXT;
 use super::rules::{genres, lines};
 use super::{DATA, GENRE, genre_by_content, lower};
 use crate::diagnostic::{Findings, Reporter};
-use crate::format::reading::read_text;
+use crate::format::reading::{read_lowered, read_text};
 use crate::format::{Found, Job};
-use crate::source::{Source, Workspace, paths};
+use crate::source::{Workspace, paths};
 
 /// Everything that a run reads.
 pub(super) struct Library {
     genres: Vec<ListedGenres>,
-    data: BTreeMap<PathBuf, DataFile>,
+    data: BTreeMap<PathBuf, Arc<DataFile>>,
     /// Data files that are inputs, but in none of the genres that are inputs.
     loose: BTreeSet<PathBuf>,
 }
@@ -63,7 +63,12 @@ impl Library {
 
         let needed: BTreeSet<PathBuf> =
             genres.iter().flat_map(ListedGenres::members).chain(&loose).cloned().collect();
-        let data = read_all(job.workspace, &needed, lower::lower_data, findings);
+        let data = read_all(&needed, findings, |path, findings| {
+            read_lowered(job.workspace, path, DOS_TEXT, DATA, findings, |source, findings| {
+                lines::check_encoding(&mut Reporter { source, findings });
+                lower::lower_data(source, findings)
+            })
+        });
         Self { genres, data: data.into_iter().map(|file| (file.source.path.clone(), file)).collect(), loose }
     }
 
@@ -78,7 +83,7 @@ impl Library {
         members
             .chain(&self.loose)
             .filter(|&path| seen.insert(path))
-            .filter_map(|path| self.data.get(path))
+            .filter_map(|path| self.data.get(path).map(Arc::as_ref))
             .collect()
     }
 
@@ -89,6 +94,14 @@ impl Library {
             inputs.into_iter().flat_map(ListedGenres::members).chain(&self.loose).collect();
         let read = context.into_iter().flat_map(|listed| listed.members().chain([&listed.file.source.path]));
         read.filter(move |path| !asked_for.contains(path)).map(PathBuf::as_path)
+    }
+
+    pub fn context_genres(&self) -> Vec<PathBuf> {
+        self.genres
+            .iter()
+            .filter(|listed| !listed.is_input)
+            .map(|listed| listed.file.source.path.clone())
+            .collect()
     }
 
     /// Each file in every genre that names it, and alone only if none does.
@@ -166,18 +179,13 @@ impl<'a> Unit<'a> {
 }
 
 fn read_all<T: Send>(
-    workspace: &Workspace,
     paths: &BTreeSet<PathBuf>,
-    lower: impl Fn(&Arc<Source>, &mut Findings) -> T + Sync,
     findings: &mut Findings,
+    read: impl Fn(&Path, &mut Findings) -> Option<T> + Sync,
 ) -> Vec<T> {
     let read = |path: &PathBuf| {
         let mut findings = Findings::default();
-        let file = read_text(workspace, path, DOS_TEXT, &mut findings).map(|source| {
-            lines::check_encoding(&mut Reporter { source: &source, findings: &mut findings });
-            lower(&source, &mut findings)
-        });
-        (file, findings)
+        (read(path, &mut findings), findings)
     };
     let (files, found): (Vec<_>, Vec<_>) = paths.par_iter().map(read).unzip();
     findings.append(found.into_iter().collect());
@@ -190,7 +198,9 @@ fn read_genres(
     is_input: bool,
     findings: &mut Findings,
 ) -> Vec<ListedGenres> {
-    let read = |source: &Arc<Source>, findings: &mut Findings| {
+    read_all(paths, findings, |path, findings| {
+        let source = &read_text(workspace, path, DOS_TEXT, findings)?;
+        lines::check_encoding(&mut Reporter { source, findings });
         let file = lower::lower_genre(source, findings);
         let locate_all = |genre: &Genre| {
             let is_data = |path: &PathBuf| !paths.contains(path) && !paths::has_extension(path, GENRE);
@@ -202,9 +212,8 @@ fn read_genres(
             genres::check_listed_files(genre, &located, workspace, &mut Reporter { source, findings });
             located
         };
-        ListedGenres { paths: file.genres.iter().map(locate_all).collect(), file, is_input }
-    };
-    read_all(workspace, paths, read, findings)
+        Some(ListedGenres { paths: file.genres.iter().map(locate_all).collect(), file, is_input })
+    })
 }
 
 /// DOS cuts a name to eight characters, so a real index lists `tl10equip.dta` for `TL10EQUI.DTA`.

@@ -1,6 +1,7 @@
 //! MakeChar, Bill Seurer's character builder for GURPS Third Edition: `.DTA` data and `.GEN` genres.
 
 mod catalog;
+mod editing;
 pub(crate) mod eval;
 mod export;
 mod gcs;
@@ -92,7 +93,14 @@ impl Format for MakeChar {
             Goal::Normalized => (export::outlines(&library)?, export::entities(&library)?),
             Goal::Lossless => (export::lossless_files(&library)?, Vec::new()),
         };
-        let mut out = Compiled { findings, checked, files, entities, ..Compiled::default() };
+        let mut out = Compiled {
+            findings,
+            checked,
+            context: library.context_genres(),
+            files,
+            entities,
+            ..Compiled::default()
+        };
         for file in library.input_data() {
             out.add_edits(&file.source, job.goal, || tidy(&print::DataSyntax, &file.source, &file.records));
         }

@@ -1,5 +1,6 @@
 //! PCGen's data: PCC campaigns, and the LST files that they list.
 
+mod editing;
 pub(crate) mod eval;
 mod export;
 mod ir;
@@ -72,7 +73,7 @@ impl Format for Pcgen {
 
     fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
         let mut library = Library::new(job);
-        let Plan { units, asked } = Plan::new(&mut library);
+        let Plan { units, asked, owners } = Plan::new(&mut library);
         let linked: Vec<_> =
             units.par_iter().map(|unit| rules::check_world(&World::new(unit, &library))).collect();
         let mut findings = Findings::default();
@@ -117,6 +118,7 @@ impl Format for Pcgen {
         Ok(Compiled {
             findings,
             checked: asked.iter().map(|file| Arc::clone(&file.source)).collect(),
+            context: owners,
             files,
             entities,
             tidied: asked
@@ -179,7 +181,7 @@ pub(crate) fn ask_character<R>(
     question: impl FnOnce(&eval::Character) -> Result<R, eval::Refusal>,
 ) -> Result<R, eval::Refusal> {
     let mut library = Library::new(job);
-    let Plan { mut units, asked } = Plan::new(&mut library);
+    let Plan { mut units, asked, .. } = Plan::new(&mut library);
     units.push(Unit::of_lone_files(&asked, &library));
     let worlds: Vec<_> = units.par_iter().map(|unit| World::new(unit, &library)).collect();
     question(&eval::Character::new(&worlds, file, is_described)?)

@@ -13,7 +13,7 @@ use super::recognise::{self, Evidence};
 use super::rules::*;
 use super::{INDEX_FILE, TEXT};
 use crate::diagnostic::{Findings, Place, Quoted, Severity, suggest};
-use crate::format::reading::read_text;
+use crate::format::reading::read_lowered;
 use crate::format::{Found, Job};
 use crate::ir::Text;
 use crate::source::{EntryKind, Workspace, paths};
@@ -143,7 +143,9 @@ impl Loader<'_> {
     fn read(&mut self, path: &Path, kind: Kind) -> Option<Arc<File>> {
         let findings = &mut self.world.findings;
         let read = || {
-            Some(Arc::new(lower::lower(&read_text(self.workspace, path, TEXT, findings)?, kind, findings)))
+            read_lowered(self.workspace, path, TEXT, kind, findings, |source, findings| {
+                lower::lower(source, kind, findings)
+            })
         };
         self.files.entry(path.to_owned()).or_insert_with(read).clone()
     }

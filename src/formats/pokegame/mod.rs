@@ -2,6 +2,7 @@
 
 mod bitmap;
 mod checks;
+mod editing;
 pub(crate) mod eval;
 mod export;
 pub(crate) mod ir;
@@ -72,12 +73,14 @@ impl Format for Pokegame {
     }
 
     fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
-        let World { reported, mut findings, .. } = open(job);
+        let World { reported, mut findings, games } = open(job);
         // A file that cannot be read is in no list, and is reported wherever it is.
         findings.retain(|found| {
             reported.contains_key(&found.place.source.path) || found.place.source.text.is_empty()
         });
-        let mut out = Compiled { findings, ..Compiled::default() };
+        let projects = games.iter().filter_map(|game| Some(game.project_file.as_ref()?.source.path.clone()));
+        let context = projects.filter(|path| !reported.contains_key(path)).collect();
+        let mut out = Compiled { findings, context, ..Compiled::default() };
         reported.values().try_for_each(|file| json::add(file, job.goal, &mut out))?;
         Ok(out)
     }

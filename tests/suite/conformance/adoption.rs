@@ -73,9 +73,9 @@ fn the_documented_query_finds_cheap_weapons() {
 #[ignore = "needs Python and the SARIF schema"]
 fn reports_are_read_by_other_programs() {
     let report = |format| lorec(&["check", "corpus", "--output-format", format]);
-    let schema: Value =
-        serde_json::from_slice(&std::fs::read(std::env::var("LOREC_SARIF_SCHEMA").unwrap()).unwrap())
-            .unwrap();
+    let schema = std::fs::read_to_string(std::env::var("LOREC_SARIF_SCHEMA").unwrap()).unwrap();
+    // Its pattern for a language, which lorec does not write, has a stray bracket that the validator refuses.
+    let schema: Value = serde_json::from_str(&schema.replace("]?$", "$")).unwrap();
     let (validator, mut sarif) = (jsonschema::validator_for(&schema).unwrap(), report("sarif").json());
     validator.validate(&sarif).unwrap_or_else(|error| panic!("{error}"));
     sarif["runs"][0]["results"][0]["level"] = "fatal".into();

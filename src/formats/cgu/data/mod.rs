@@ -2,6 +2,7 @@
 
 mod align;
 mod counts;
+mod editing;
 pub(super) mod entities;
 mod form;
 pub(super) mod records;

@@ -14,7 +14,7 @@ use super::super::record::TEXT;
 use super::Campaign;
 use crate::diagnostic::{Findings, Reporter};
 use crate::format::Job;
-use crate::format::reading::read_text;
+use crate::format::reading::read_lowered;
 use crate::source::{EntryKind, paths};
 
 pub(crate) struct GameMode {
@@ -84,10 +84,15 @@ impl<'a> Library<'a> {
             .collect();
         let read = |(path, kind): (PathBuf, FileKind)| {
             let mut findings = Findings::default();
-            let source = read_text(self.job.workspace, &path, TEXT, &mut findings);
-            let file = source.map(|source| {
-                Arc::new(lower(&source, kind, self.job.options.pcgen_multi_line, &mut findings))
-            });
+            let multi_line = self.job.options.pcgen_multi_line;
+            let file = read_lowered(
+                self.job.workspace,
+                &path,
+                TEXT,
+                (kind, multi_line),
+                &mut findings,
+                |source, findings| lower(source, kind, multi_line, findings),
+            );
             (file.map(|file| ((path, kind), file)), findings)
         };
         let (files, findings): (Vec<_>, Vec<_>) =

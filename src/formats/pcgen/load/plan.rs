@@ -19,6 +19,8 @@ pub(crate) struct Plan {
     pub units: Vec<Unit>,
     /// The files to report on, by path.
     pub asked: Vec<Arc<File>>,
+    /// The PCCs that were found to list an input.
+    pub owners: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -88,6 +90,7 @@ impl Plan {
         campaigns::check_includes(library, &[named, in_folders].concat());
         Self {
             units,
+            owners: owners.iter().map(|owner| owner.path().to_owned()).collect(),
             asked: asked.iter().filter_map(|(path, kind)| library.file(path, *kind).cloned()).collect(),
         }
     }

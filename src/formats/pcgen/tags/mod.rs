@@ -140,26 +140,27 @@ pub(super) fn names_in(context: Context) -> Vec<&'static str> {
     names
 }
 
-pub(super) fn glossary() -> Vec<Term> {
-    let term = |tag: &Tag| {
-        let places: Vec<&str> = tag.contexts.iter().map(Context::description).collect();
-        let place = if places.len() > 10 { "most objects".to_owned() } else { places.join(", ") };
-        let comparison = if tag.is_prerequisite() && prerequisites::comparisons(tag.name).len() > 1 {
-            "[EQ NEQ GT GTEQ LT LTEQ]"
-        } else {
-            ""
-        };
-        let advice = if let Shape::Deprecated(advice, _) = tag.shape {
-            format!(". Deprecated: {advice}")
-        } else {
-            String::new()
-        };
-        Term {
-            syntax: format!("{}{comparison}:{}", tag.name, tag.shape.outline()),
-            place,
-            meaning: format!("{}{advice}", tag.description),
-        }
+pub(super) fn term(tag: &Tag) -> Term {
+    let places: Vec<&str> = tag.contexts.iter().map(Context::description).collect();
+    let place = if places.len() > 10 { "most objects".to_owned() } else { places.join(", ") };
+    let comparison = if tag.is_prerequisite() && prerequisites::comparisons(tag.name).len() > 1 {
+        "[EQ NEQ GT GTEQ LT LTEQ]"
+    } else {
+        ""
     };
+    let advice = if let Shape::Deprecated(advice, _) = tag.shape {
+        format!(". Deprecated: {advice}")
+    } else {
+        String::new()
+    };
+    Term {
+        syntax: format!("{}{comparison}:{}", tag.name, tag.shape.outline()),
+        place,
+        meaning: format!("{}{advice}", tag.description),
+    }
+}
+
+pub(super) fn glossary() -> Vec<Term> {
     let mut tags: Vec<&Tag> = TABLES.iter().copied().flatten().collect();
     tags.sort_by_key(|tag| tag.name);
     tags.into_iter().map(term).collect()

@@ -1,0 +1,117 @@
+//! Publishing diagnostics: at once for the edited document, and after a pause for all that depends on it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::session::Session;
+use super::{Failure, Server, positions};
+use crate::diagnostic::{Diagnostic, Findings, Severity};
+
+/// Editors grow slow with more, and nobody reads them. The gravest are kept.
+const MAX_PER_FILE: usize = 2000;
+
+pub(super) fn to_protocol(session: &Session, found: &Diagnostic) -> Value {
+    let severity = match found.severity {
+        Severity::Error => 1,
+        Severity::Warning => 2,
+        Severity::Note => 3,
+    };
+    let related = found
+        .related
+        .iter()
+        .map(|(place, label)| json!({"location": session.location(place), "message": label}));
+    json!({
+        "range": positions::range(&found.place.source, found.place.span),
+        "severity": severity,
+        "code": found.rule.name,
+        "source": "lorec",
+        "message": crate::report::full_text(found),
+        "relatedInformation": Vec::from_iter(related),
+    })
+}
+
+/// The findings about every file that is reported with this one, and the context that it was checked in.
+fn check(session: &Session, path: &Path) -> (Vec<Diagnostic>, Vec<PathBuf>) {
+    let (project, mut diagnostics) = match session.try_project(&[path.to_owned()]) {
+        Ok(project) => (project, Vec::new()),
+        Err(faults) => (session.project_of(path), faults),
+    };
+    let (found, context) = project.check().map(crate::Report::into_parts).unwrap_or_default();
+    // A buffer is text, and how it is saved is up to the editor.
+    let is_about_saving = |found: &Diagnostic| found.fix.as_ref().is_some_and(|fix| fix.encoding.is_some());
+    diagnostics.extend(found.into_iter().filter(|found| {
+        !(is_about_saving(found) && session.documents.contains_key(&found.place.source.path))
+    }));
+    (diagnostics, context)
+}
+
+impl Server<'_> {
+    fn publish(&mut self, path: &Path, mut diagnostics: Vec<&Diagnostic>, even_if_same: bool) {
+        if diagnostics.len() > MAX_PER_FILE {
+            diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
+            diagnostics.truncate(MAX_PER_FILE);
+        }
+        let list: Vec<Value> = diagnostics.iter().map(|found| to_protocol(&self.session, found)).collect();
+        let before = self.session.published.remove(path).unwrap_or_default();
+        if even_if_same || before != list {
+            let version =
+                self.session.documents.get(path).map(|document| ("version", document.version.into()));
+            let params = [("uri", json!(self.session.uri_of(path))), ("diagnostics", list.clone().into())]
+                .into_iter()
+                .chain(version);
+            self.notify("textDocument/publishDiagnostics", Value::from_iter(params));
+        }
+        self.session.published.extend((!list.is_empty()).then(|| (path.to_owned(), list)));
+    }
+
+    /// Gives the findings about other files.
+    fn check_document(&mut self, path: &Path, even_if_same: bool) -> Vec<Diagnostic> {
+        let (diagnostics, context) = check(&self.session, path);
+        let (own, others): (Vec<_>, _) =
+            diagnostics.into_iter().partition(|found| found.place.source.path == path);
+        self.publish(path, own.iter().collect(), even_if_same);
+        if let Some(document) = self.session.documents.get_mut(path) {
+            (document.diagnostics, document.context) = (own, context);
+        }
+        others
+    }
+
+    pub(super) fn publish_edited(&mut self) -> Result<(), Failure> {
+        let edited = std::mem::take(&mut self.session.edited);
+        if !edited.is_empty() {
+            self.session.notice_saved_changes();
+        }
+        edited.iter().for_each(|path| _ = self.check_document(path, true));
+        Ok(())
+    }
+
+    pub(super) fn publish_all(&mut self) -> Result<(), Failure> {
+        self.session.notice_saved_changes();
+        self.session.is_stale = false;
+        let open: BTreeSet<PathBuf> = self.session.documents.keys().cloned().collect();
+        let mut others: Vec<Diagnostic> =
+            open.iter().flat_map(|path| self.check_document(path, false)).collect();
+        let contexts: BTreeSet<&PathBuf> =
+            self.session.documents.values().flat_map(|document| &document.context).collect();
+        others.extend(
+            contexts
+                .into_iter()
+                .filter(|path| !open.contains(*path))
+                .flat_map(|path| check(&self.session, path).0),
+        );
+        others.retain(|found| found.severity > Severity::Note);
+        let others = Findings::from(others).into_sorted();
+        let mut by_file: BTreeMap<PathBuf, Vec<&Diagnostic>> =
+            self.session.published.keys().map(|path| (path.clone(), Vec::new())).collect();
+        others
+            .iter()
+            .for_each(|found| by_file.entry(found.place.source.path.clone()).or_default().push(found));
+        by_file
+            .into_iter()
+            .filter(|(path, _)| !open.contains(path))
+            .for_each(|(path, found)| self.publish(&path, found, false));
+        Ok(())
+    }
+}

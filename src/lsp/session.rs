@@ -1,0 +1,223 @@
+//! The open documents, and what has been worked out about them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use gen_lsp_types::{
+    DidChangeTextDocumentParams, Location, TextDocumentContentChangeEvent, TextDocumentItem, Uri,
+};
+use serde_json::Value;
+use url::Url;
+
+use super::positions;
+use crate::Project;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::format::Format;
+use crate::format::editing::Index;
+use crate::source::{Cache, EntryKind, Files, FolderEntry, Overlay, Source, paths};
+
+pub(super) struct Document {
+    /// As the editor spells it.
+    pub uri: Uri,
+    pub version: i32,
+    pub source: Arc<Source>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The genres, campaigns or projects that it was last checked in.
+    pub context: Vec<PathBuf>,
+}
+
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = std::fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// The buffers over the disk. It notes how each saved file was when it was read, since not every editor tells
+/// of changes made outside it.
+pub(super) struct Buffers<'a> {
+    overlay: Overlay<'a>,
+    stamps: Mutex<foldhash::HashMap<PathBuf, Stamp>>,
+}
+
+impl Files for Buffers<'_> {
+    fn current_folder(&self) -> &Path {
+        self.overlay.current_folder()
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<EntryKind> {
+        self.overlay.kind(path)
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        // A glance at the opening of a file leaves nothing in the cache.
+        if limit > crate::source::MAX_FILE_BYTES && !self.overlay.contents.contains_key(path) {
+            let now = stamp(path);
+            self.stamps.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_insert(now);
+        }
+        self.overlay.read(path, limit)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        self.overlay.list(folder)
+    }
+}
+
+pub(super) struct Session<'a> {
+    buffers: Buffers<'a>,
+    cache: Arc<Cache>,
+    pub roots: Vec<PathBuf>,
+    pub documents: BTreeMap<PathBuf, Document>,
+    /// The documents whose own diagnostics are out of date.
+    pub edited: BTreeSet<PathBuf>,
+    /// Those of other files may be.
+    pub is_stale: bool,
+    /// What the editor was last told about each file that has findings.
+    pub published: BTreeMap<PathBuf, Vec<Value>>,
+    /// By format and inputs, until the next change.
+    indexes: BTreeMap<(&'static str, Vec<PathBuf>), Arc<Index>>,
+}
+
+pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
+    let path = Url::parse(uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()?;
+    Some(paths::absolute(Path::new(""), &path))
+}
+
+impl<'a> Session<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self {
+            buffers: Buffers { overlay: Overlay::new(files), stamps: Mutex::default() },
+            cache: Arc::default(),
+            roots: Vec::new(),
+            documents: BTreeMap::new(),
+            edited: BTreeSet::new(),
+            is_stale: false,
+            published: BTreeMap::new(),
+            indexes: BTreeMap::new(),
+        }
+    }
+
+    pub fn set_roots(&mut self, initialize: &Value) {
+        let folders = initialize.get("workspaceFolders").and_then(Value::as_array).into_iter().flatten();
+        let uris = folders.filter_map(|folder| folder.get("uri")).chain(initialize.get("rootUri"));
+        self.roots = Vec::from_iter(BTreeSet::from_iter(uris.filter_map(|uri| path_of(uri.as_str()?))));
+    }
+
+    pub fn has_edits(&self) -> bool {
+        !self.edited.is_empty()
+    }
+
+    pub fn touch(&mut self) {
+        self.indexes.clear();
+        self.is_stale = true;
+    }
+
+    pub fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
+        let Some(path) = path_of(&uri.0) else { return };
+        let source = Arc::new(Source::detached("", String::new()));
+        self.documents.insert(
+            path.clone(),
+            Document { uri, version, source, diagnostics: Vec::new(), context: Vec::new() },
+        );
+        self.set_text(&path, text, version);
+    }
+
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
+        let Some((path, document)) = self.document(&params.text_document.text_document_identifier.uri) else {
+            return;
+        };
+        let mut source = Source::detached("", document.source.text.clone());
+        for change in params.content_changes {
+            let text = match change {
+                TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => whole.text,
+                TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                    let span = positions::span(&source, part.range);
+                    source.text.replace_range(span.range(), &part.text);
+                    source.text
+                }
+            };
+            source = Source::detached("", text);
+        }
+        self.set_text(&path, source.text, params.text_document.version);
+    }
+
+    fn set_text(&mut self, path: &Path, text: String, version: i32) {
+        // Decoding would drop a byte-order mark, and shift every offset. A first one is there to be dropped.
+        let mark = if text.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
+        self.buffers.overlay.contents.insert(path.to_owned(), [mark, &text].concat().into_bytes());
+        if let Some(document) = self.documents.get_mut(path) {
+            (document.source, document.version) = (Arc::new(Source::detached("", text)), version);
+        }
+        self.cache.forget(path);
+        self.edited.insert(path.to_owned());
+        self.touch();
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        let Some(path) = path_of(&uri.0) else { return };
+        self.documents.remove(&path);
+        self.edited.remove(&path);
+        self.buffers.overlay.contents.remove(&path);
+        self.cache.forget(&path);
+        self.touch();
+    }
+
+    pub fn notice_saved_changes(&mut self) {
+        let stamps = self.buffers.stamps.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let changed: Vec<PathBuf> =
+            stamps.extract_if(|path, old| stamp(path) != *old).map(|(path, _)| path).collect();
+        for path in changed {
+            self.cache.forget(&path);
+            self.touch();
+        }
+    }
+
+    pub fn document(&self, uri: &Uri) -> Option<(PathBuf, &Document)> {
+        let path = path_of(&uri.0)?;
+        self.documents.get(&path).map(|document| (path, document))
+    }
+
+    pub fn uri_of(&self, path: &Path) -> Uri {
+        let own = || Uri(Url::from_file_path(path).map(String::from).unwrap_or_default());
+        self.documents.get(path).map_or_else(own, |document| document.uri.clone())
+    }
+
+    pub fn location(&self, Place { source, span }: &Place) -> Location {
+        Location { uri: self.uri_of(&source.path), range: positions::range(source, *span) }
+    }
+
+    /// With its configuration, or else with that configuration's faults.
+    pub fn try_project(&self, paths: &[PathBuf]) -> Result<Project<'_>, Vec<Diagnostic>> {
+        Project::new(&self.buffers, paths).caching(&self.cache).configured(None)
+    }
+
+    pub fn project(&self, paths: &[PathBuf]) -> Project<'_> {
+        self.try_project(paths).unwrap_or_else(|_| Project::new(&self.buffers, paths).caching(&self.cache))
+    }
+
+    pub fn project_of(&self, path: &Path) -> Project<'_> {
+        self.project(&[path.to_owned()])
+    }
+
+    pub fn index(&mut self, format: &'static dyn Format, paths: Vec<PathBuf>) -> Arc<Index> {
+        let key = (format.name(), paths);
+        let index = self
+            .indexes
+            .get(&key)
+            .cloned()
+            .unwrap_or_else(|| Arc::new(self.project(&key.1).skipping_unknown(true).index(format)));
+        self.indexes.insert(key, Arc::clone(&index));
+        index
+    }
+
+    /// The names in a file and its context. With `is_wide`, also in everything below its workspace folder.
+    pub fn index_around(&mut self, path: &Path, is_wide: bool) -> Option<(&'static dyn Format, Arc<Index>)> {
+        let format = self.project_of(path).format()?;
+        let root = self.roots.iter().find(|root| is_wide && path.starts_with(root));
+        let paths = root.cloned().into_iter().chain([path.to_owned()]).collect();
+        Some((format, self.index(format, paths)))
+    }
+}
