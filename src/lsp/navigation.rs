@@ -74,11 +74,10 @@ struct ReferenceContext {
 }
 
 pub(super) fn references(session: &mut Session, params: ReferenceParams) -> Answer {
-    let locations = |target: Target| {
-        Vec::from_iter(target.places(params.context.include_declaration).map(|place| session.location(place)))
-    };
     let target = Target::find(session, &params.at, true);
-    Ok(json!(target.map(locations)))
+    Ok(json!(target.map(|target| {
+        Vec::from_iter(target.places(params.context.include_declaration).map(|place| session.location(place)))
+    })))
 }
 
 pub(super) fn prepare_rename(session: &mut Session, params: TextDocumentPositionParams) -> Answer {
