@@ -26,7 +26,7 @@ mod lsp;
 mod report;
 mod source;
 mod syntax;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod testing;
 
 pub use cli::run_command_line;
@@ -34,3 +34,5 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use driver::{Conversion, Error, Project, RebuiltFile, Report, rebuild};
 pub use ir::RebuildError;
 pub use source::{Encoding, EntryKind, Files, FolderEntry, MemoryFiles, Position};
+#[cfg(fuzzing)]
+pub use testing::fuzzing::Target as FuzzTarget;

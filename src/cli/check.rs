@@ -108,7 +108,9 @@ impl Known {
     /// Replaces what it says about the files and rules that were checked, and about files that are gone.
     fn replace(&mut self, args: &CheckArgs, report: &Report, findings: &[&Diagnostic]) {
         let checked: foldhash::HashSet<&Path> = report
-            .checked_paths()
+            .checked()
+            .iter()
+            .map(|source| source.path.as_path())
             .chain(findings.iter().map(|found| found.place.source.path.as_path()))
             .collect();
         let is_run = |name: &str| {

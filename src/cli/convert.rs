@@ -1,6 +1,6 @@
 //! `lorec convert` and `lorec rebuild`.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
@@ -8,6 +8,7 @@ use anyhow::{Context, bail};
 use super::Outcome;
 use super::args::{ConvertArgs, RebuildArgs, Target};
 use super::disk::Disk;
+use super::input::{read_at_most, read_file};
 use super::output;
 use super::terminal::Terminal;
 use crate::Project;
@@ -15,6 +16,9 @@ use crate::diagnostic::{Severity, counted, printable};
 use crate::export::{Table, csv, sqlite};
 use crate::format::{Export, Refusal, Tool};
 use crate::source::{Storage, TextPolicy};
+
+/// One document holds many files, at several times their size.
+const MAX_JSON_BYTES: usize = 2 << 30;
 
 pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
@@ -107,12 +111,11 @@ pub(super) fn rebuild(args: &RebuildArgs, terminal: Terminal) -> anyhow::Result<
 
 /// PowerShell's `>` writes UTF-16, and Notepad adds a byte-order mark.
 fn read_json(path: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    if path == Path::new("-") {
-        std::io::stdin().read_to_end(&mut bytes)?;
+    let bytes = if path == Path::new("-") {
+        read_at_most(std::io::stdin(), MAX_JSON_BYTES)?
     } else {
-        bytes = std::fs::read(path)?;
-    }
+        read_file(path, MAX_JSON_BYTES)?
+    };
     let policy = TextPolicy::UTF8;
     let (json, storage) = Storage::decode(bytes, policy);
     if storage.encoding == policy.code_page {

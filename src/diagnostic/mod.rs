@@ -1,5 +1,6 @@
 //! What a check finds. Nothing here prints.
 
+mod findings;
 mod fix;
 mod identity;
 mod rule;
@@ -7,12 +8,12 @@ pub(crate) mod suggest;
 mod wording;
 
 use std::borrow::Cow;
-use std::path::Path;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use findings::{Findings, MAX_OF_A_RULE_IN_A_FILE, Reporter};
 pub(crate) use fix::{Edit, Fix, Safety, edited};
 pub(crate) use identity::{Identity, short_hash};
 pub(crate) use rule::{Example, Rule};
@@ -165,99 +166,5 @@ impl Diagnostic {
 
     pub(crate) fn with_guess(&mut self, span: Span, text: impl Into<String>) -> &mut Self {
         self.fixed_by(Fix::guess([(span, text.into())]))
-    }
-}
-
-/// Collects diagnostics as checks find them.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Findings(Vec<Diagnostic>);
-
-impl Findings {
-    #[allow(clippy::indexing_slicing, reason = "the element was pushed on the line before")]
-    pub fn add(&mut self, rule: &'static Rule, place: Place, message: impl Into<Words>) -> &mut Diagnostic {
-        let index = self.0.len();
-        self.0.push(Diagnostic {
-            rule,
-            severity: rule.severity,
-            message: message.into(),
-            place,
-            label: None,
-            related: Vec::new(),
-            note: None,
-            help: None,
-            fix: None,
-        });
-        &mut self.0[index]
-    }
-
-    pub fn append(&mut self, mut other: Self) {
-        if self.0.is_empty() {
-            self.0 = other.0;
-        } else {
-            self.0.append(&mut other.0);
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.0.iter()
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
-        self.0.iter_mut()
-    }
-
-    pub fn retain(&mut self, keep: impl FnMut(&Diagnostic) -> bool) {
-        self.0.retain(keep);
-    }
-
-    pub fn drop_those_about<'p>(&mut self, files: impl IntoIterator<Item = &'p Path>) {
-        let files: foldhash::HashSet<&Path> = files.into_iter().collect();
-        if !files.is_empty() {
-            self.retain(|diagnostic| !files.contains(diagnostic.place.source.path.as_path()));
-        }
-    }
-
-    /// In order of file and position. A finding made twice, as when two genres load one file, is kept
-    /// once, at its higher severity.
-    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
-        let by_place = |a: &Diagnostic, b: &Diagnostic| {
-            let (left, right) = (&a.place.source, &b.place.source);
-            let by_file =
-                if Arc::ptr_eq(left, right) { std::cmp::Ordering::Equal } else { left.name.cmp(&right.name) };
-            by_file.then(a.place.span.cmp(&b.place.span)).then_with(|| a.rule.name.cmp(b.rule.name))
-        };
-        self.0.sort_by(|a, b| by_place(a, b).then(b.severity.cmp(&a.severity)));
-        self.0.dedup_by(|a, b| by_place(a, b).is_eq());
-        self.0
-    }
-}
-
-impl From<Vec<Diagnostic>> for Findings {
-    fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self(diagnostics)
-    }
-}
-
-impl FromIterator<Findings> for Findings {
-    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        let mut all = Self::default();
-        parts.into_iter().for_each(|part| all.append(part));
-        all
-    }
-}
-
-/// [`Findings`] about one file.
-pub(crate) struct Reporter<'a> {
-    pub source: &'a Arc<Source>,
-    pub findings: &'a mut Findings,
-}
-
-impl Reporter<'_> {
-    pub fn add(&mut self, rule: &'static Rule, span: Span, message: impl Into<Words>) -> &mut Diagnostic {
-        self.findings.add(rule, Place::new(self.source, span), message)
-    }
-
-    pub fn place(&self, span: Span) -> Place {
-        Place::new(self.source, span)
     }
 }

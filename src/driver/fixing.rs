@@ -7,9 +7,10 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::{Error, Project, Report};
-use crate::diagnostic::{Diagnostic, Edit, Fix, Safety, Severity, edited};
+use crate::diagnostic::{Diagnostic, Edit, Fix, MAX_OF_A_RULE_IN_A_FILE, Safety, Severity, edited};
 use crate::format::FileEdits;
 use crate::source::{EndMark, Overlay, Source, Storage};
+use crate::syntax::physical_lines;
 
 /// Each round costs a whole check. Real data settles in three.
 const MAX_CHECKS: usize = 100;
@@ -30,6 +31,10 @@ impl Change {
     ) -> Option<Self> {
         let text = edited(&old.text, edits);
         Some(Self { bytes: storage.encode(&text, EndMark::Trails).ok()?, text, old: Arc::clone(old) })
+    }
+
+    fn moves_lines(&self) -> bool {
+        physical_lines(&self.text).count() != physical_lines(&self.old.text).count()
     }
 }
 
@@ -92,18 +97,21 @@ fn errors(report: &Report) -> HashMap<(&Path, &'static str), Vec<u32>> {
     all
 }
 
-/// The lines that have more errors of some rule. `None` if no rule has more errors in any file.
-fn added_errors(before: &Report, after: &Report) -> Option<HashSet<(PathBuf, u32)>> {
-    let (before, mut lines) = (errors(before), None);
-    for (key, now) in
-        errors(after).into_iter().filter(|(key, now)| now.len() > before.get(key).map_or(0, Vec::len))
-    {
+/// The lines that have a new error. In a file whose lines have `moved`, only a higher count shows one.
+fn added_errors(before: &Report, after: &Report, moved: &HashSet<&Path>) -> HashSet<(PathBuf, u32)> {
+    let (before, mut lines) = (errors(before), HashSet::default());
+    for (key, now) in errors(after) {
+        let count = before.get(&key).map_or(0, Vec::len);
+        // Mending the errors within the limit brings those beyond it to light.
+        if now.len() <= count && (moved.contains(key.0) || count > MAX_OF_A_RULE_IN_A_FILE) {
+            continue;
+        }
         let mut excess: HashMap<u32, i64> = HashMap::default();
         now.iter().for_each(|&line| *excess.entry(line).or_default() += 1);
         before.get(&key).into_iter().flatten().for_each(|&line| *excess.entry(line).or_default() -= 1);
         let worse =
             excess.into_iter().filter(|&(_, excess)| excess > 0).map(|(line, _)| (key.0.to_owned(), line));
-        lines.get_or_insert_with(HashSet::default).extend(worse);
+        lines.extend(worse);
     }
     lines
 }
@@ -134,9 +142,9 @@ impl Project<'_> {
                 .contents
                 .extend(made.iter().flatten().map(|change| (change.old.path.clone(), change.bytes.clone())));
             let after = Project { files: &trial, ..self.clone() }.check()?;
-            let worse = added_errors(&report, &after);
-            let Some(made) = made.filter(|_| worse.is_none()) else {
-                let worse = worse.unwrap_or_default();
+            let moved = made.iter().flatten().filter(|change| change.moves_lines());
+            let worse = added_errors(&report, &after, &moved.map(|change| &*change.old.path).collect());
+            let Some(made) = made.filter(|_| worse.is_empty()) else {
                 let is_to_blame = |(found, _): &&(&Diagnostic, _)| {
                     batch.len() == 1 || worse.contains(&(found.place.source.path.clone(), found.start().line))
                 };

@@ -95,8 +95,8 @@ impl Report {
         self.checked.len()
     }
 
-    pub(crate) fn checked_paths(&self) -> impl Iterator<Item = &Path> {
-        self.checked.iter().map(|source| source.path.as_path())
+    pub(crate) fn checked(&self) -> &[Arc<Source>] {
+        &self.checked
     }
 
     /// The diagnostics, and the genres, campaigns or projects that were their context.

@@ -12,7 +12,8 @@ pub(crate) static UNREADABLE_FILE: Rule = Rule {
     name: "unreadable-file",
     severity: Severity::Error,
     summary: "A file or folder cannot be read.",
-    why: "The system refused to open it, or the file is larger than 128 MiB. The other files are still checked.",
+    why: "The system refused to open it, or the file is past a limit: 128 MiB, two million lines, or 16 MiB \
+          in one line. The other files are still checked.",
     bad: &[],
     good: &[],
 };

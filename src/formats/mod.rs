@@ -43,7 +43,8 @@ mod tests {
     use crate::testing::{check, example_files, outline};
 
     /// No folder of text can show these.
-    const TESTED_APART: &[&str] = &["unreadable-file", "pulled-in", "bare-line-feed", "too-many-records"];
+    const TESTED_APART: &[&str] =
+        &["unreadable-file", "pulled-in", "deep-include", "bare-line-feed", "too-many-records"];
 
     /// Any use of a feature brings one of these notes, which only their own examples are about.
     const ABOUT_A_FEATURE: &[&str] = &["eqvar-extension", "trailing-remark"];

@@ -22,9 +22,6 @@ pub(super) struct LineIndex {
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| bytes.get(at..at + 2) != Some(b"\r\n"))
-            .map(|at| at as u32 + 1);
         let mut characters_before_block = Vec::new();
         if !text.is_ascii() {
             let mut total = 0;
@@ -34,7 +31,10 @@ impl LineIndex {
                 total
             }));
         }
-        Self { starts: std::iter::once(0).chain(ends).collect(), characters_before_block }
+        Self {
+            starts: std::iter::once(0).chain(later_starts(text).map(|at| at as u32)).collect(),
+            characters_before_block,
+        }
     }
 
     pub fn line_number(&self, offset: u32) -> u32 {
@@ -68,6 +68,14 @@ impl LineIndex {
             _ => offset,
         }
     }
+}
+
+/// The offset after each line end.
+pub(super) fn later_starts(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(|&at| bytes.get(at..at + 2) != Some(b"\r\n"))
+        .map(|at| at + 1)
 }
 
 fn count_characters(utf8: &[u8]) -> u32 {

@@ -5,11 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::{Cache, Encoding, EntryKind, Files, FolderEntry, Source, Storage, TextPolicy, paths};
+use super::{Cache, Encoding, EntryKind, Files, FolderEntry, Source, Storage, TextPolicy, lines, paths};
 
 /// Forty times the largest real file known.
 const MAX_FILE_MIB: usize = 128;
 pub(crate) const MAX_FILE_BYTES: usize = MAX_FILE_MIB << 20;
+const MAX_LINE_MIB: usize = 16;
+const MAX_LINES: usize = 2_000_000;
 /// Enough to recognise any format's first line, even in UTF-16.
 const HEAD_BYTES: usize = 256;
 
@@ -17,6 +19,10 @@ const HEAD_BYTES: usize = 256;
 pub(crate) enum LoadError {
     #[error("it is larger than the limit of {MAX_FILE_MIB} MiB")]
     TooLarge,
+    #[error("line {0} is longer than the limit of {MAX_LINE_MIB} MiB")]
+    LongLine(usize),
+    #[error("it has more lines than the limit of {MAX_LINES}")]
+    TooManyLines,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -52,6 +58,7 @@ impl<'a> Workspace<'a> {
         let bytes = self.load_bytes(path)?;
         let policy = TextPolicy { code_page: self.code_page.unwrap_or(policy.code_page), ..policy };
         let (text, storage) = Storage::decode(bytes, policy);
+        check_lines(&text)?;
         Ok(Arc::new(Source::new(path.to_owned(), self.name(path), text, storage)))
     }
 
@@ -129,6 +136,24 @@ impl<'a> Workspace<'a> {
         }
         self.files.kind(&path).is_ok_and(|found| found == kind).then_some(path)
     }
+}
+
+fn check_lines(text: &str) -> Result<(), LoadError> {
+    if text.len() <= MAX_LINES {
+        return Ok(());
+    }
+    let mut start = 0;
+    for (index, next) in lines::later_starts(text).chain([text.len()]).enumerate() {
+        let line = text.get(start..next).unwrap_or_default();
+        if index >= MAX_LINES && !line.is_empty() {
+            return Err(LoadError::TooManyLines);
+        }
+        if line.trim_end_matches(['\r', '\n']).len() > MAX_LINE_MIB << 20 {
+            return Err(LoadError::LongLine(index + 1));
+        }
+        start = next;
+    }
+    Ok(())
 }
 
 impl Listing {

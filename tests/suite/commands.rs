@@ -109,15 +109,6 @@ fn the_code_page_can_be_chosen() {
 }
 
 #[test]
-fn a_file_past_the_size_limit_is_refused_and_the_rest_are_checked() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::File::create(folder.path().join("BIG.DTA")).unwrap().set_len((128 << 20) + 1).unwrap();
-    fs::write(folder.path().join("SMALL.DTA"), "").unwrap();
-    let found = diagnostics(folder.path(), &[]);
-    assert_eq!([&found[0]["rule"], &found[1]["rule"]], ["unreadable-file", "missing-header"]);
-}
-
-#[test]
 fn convert_does_not_overwrite_its_input() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("A.DTA"), "type bonus\n").unwrap();

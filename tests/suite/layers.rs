@@ -31,7 +31,7 @@ fn product_code() -> Vec<(Vec<String>, String)> {
         path.iter().map(|part| part.to_string_lossy().into_owned()).collect::<Vec<_>>()
     };
     let files = tree(&repository().join("src")).into_iter().map(|(path, bytes)| (parts(path), code(bytes)));
-    files.filter(|(path, _)| path.len() > 1 && !path.iter().any(|part| part.starts_with("tests"))).collect()
+    files.filter(|(path, _)| path.len() > 1 && !path.iter().any(|part| part.starts_with("test"))).collect()
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::format::Job;
 use crate::format::reading::read_lowered;
 use crate::source::{EntryKind, paths};
 
+pub(crate) const MAX_INCLUDE_DEPTH: usize = 64;
+
 pub(crate) struct GameMode {
     pub name: String,
     /// The names that campaigns may use for it.
@@ -135,11 +137,17 @@ impl<'a> Library<'a> {
 
     /// The campaign, and then what it includes, in load order and each once.
     pub fn with_includes<'c>(&'c self, campaign: &'c Arc<Campaign>) -> Vec<&'c Arc<Campaign>> {
-        let (mut all, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![campaign]);
-        while let Some(next) = pending.pop() {
+        self.include_tree(campaign).into_iter().map(|(part, _)| part).collect()
+    }
+
+    /// The same, each with its depth. Those at [`MAX_INCLUDE_DEPTH`] are not followed.
+    pub fn include_tree<'c>(&'c self, campaign: &'c Arc<Campaign>) -> Vec<(&'c Arc<Campaign>, usize)> {
+        let (mut all, mut seen, mut pending) = (Vec::new(), HashSet::default(), vec![(campaign, 0)]);
+        while let Some((next, depth)) = pending.pop() {
             if seen.insert(Arc::as_ptr(next)) {
-                all.push(next);
-                pending.extend(included_paths(next).rev().filter_map(|path| self.campaigns.get(path)));
+                all.push((next, depth));
+                let paths = included_paths(next).rev().filter(|_| depth < MAX_INCLUDE_DEPTH);
+                pending.extend(paths.filter_map(|path| Some((self.campaigns.get(path)?, depth + 1))));
             }
         }
         all

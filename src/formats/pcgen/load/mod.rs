@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) use campaign::{Campaign, Entry};
-pub(super) use library::{GameMode, Library};
+pub(super) use library::{GameMode, Library, MAX_INCLUDE_DEPTH};
 pub(super) use plan::Plan;
 
 use super::ir::File;

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::super::kind::FileKind;
-use super::super::load::{Campaign, Library};
+use super::super::load::{Campaign, Library, MAX_INCLUDE_DEPTH};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::source::Span;
 
 pub(super) const RULES: &[&Rule] = &[
     &MISSING_FILE,
     &FILE_NAME_CASE,
     &REMOTE_FILE,
     &INCLUDE_CYCLE,
+    &DEEP_INCLUDE,
     &UNLISTED_FILE,
     &UNMET_CAMPAIGN,
     &PULLED_IN,
@@ -58,21 +60,45 @@ static INCLUDE_CYCLE: Rule = Rule {
     good: &[("fen.pcc", "PCC:reed.pcc\nPCC:reed.pcc\n"), ("reed.pcc", "RANK:1\n")],
 };
 
+static DEEP_INCLUDE: Rule = Rule {
+    name: "deep-include",
+    severity: Severity::Error,
+    summary: "A chain of PCCs that include each other is longer than 64.",
+    why: "That is lorec's limit, and it follows the chain no further.",
+    bad: &[],
+    good: &[],
+};
+
 pub(crate) fn check_includes(library: &mut Library, campaigns: &[Arc<Campaign>]) {
     let mut findings = Findings::default();
     for campaign in campaigns {
-        for entry in campaign.entries.iter().filter(|entry| entry.kind == FileKind::Campaign) {
-            let included = entry.path.as_deref().and_then(|path| library.campaign(path));
-            if included.is_some_and(|included| {
-                library.with_includes(included).iter().any(|part| Arc::ptr_eq(part, campaign))
-            }) {
+        let mut leads_back = foldhash::HashMap::default();
+        let deepest =
+            library.include_tree(campaign).into_iter().filter(|&(_, depth)| depth == MAX_INCLUDE_DEPTH);
+        for (part, span) in
+            deepest.flat_map(|(part, _)| includes(library, part).map(move |(_, span)| (part, span)))
+        {
+            let message = format!("includes are nested deeper than the limit of {MAX_INCLUDE_DEPTH}");
+            findings.add(&DEEP_INCLUDE, Place::new(&part.file.source, span), message);
+        }
+        for (included, span) in includes(library, campaign) {
+            let search = || library.with_includes(included).iter().any(|part| Arc::ptr_eq(part, campaign));
+            if *leads_back.entry(Arc::as_ptr(included)).or_insert_with(search) {
                 let message =
-                    format!("including {} leads back to this file", Quoted(campaign.file.text(entry.span)));
-                findings.add(&INCLUDE_CYCLE, Place::new(&campaign.file.source, entry.span), message);
+                    format!("including {} leads back to this file", Quoted(campaign.file.text(span)));
+                findings.add(&INCLUDE_CYCLE, Place::new(&campaign.file.source, span), message);
             }
         }
     }
     library.findings.append(findings);
+}
+
+fn includes<'a>(
+    library: &'a Library,
+    campaign: &'a Campaign,
+) -> impl Iterator<Item = (&'a Arc<Campaign>, Span)> {
+    let entries = campaign.entries.iter().filter(|entry| entry.kind == FileKind::Campaign);
+    entries.filter_map(|entry| Some((library.campaign(entry.path.as_deref()?)?, entry.span)))
 }
 
 pub(crate) static UNLISTED_FILE: Rule = Rule {

@@ -1,19 +1,23 @@
-//! Helpers for unit tests, and the promises that every format keeps.
+//! Helpers for unit tests and fuzzing.
+
+#![allow(clippy::unwrap_used, clippy::panic, clippy::indexing_slicing, reason = "a panic fails the test")]
+#![cfg_attr(fuzzing, allow(dead_code, unused_imports))]
+
+pub mod fuzzing;
+mod promises;
+#[cfg(test)]
+mod strategies;
 
 use std::path::Path;
 
-use clap::ValueEnum;
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
+
+pub use promises::{assert_meaning_survives, assert_promises};
+#[cfg(test)]
+pub use strategies::{damaged, jumble, seeded, ways_of_saving};
 
 use crate::report::{self, OutputFormat};
 use crate::{Diagnostic, MemoryFiles, Project};
-
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1993), failure_persistence: None, ..Config::default() }
-}
 
 pub fn files<C: AsRef<[u8]>>(named: &[(&str, C)]) -> MemoryFiles {
     named.iter().map(|(name, content)| (name, content.as_ref())).collect()
@@ -110,74 +114,4 @@ pub fn rendered(diagnostics: &[Diagnostic], format: OutputFormat) -> String {
     let mut out = Vec::new();
     report::write(&diagnostics.iter().collect::<Vec<_>>(), format, false, &mut out).unwrap();
     String::from_utf8(out).unwrap()
-}
-
-/// What holds for any bytes at all: valid spans, safe output from every renderer, and exact rebuilding.
-pub fn assert_promises(name: &str, bytes: &[u8]) {
-    let files = files(&[(name, bytes)]);
-    let diagnostics = check(&files, name);
-    for place in diagnostics
-        .iter()
-        .flat_map(|found| found.related.iter().map(|(place, _)| place).chain([&found.place]))
-    {
-        assert!(
-            place.source.text.get(place.span.range()).is_some(),
-            "{:?} is not a span of the text",
-            place.span
-        );
-    }
-    for &format in OutputFormat::value_variants() {
-        let text = rendered(&diagnostics, format);
-        assert!(
-            !text.contains(|c: char| c.is_ascii_control() && !matches!(c, '\n' | '\x7F')),
-            "control character in {text:?}"
-        );
-    }
-    normalized(&files, name);
-    assert_eq!(rebuilt(&lossless(&files, name)).unwrap(), [(name.to_owned(), bytes.to_vec())]);
-}
-
-/// Rebuilding from normalized JSON keeps the meaning, and doing it again changes nothing.
-pub fn assert_meaning_survives(files: &MemoryFiles, path: &str) {
-    let once = rebuilt(&normalized(files, path)).unwrap();
-    let reloaded: MemoryFiles = once.iter().cloned().collect();
-    assert_eq!(meaning(&reloaded, path), meaning(files, path));
-    assert_eq!(rebuilt(&normalized(&reloaded, path)).unwrap(), once);
-}
-
-/// `original` with a few stretches cut out or replaced by one of `fragments`.
-pub fn damaged(original: Vec<u8>, fragments: &'static [&'static str]) -> impl Strategy<Value = Vec<u8>> {
-    let insertion = prop_oneof![
-        8 => proptest::sample::select(fragments).prop_map(|fragment| fragment.as_bytes().to_vec()),
-        1 => proptest::collection::vec(any::<u8>(), 0..3),
-    ];
-    proptest::collection::vec((any::<Index>(), 0..6usize, insertion), 1..12).prop_map(move |edits| {
-        let mut bytes = original.clone();
-        for (at, removed, inserted) in edits {
-            let at = at.index(bytes.len() + 1);
-            bytes.splice(at..(at + removed).min(bytes.len()), inserted);
-        }
-        bytes
-    })
-}
-
-/// Text made only of `fragments`, which reaches far more of a grammar than random bytes do.
-pub fn jumble(fragments: &'static [&'static str]) -> impl Strategy<Value = String> {
-    proptest::collection::vec(proptest::sample::select(fragments), 0..40).prop_map(|parts| parts.concat())
-}
-
-/// `text` as people really save it, each with a description.
-pub fn ways_of_saving(text: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let unix = text.replace("\r\n", "\n").replace('\x1A', "");
-    let dos = unix.replace('\n', "\r\n");
-    vec![
-        ("LF", unix.clone().into()),
-        ("CRLF", dos.clone().into()),
-        ("CR", unix.replace('\n', "\r").into()),
-        ("no final line end", dos.trim_end_matches(['\r', '\n']).into()),
-        ("Ctrl-Z", format!("{dos}\x1A").into()),
-        ("BOM", format!("\u{FEFF}{dos}").into()),
-        ("UTF-16", format!("\u{FEFF}{dos}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("trailing blanks", unix.replace('\n', "  \n").into()),
-    ]
 }
