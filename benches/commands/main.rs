@@ -6,6 +6,7 @@ mod lsp;
 mod makechar;
 mod measure;
 mod pcgen;
+mod scaling;
 
 use std::path::PathBuf;
 
@@ -16,6 +17,7 @@ const GROUPS: &[(&str, Group)] = &[
     ("pcgen", pcgen::run),
     ("cgu", cgu::run),
     ("dice", dice::run),
+    ("scaling", scaling::run),
     ("lsp", lsp::run),
 ];
 

@@ -18,6 +18,7 @@ const PARTS: usize = MAX_EDITS + 1;
 const MAX_KEY_BYTES: usize = 96;
 /// Thousands of names can share a third such as `Spells Count`. A rarer third usually finds the answer.
 const MAX_CANDIDATES_PER_PART: usize = 64;
+const MAX_FILES_TRIED: usize = 500;
 const NO_LINK: u32 = u32::MAX;
 
 type Key = SmallVec<[u8; MAX_KEY_BYTES]>;
@@ -52,7 +53,17 @@ struct Known<'a> {
 
 /// The best of a few names, without keeping an index.
 pub(crate) fn closest<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    Speller::new(names).suggest(written).map(|suggestion| suggestion.name)
+    let key = key_of(written);
+    let rivals = names.into_iter().filter(|&name| name != written && name.len() + MAX_EDITS >= key.len());
+    rivals
+        .filter_map(|name| compare(name, &key_of(name), written, &key))
+        .min()
+        .map(|suggestion| suggestion.name)
+}
+
+/// The best of a folder's names. Only the first are tried, since a file can name any number of missing ones.
+pub(crate) fn closest_file<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest(written, names.into_iter().take(MAX_FILES_TRIED))
 }
 
 /// Whether `written` is within `edits` of `word`, apart from letter case and punctuation.
@@ -99,31 +110,13 @@ impl<'a> Speller<'a> {
                         {
                             continue;
                         }
-                        let found = self.compare(known, written, &key, edits);
+                        let found = compare(known.name, self.key(known), written, &key);
                         best = best.into_iter().chain(found).min();
                     }
                 }
             }
         }
         best
-    }
-
-    fn compare(&self, known: &Known<'a>, written: &str, key: &[u8], edits: usize) -> Option<Suggestion<'a>> {
-        let known_key = self.key(known);
-        let difference = if known_key != key {
-            let distance = (1..=edits).find(|&most| is_within(known_key, key, most))?;
-            // `TL4` is not a misspelling of `TL5`.
-            let is_numbered_differently = !digits(known.name).eq(digits(written));
-            if is_numbered_differently {
-                return None;
-            }
-            Difference::Edits(distance)
-        } else if lower_case(known.name).eq(lower_case(written)) {
-            Difference::LetterCase
-        } else {
-            Difference::Punctuation
-        };
-        Some(Suggestion { difference, name: known.name })
     }
 
     fn chain(&self, bucket: usize) -> impl Iterator<Item = &Known<'a>> {
@@ -140,6 +133,21 @@ impl<'a> Speller<'a> {
     fn bucket(&self, length: usize, part: usize, text: &[u8]) -> usize {
         FixedState::default().hash_one((length * PARTS + part, text)) as usize & (self.first_link.len() - 1)
     }
+}
+
+fn compare<'a>(name: &'a str, name_key: &[u8], written: &str, key: &[u8]) -> Option<Suggestion<'a>> {
+    let difference = if name_key.is_empty() {
+        return None;
+    } else if name_key != key {
+        // `TL4` is not a misspelling of `TL5`.
+        let edits = if digits(name).eq(digits(written)) { allowed_edits(key.len()) } else { 0 };
+        Difference::Edits((1..=edits).find(|&most| is_within(name_key, key, most))?)
+    } else if lower_case(name).eq(lower_case(written)) {
+        Difference::LetterCase
+    } else {
+        Difference::Punctuation
+    };
+    Some(Suggestion { difference, name })
 }
 
 fn allowed_edits(key_length: usize) -> usize {
@@ -255,7 +263,7 @@ mod tests {
         #[test]
         fn the_index_misses_no_name_within_two_edits(a in "[ab]{9,12}", b in "[ab]{9,12}") {
             if (1..=2).contains(&strsim::levenshtein(&a, &b)) {
-                prop_assert_eq!(closest(&a, [b.as_str()]), Some(b.as_str()));
+                prop_assert_eq!(Speller::new([b.as_str()]).suggest(&a).map(|found| found.name), Some(b.as_str()));
             }
         }
     }

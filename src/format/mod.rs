@@ -161,6 +161,12 @@ pub(crate) struct Job<'a> {
     pub options: &'a Options,
 }
 
+impl Job<'_> {
+    pub fn input(&self, path: &Path) -> Option<&Input> {
+        self.inputs.get(self.inputs.binary_search_by(|input| input.path.as_path().cmp(path)).ok()?)
+    }
+}
+
 /// Choices that only some formats look at.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Options {

@@ -75,7 +75,7 @@ fn nesting() {
     let prerequisite =
         |depth| equipment(&format!("Oar\t{}\n", nested("PREMULT:1,[", "PRELEVEL:MIN=1", "]", depth)));
     let dice = |depth| findings(&[("a.dice", nested("(", "1d6", ")", depth))]);
-    assert_limit(40, "error", formula);
+    assert_limit(40, "too deeply", formula);
     assert_limit(16, "error", prerequisite);
     assert_limit(32, "error", dice);
     for answer in [formula(100_000), prerequisite(100_000), dice(100_000)] {

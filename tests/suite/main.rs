@@ -5,6 +5,7 @@
 mod adoption;
 mod cgu;
 mod commands;
+mod compatibility;
 mod conformance;
 mod data;
 mod dice;

@@ -112,7 +112,7 @@ impl Format for MakeChar {
             .then(|| self.compile(job))?
             .map(|checked| checked.findings)
             .unwrap_or_default();
-        Some(Ok(Export { findings, ..gcs::export(job) }))
+        Some(gcs::export(job).map(|export| Export { findings, ..export }))
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

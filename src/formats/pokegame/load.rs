@@ -315,7 +315,7 @@ impl Loader<'_> {
             let listing = self.workspace.list(&game.folder).ok();
             let names =
                 listing.iter().flat_map(|listing| &listing.entries).filter_map(|entry| entry.name.to_str());
-            let near = suggest::closest(written, names);
+            let near = suggest::closest_file(written, names);
             let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
             let missing = self.world.findings.add(
                 &MISSING_GAME_FILE,

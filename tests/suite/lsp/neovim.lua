@@ -3,15 +3,19 @@ local function wait_for(condition)
   assert(vim.wait(30000, condition), "timed out")
 end
 
+local function errors()
+  return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })
+end
+
 local ok, failure = pcall(function()
-  wait_for(function() return #vim.diagnostic.get(0) > 0 end)
-  local found = vim.diagnostic.get(0)[1]
+  wait_for(function() return #errors() > 0 end)
+  local found = errors()[1]
   io.write(("%s at %d:%d\n"):format(found.code or found.user_data.lsp.code, found.lnum + 1, found.col))
 
   vim.api.nvim_win_set_cursor(0, { found.lnum + 1, found.col })
   vim.ui.select = function(actions, _, choose) choose(actions[1]) end
   vim.lsp.buf.code_action()
-  wait_for(function() return #vim.diagnostic.get(0) == 0 end)
+  wait_for(function() return #errors() == 0 end)
   vim.cmd("silent write")
   io.write("fixed\n")
 

@@ -17,11 +17,13 @@ use super::catalog::{Catalog, Thing};
 use super::ir::Kind;
 use super::load::Library;
 use super::rebuild::canonical_line;
-use crate::diagnostic::{Findings, counted};
-use crate::format::{Export, Job};
+use crate::diagnostic::{Findings, Quoted, counted};
+use crate::format::{Export, Job, Refusal};
 
 const VERSION: u32 = 5;
 const ID_BYTES: usize = 12;
+/// GCS repeats a modifier in each row that offers it, and an entry in each template, so rows multiply.
+const MAX_ROWS: usize = 250_000;
 
 /// The first letter tells GCS what kind of row it is. The rest stays the same from one export to the next.
 fn id(letter: char, parts: &[&str]) -> String {
@@ -88,10 +90,16 @@ struct Converter<'a> {
     givers: BTreeMap<&'a str, Vec<(&'a Thing, f64)>>,
     /// For each kind of loss, the entries that have it.
     losses: BTreeMap<&'static str, foldhash::HashSet<*const Thing>>,
+    rows_made: usize,
 }
 
 impl Converter<'_> {
+    fn is_past_the_limit(&self) -> bool {
+        self.rows_made > MAX_ROWS
+    }
+
     fn finish(&mut self, mut row: Row) -> Value {
+        self.rows_made += 1;
         let lost: Vec<String> = row.lost.iter().map(|(_, what)| what.clone()).collect();
         row.lost.iter().for_each(|(kind, _)| _ = self.losses.entry(kind).or_default().insert(row.thing));
         row.notes.extend((!lost.is_empty()).then(|| format!("Not carried over: {}.", lost.join("; "))));
@@ -109,7 +117,7 @@ impl Converter<'_> {
         things: impl Iterator<Item = &'t Thing>,
         mut row: impl FnMut(&mut Self, &Thing) -> Value,
     ) -> Vec<Value> {
-        things.map(|thing| row(self, thing)).collect()
+        things.map_while(|thing| (!self.is_past_the_limit()).then(|| row(self, thing))).collect()
     }
 
     fn libraries(&mut self) -> [(&'static str, Vec<Value>); 6] {
@@ -118,6 +126,7 @@ impl Converter<'_> {
             let offered: foldhash::HashSet<*const Thing> = catalog
                 .of_kinds(kinds)
                 .flat_map(|thing| catalog.offered(thing))
+                .take(MAX_ROWS)
                 .map(std::ptr::from_ref)
                 .collect();
             catalog.things.iter().filter(move |&thing| offered.contains(&std::ptr::from_ref(thing)))
@@ -157,7 +166,7 @@ fn free_path(folder: &str, name: &str, extension: &str, taken: &mut foldhash::Ha
     candidates.find(|path| taken.insert(path.to_lowercase())).unwrap_or_default().into()
 }
 
-pub(super) fn export(job: &Job) -> Export {
+pub(super) fn export(job: &Job) -> Result<Export, Refusal> {
     let (mut out, mut taken) = (Export::default(), foldhash::HashSet::default());
     let mut losses: BTreeMap<&str, usize> = BTreeMap::new();
     let library = Library::read(job, &mut Findings::default());
@@ -175,6 +184,7 @@ pub(super) fn export(job: &Job) -> Export {
             receivers: features::receivers(&catalog),
             givers: features::givers(&catalog),
             losses: BTreeMap::new(),
+            rows_made: 0,
         };
         let mut add =
             |path: PathBuf, document: Value| out.files.insert(path, format!("{document:#}\n").into_bytes());
@@ -182,8 +192,15 @@ pub(super) fn export(job: &Job) -> Export {
             add(free_path("", name, extension, &mut taken), json!({"version": VERSION, "rows": rows}));
         }
         let folder = free_path("", name, "templates", &mut taken).to_string_lossy().replace('.', " ") + "/";
-        for package in catalog.of_kinds(&[Kind::Package]) {
-            add(free_path(&folder, package.name(), "gct", &mut taken), converter.template(package));
+        let packages = || catalog.of_kinds(&[Kind::Package]);
+        for (package, template) in packages().zip(converter.rows(packages(), Converter::template)) {
+            add(free_path(&folder, package.name(), "gct", &mut taken), template);
+        }
+        if converter.is_past_the_limit() {
+            return Err(Refusal(format!(
+                "{} needs more GCS rows than the limit of {MAX_ROWS}",
+                Quoted(name)
+            )));
         }
         converter.losses.iter().for_each(|(kind, things)| *losses.entry(kind).or_default() += things.len());
     }
@@ -191,5 +208,5 @@ pub(super) fn export(job: &Job) -> Export {
         .iter()
         .map(|(kind, &count)| format!("GCS cannot hold {kind}; see the notes of {}", counted(count, "row")))
         .collect();
-    out
+    Ok(out)
 }

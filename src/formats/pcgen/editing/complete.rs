@@ -38,7 +38,7 @@ pub(super) fn at<'w>(
         };
         return Some(Completion {
             span: field,
-            candidates: tags::names_in(context).into_iter().filter_map(tag).collect(),
+            candidates: tags::names_in(context).filter_map(tag).collect(),
         });
     };
     let (tag, value_start) = (tags::find(name, context)?, offset - value.len() as u32);

@@ -18,7 +18,7 @@ use crate::source::Span;
 
 /// The job's one input.
 fn own_file(plan: &Plan, job: &Job) -> Option<Arc<File>> {
-    plan.asked.iter().find(|file| job.inputs.iter().any(|input| input.path == file.source.path)).cloned()
+    plan.asked.iter().find(|file| job.input(&file.source.path).is_some()).cloned()
 }
 
 fn annotate_head(file: &File, line: &Line, notes: &mut Notes) {

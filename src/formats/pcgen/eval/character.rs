@@ -35,12 +35,16 @@ pub(crate) struct Owned {
 pub(crate) struct Character<'a> {
     variables: BTreeMap<String, f32>,
     abilities: Vec<Resolved<'a>>,
-    /// Each with whether it is equipped.
-    items: Vec<(Item<'a>, bool)>,
-    /// Prerequisites of added modifiers that could not be tested, by item.
-    untested: Vec<Vec<String>>,
+    items: Vec<Possession<'a>>,
     /// False when a lone item is evaluated, so that tests of its owner are reported and not failed.
     is_described: bool,
+}
+
+struct Possession<'a> {
+    item: Item<'a>,
+    is_equipped: bool,
+    /// Prerequisites of added modifiers that could not be tested.
+    untested: Vec<String>,
 }
 
 impl<'a> Character<'a> {
@@ -67,13 +71,16 @@ impl<'a> Character<'a> {
             file.abilities.iter().map(|key| find(world, FileKind::Ability, key).map(Resolved::new));
         let items = file.items.iter().map(|owned| {
             let own = Resolved::new(find(world, FileKind::Equipment, &owned.key)?);
-            Ok((Item::new(world, &own)?, owned.equipped))
+            Ok(Possession {
+                item: Item::new(world, &own)?,
+                is_equipped: owned.equipped,
+                untested: Vec::new(),
+            })
         });
         let mut character = Self {
             variables: file.variables.iter().map(|(name, value)| (name.to_uppercase(), *value)).collect(),
             abilities: abilities.collect::<Result<_, _>>()?,
             items: items.collect::<Result<_, Refusal>>()?,
-            untested: vec![Vec::new(); file.items.len()],
             is_described,
         };
         for (index, owned) in file.items.iter().enumerate() {
@@ -83,15 +90,13 @@ impl<'a> Character<'a> {
     }
 
     fn add(&mut self, index: usize, written: &str) -> Result<(), Refusal> {
-        let Some(mut item) = self.items.get(index).map(|(item, _)| item.clone()) else { return Ok(()) };
+        let Some(mut item) = self.items.get(index).map(|owned| owned.item.clone()) else { return Ok(()) };
         let untested = self.with_items(|items, granted_to| {
             item.add(written, &self.surroundings(items, granted_to(index)))
         })?;
-        if let (Some((own, _)), Some(own_untested)) =
-            (self.items.get_mut(index), self.untested.get_mut(index))
-        {
-            *own = item;
-            own_untested.extend(untested);
+        if let Some(owned) = self.items.get_mut(index) {
+            owned.item = item;
+            owned.untested.extend(untested);
         }
         Ok(())
     }
@@ -113,7 +118,7 @@ impl<'a> Character<'a> {
             Some(Granted { held: held.clone(), amount: holder.amount(&held.bonus)? })
         };
         let mut grants = Vec::new();
-        for (index, (item, _)) in self.items.iter().enumerate() {
+        for (index, Possession { item, .. }) in self.items.iter().enumerate() {
             let holder = Appraisal::new(item, &plain);
             grants.extend(
                 holder
@@ -123,7 +128,7 @@ impl<'a> Character<'a> {
                     .filter_map(|held| Some((Some(index), grant(&holder, held)?))),
             );
         }
-        if let Some(empty) = self.items.first().map(|(item, _)| item.emptied()) {
+        if let Some(empty) = self.items.first().map(|owned| owned.item.emptied()) {
             let holder = Appraisal::new(&empty, &plain);
             let held = self.abilities.iter().flat_map(|ability| bonuses_of(ability, &[]));
             grants.extend(
@@ -153,20 +158,20 @@ impl<'a> Character<'a> {
             .items
             .iter()
             .zip(&around)
-            .map(|((item, is_equipped), around)| (Appraisal::new(item, around), *is_equipped));
+            .map(|(owned, around)| (Appraisal::new(&owned.item, around), owned.is_equipped));
         then(&items.collect::<Vec<_>>(), &granted_to)
     }
 
     /// One for each item, in order.
     pub fn sheets(&self) -> Result<Vec<ItemSheet>, Refusal> {
         self.with_items(|items, granted_to| {
-            let sheet = |(index, ((item, _), untested)): (usize, (&(Item<'a>, bool), &Vec<String>))| {
+            let sheet = |(index, Possession { item, untested, .. }): (usize, &Possession<'a>)| {
                 let surroundings = self.surroundings(items, granted_to(index));
                 let appraisal = Appraisal::new(item, &surroundings);
                 appraisal.needs_character.borrow_mut().extend(untested.iter().cloned());
                 ItemSheet::new(&appraisal)
             };
-            self.items.iter().zip(&self.untested).enumerate().map(sheet).collect()
+            self.items.iter().enumerate().map(sheet).collect()
         })
     }
 
@@ -174,11 +179,11 @@ impl<'a> Character<'a> {
     pub fn passes(&self, prerequisite: &str) -> Result<bool, Refusal> {
         self.sheets()?;
         let malformed = |reason| Refusal::Malformed { text: prerequisite.to_owned(), reason };
-        let (first, _) = self
+        let first = self
             .items
             .first()
             .ok_or_else(|| malformed("cannot be tested, because the character has no items"))?;
-        let bare = first.emptied();
+        let bare = first.item.emptied();
         let verdict = self.with_items(|items, _| {
             let surroundings = self.surroundings(items, Vec::new());
             let appraisal = Appraisal::new(&bare, &surroundings);

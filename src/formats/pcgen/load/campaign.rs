@@ -38,7 +38,7 @@ pub(crate) struct Entry {
     pub conditions: Vec<Value>,
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Filter {
     pub includes: bool,
     /// Each with its category, which is empty for all but abilities.
@@ -211,7 +211,7 @@ impl Finder<'_, '_> {
             let listing = wanted.parent().and_then(|folder| self.workspace.list(folder).ok());
             let names =
                 listing.iter().flat_map(|listing| listing.file_names()).filter_map(|name| name.to_str());
-            let near = wanted.file_name().and_then(|name| suggest::closest(name.to_str()?, names));
+            let near = wanted.file_name().and_then(|name| suggest::closest_file(name.to_str()?, names));
             let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
             self.reporter.add(&MISSING_FILE, span, format!("cannot find {}{advice}", Quoted(written)));
         }

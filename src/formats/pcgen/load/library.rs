@@ -18,6 +18,8 @@ use crate::format::reading::read_lowered;
 use crate::source::{EntryKind, paths};
 
 pub(crate) const MAX_INCLUDE_DEPTH: usize = 64;
+/// How far above a file its campaign is looked for, before the whole of PCGen's data is.
+const NEARBY_LEVELS: usize = 3;
 
 pub(crate) struct GameMode {
     pub name: String,
@@ -43,6 +45,7 @@ pub(crate) struct Library<'a> {
     pub findings: Findings,
     files: HashMap<(PathBuf, FileKind), Arc<File>>,
     campaigns: HashMap<PathBuf, Arc<Campaign>>,
+    campaigns_by_folder: HashMap<PathBuf, Vec<Arc<Campaign>>>,
     catalog: Option<Vec<Arc<Campaign>>>,
     modes: HashMap<String, Option<Arc<GameMode>>>,
 }
@@ -72,6 +75,7 @@ impl<'a> Library<'a> {
             findings: Findings::default(),
             files: HashMap::default(),
             campaigns: HashMap::default(),
+            campaigns_by_folder: HashMap::default(),
             catalog: None,
             modes: HashMap::default(),
         }
@@ -155,6 +159,23 @@ impl<'a> Library<'a> {
 
     pub fn campaign(&self, path: &Path) -> Option<&Arc<Campaign>> {
         self.campaigns.get(path)
+    }
+
+    /// The campaigns beside a file, and then those a few folders above it.
+    pub fn campaigns_near(&mut self, file: &Path) -> Vec<Arc<Campaign>> {
+        file.ancestors().skip(1).take(NEARBY_LEVELS).flat_map(|folder| self.campaigns_in(folder)).collect()
+    }
+
+    fn campaigns_in(&mut self, folder: &Path) -> Vec<Arc<Campaign>> {
+        if let Some(known) = self.campaigns_by_folder.get(folder) {
+            return known.clone();
+        }
+        let listing = self.job.workspace.list(folder);
+        let files = listing.iter().flat_map(|listing| listing.file_names()).map(|name| folder.join(name));
+        let found =
+            self.read_campaigns(&Vec::from_iter(files.filter(|path| paths::has_extension(path, "pcc"))));
+        self.campaigns_by_folder.insert(folder.to_owned(), found.clone());
+        found
     }
 
     /// Every campaign that PCGen would find under the roots, by path.

@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 pub(super) use campaign::{Campaign, Entry};
 pub(super) use library::{GameMode, Library, MAX_INCLUDE_DEPTH};
 pub(super) use plan::Plan;
@@ -29,9 +31,9 @@ pub(super) struct Unit {
     /// Every campaign of a game mode at once, without filters, to see what none of them supplies.
     pub is_union: bool,
     /// The files to report on.
-    pub asked: BTreeSet<PathBuf>,
+    pub asked: HashSet<PathBuf>,
     /// Files that build on a campaign that is not at hand.
-    pub incomplete: BTreeSet<PathBuf>,
+    pub incomplete: HashSet<PathBuf>,
     /// Kinds of which a listed file is missing. With `FileKind::Campaign` anything may be.
     pub missing: BTreeSet<FileKind>,
 }
@@ -59,11 +61,7 @@ impl Unit {
     /// The object files that were given a kind but belong to no campaign, so that they convert too.
     pub fn of_lone_files(asked: &[Arc<File>], library: &Library) -> Self {
         let is_forced = |file: &&Arc<File>| {
-            library
-                .job
-                .inputs
-                .iter()
-                .any(|input| input.found == Found::Forced && input.path == file.source.path)
+            library.job.input(&file.source.path).is_some_and(|input| input.found == Found::Forced)
         };
         let lone = asked.iter().filter(|file| file.kind.holds_objects()).filter(is_forced);
         let files =

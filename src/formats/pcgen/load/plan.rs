@@ -12,9 +12,6 @@ use crate::diagnostic::{Place, Quoted};
 use crate::format::{Found, Input};
 use crate::source::{Span, paths};
 
-/// How far above a file its campaign is looked for, before the whole of PCGen's data is.
-const NEARBY_LEVELS: usize = 3;
-
 pub(crate) struct Plan {
     pub units: Vec<Unit>,
     /// The files to report on, by path.
@@ -113,7 +110,7 @@ fn selection(library: &mut Library, named: &[Arc<Campaign>]) -> Option<Unit> {
         let includes_it = |other: &&Arc<Campaign>, library: &Library| {
             library.with_includes(other).iter().any(|part| Arc::ptr_eq(part, first))
         };
-        let others = [nearby_campaigns(library, first.path()), library.catalog()].concat();
+        let others = [library.campaigns_near(first.path()), library.catalog()].concat();
         if let Some(whole) =
             others.iter().find(|other| !other.modes.is_empty() && includes_it(other, library))
         {
@@ -154,18 +151,6 @@ fn configured(library: &mut Library) -> Vec<Arc<Campaign>> {
     library.read_campaigns(&job.options.pcgen_campaigns)
 }
 
-fn nearby_campaigns(library: &mut Library, file: &Path) -> Vec<Arc<Campaign>> {
-    let workspace = library.job.workspace;
-    let listed = file
-        .ancestors()
-        .skip(1)
-        .take(NEARBY_LEVELS)
-        .filter_map(|folder| Some((folder, workspace.list(folder).ok()?)));
-    let beside = listed
-        .flat_map(|(folder, listing)| listing.file_names().map(|name| folder.join(name)).collect::<Vec<_>>());
-    library.read_campaigns(&beside.filter(|path| paths::has_extension(path, "pcc")).collect::<Vec<_>>())
-}
-
 fn owner_of(library: &mut Library, file: &Path) -> Option<(Arc<Campaign>, FileKind)> {
     let lists_it = |campaign: Arc<Campaign>| {
         let kind = campaign.entries.iter().find(|entry| entry.path.as_deref() == Some(file))?.kind;
@@ -173,7 +158,7 @@ fn owner_of(library: &mut Library, file: &Path) -> Option<(Arc<Campaign>, FileKi
     };
     configured(library)
         .into_iter()
-        .chain(nearby_campaigns(library, file))
+        .chain(library.campaigns_near(file))
         .find_map(lists_it)
         .or_else(|| library.catalog().into_iter().find_map(lists_it))
 }

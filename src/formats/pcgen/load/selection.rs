@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::super::kind::FileKind;
 use super::super::rules::campaigns::{NO_STOCK_DATA, PULLED_IN, UNMET_CAMPAIGN};
@@ -163,8 +163,12 @@ impl Library<'_> {
             .flat_map(|part| &part.excluded)
             .filter_map(|(_, path)| path.as_ref())
             .collect();
-        let mut filters_used: HashMap<(&PathBuf, FileKind), Vec<_>> = HashMap::default();
+        let mut seen_entries = HashSet::default();
         for part in &parts {
+            let lacks_a_file = part.entries.iter().any(|entry| entry.path.is_none());
+            if unit.is_union && lacks_a_file && unit.asked.contains(part.path()) {
+                unit.incomplete.extend(part.entries.iter().filter_map(|entry| entry.path.clone()));
+            }
             for (index, entry) in part.entries.iter().enumerate() {
                 if !unit.is_union
                     && entry.kind != FileKind::Campaign
@@ -173,19 +177,14 @@ impl Library<'_> {
                     continue;
                 }
                 let Some(path) = &entry.path else {
-                    if !unit.is_union {
-                        unit.missing.insert(entry.kind.of_objects());
-                    } else if unit.asked.contains(part.path()) {
-                        unit.incomplete.extend(part.entries.iter().filter_map(|entry| entry.path.clone()));
-                    }
+                    unit.missing.extend((!unit.is_union).then(|| entry.kind.of_objects()));
                     continue;
                 };
-                let (filter, used) = (
-                    entry.filter.as_ref().filter(|_| !unit.is_union),
-                    filters_used.entry((path, entry.kind)).or_default(),
-                );
-                if entry.kind != FileKind::Campaign && !excluded.contains(path) && !used.contains(&filter) {
-                    used.push(filter);
+                let filter = entry.filter.as_ref().filter(|_| !unit.is_union);
+                if entry.kind != FileKind::Campaign
+                    && !excluded.contains(path)
+                    && seen_entries.insert((path, entry.kind, filter))
+                {
                     unit.files.push(Listed {
                         path: path.clone(),
                         kind: entry.kind,

@@ -164,9 +164,9 @@ fn fact_owner(kind: FileKind) -> &'static str {
 
 fn weight(file: &File, line: &Line, used: &Use) -> Weight {
     let is_in_bonus = || {
-        file.fields(line)
-            .iter()
-            .any(|field| field.is("BONUS") && field.span.range().contains(&(used.span.start as usize)))
+        let fields = file.fields(line);
+        let around = fields.get(fields.partition_point(|field| field.span.end <= used.span.start));
+        around.is_some_and(|field| field.is("BONUS") && field.span.start <= used.span.start)
     };
     let (rule, when_absent) = match (used.target, used.role) {
         (Target::Variable, Role::Tests) => (&UNDEFINED_VARIABLE, Severity::Note),

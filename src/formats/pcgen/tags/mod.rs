@@ -133,11 +133,16 @@ pub(super) fn prerequisite(name: &str) -> Option<&'static Tag> {
     find(name).or_else(|| find(&name.to_ascii_uppercase()))
 }
 
-pub(super) fn names_in(context: Context) -> Vec<&'static str> {
-    let legal = BY_NAME.iter().filter(|(_, tags)| tags.iter().any(|tag| tag.contexts.contains(context)));
-    let mut names: Vec<&str> = legal.map(|(name, _)| &**name).collect();
-    names.sort_unstable();
-    names
+pub(super) fn names_in(context: Context) -> impl Iterator<Item = &'static str> {
+    static SORTED: LazyLock<Vec<(&str, &[&Tag])>> = LazyLock::new(|| {
+        let mut all: Vec<_> = BY_NAME.iter().map(|(name, tags)| (&**name, &tags[..])).collect();
+        all.sort_unstable_by_key(|&(name, _)| name);
+        all
+    });
+    SORTED
+        .iter()
+        .filter(move |(_, tags)| tags.iter().any(|tag| tag.contexts.contains(context)))
+        .map(|&(name, _)| name)
 }
 
 pub(super) fn term(tag: &Tag) -> Term {

@@ -174,23 +174,25 @@ pub(crate) fn read(text: &str, text_end: TextEnd) -> Vec<Line> {
     let mut rest = lines.as_mut_slice();
     while let Some(opener) = rest.iter().position(|line| line.opens() == Some(Block::Text)) {
         rest = rest.split_at_mut(opener + 1).1;
-        let (inside, after) = rest.split_at_mut(text_length(rest, text_end));
+        let stop = rest.iter().position(|line| stops_text(line, text_end));
+        let (inside, after) = rest.split_at_mut(text_length(rest, stop.unwrap_or(rest.len())));
         for line in inside {
             (line.shape, line.span.start) = (Shape::Text, line.whole.start);
             line.span =
                 Span::whole(line.span.of(text).trim_end_matches([' ', '\t'])).shifted(line.whole.start);
         }
-        rest = after;
+        // After a text that nothing stops, there is no prose left.
+        rest = if stop.is_some() { after } else { &mut [] };
     }
     lines
 }
 
-fn text_length(lines: &[Line], text_end: TextEnd) -> usize {
-    let is_end = |line: &Line| line.closes() == Some(Block::Text);
-    let stops =
-        |line: &Line| is_end(line) || (text_end == TextEnd::Guessed && line.opens() == Some(Block::Text));
-    let stop = lines.iter().position(stops).unwrap_or(lines.len());
-    if lines.get(stop).is_some_and(is_end) {
+fn stops_text(line: &Line, text_end: TextEnd) -> bool {
+    line.closes() == Some(Block::Text) || (text_end == TextEnd::Guessed && line.opens() == Some(Block::Text))
+}
+
+fn text_length(lines: &[Line], stop: usize) -> usize {
+    if lines.get(stop).is_some_and(|line| line.closes() == Some(Block::Text)) {
         return stop;
     }
     let is_prose = |line: &Line| line.keywords().is_none() && !matches!(line.shape, Shape::Blank);
