@@ -18,4 +18,5 @@ mod lsp;
 mod makechar;
 mod pokegame;
 mod support;
+mod variants;
 mod writes;

@@ -97,6 +97,8 @@ pub(super) fn read(
             "this text stands before the first marker, so it is never printed",
         );
     }
+    // Blank lines at the end of the file are no part of its last entry.
+    let end = text.trim_end().len() as u32;
     let (mut seen, mut descriptions) = (BTreeMap::new(), Vec::new());
     for entry in &document.entries {
         let ((number, heading), span) = (entry.read_marker(text), content(entry.marker));
@@ -114,7 +116,12 @@ pub(super) fn read(
                 .with_related(first, "the first entry");
         }
         seen.entry(number).or_insert(span);
-        let lines = entry.lines.iter().map(|&line| content(line).of(text).into()).collect();
+        let lines = entry
+            .lines
+            .iter()
+            .filter(|line| line.start < end)
+            .map(|&line| content(line).of(text).into())
+            .collect();
         let name = subject.name(number, tables);
         descriptions
             .push((span.start, Description { kind: subject, name, number, heading: heading.into(), lines }));
@@ -123,10 +130,9 @@ pub(super) fn read(
     let missing: Vec<String> =
         (1..=count).filter(|number| !seen.contains_key(number)).map(|number| number.to_string()).collect();
     if !missing.is_empty() && descriptions.len() < count as usize {
-        let end = Span::at(text.trim_end().len() as u32);
         reporter.add(
             &MISSING_DESCRIPTION,
-            end,
+            Span::at(end),
             format!("there is no entry for {noun} {}", missing.join(", ")),
         );
     }
