@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ir::{Event, Field, IndexEntry, Map, MapArray, Project};
+use super::ir::{Action, Event, Field, IndexEntry, Map, MapArray, Project};
 use super::keywords::Kind;
 use super::lower::{Contents, File};
 use super::print::Printer;
 use super::syntax::records::{LineSyntax, Record};
+use crate::diagnostic::Edit;
 use crate::format::table::{Link, Row};
 use crate::format::{Compiled, Goal};
 use crate::ir::layout::Pieces;
@@ -85,8 +86,21 @@ pub(super) fn add(file: &File, goal: Goal, out: &mut Compiled) -> serde_json::Re
             text: TextFile::capture(&LineSyntax, source, &records),
         })
     };
-    out.add_edits(source, goal, || tidy(&LineSyntax, source, &LineSyntax.read(source)));
+    out.add_edits(source, goal, || canonical_edits(file));
     out.add_file(source, goal, lossless, &outline, entities)
+}
+
+/// An event of unknown type keeps its lines as they are written, so they are not touched.
+fn canonical_edits(file: &File) -> Vec<Edit> {
+    let mut edits = tidy(&LineSyntax, &file.source, &LineSyntax.read(&file.source));
+    if let Contents::Events(list) = &file.contents {
+        edits.retain(|edit| {
+            let begun = list.events.partition_point(|event| event.span.start < edit.span.start);
+            let around = begun.checked_sub(1).and_then(|last| list.events.get(last));
+            !around.is_some_and(|event| matches!(event.action, Action::Unknown { .. }))
+        });
+    }
+    edits
 }
 
 pub(super) fn rebuild_lossless(file: Fragment) -> Result<Vec<u8>, RebuildError> {

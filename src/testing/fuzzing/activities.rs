@@ -15,10 +15,18 @@ use crate::testing::promises::assert_presentable;
 use crate::testing::{self, lossless, normalized, rebuilt};
 use crate::{Files, MemoryFiles, Project};
 
-pub const ALL: &[fn(&MemoryFiles, &str)] = &[check, keep_bytes, convert, fix, format, edit, export, evaluate];
+pub const ALL: &[fn(&MemoryFiles, &str)] =
+    &[read_alone, check, keep_bytes, convert, fix, format, edit, export, evaluate];
 
 pub fn content(files: &MemoryFiles, name: &str) -> Vec<u8> {
     files.read(&Path::new("/").join(name), usize::MAX).unwrap_or_default()
+}
+
+/// Without its project, which is many times faster.
+fn read_alone(files: &MemoryFiles, name: &str) {
+    let alone = testing::files(&[(name, content(files, name))]);
+    assert_presentable(&testing::check(&alone, "."), &[]);
+    keep_bytes(&alone, name);
 }
 
 fn check(files: &MemoryFiles, name: &str) {
@@ -55,7 +63,7 @@ fn fix(files: &MemoryFiles, _: &str) {
     Project::new(files, ["."]).fix(Safety::Unsafe, |report| Vec::from_iter(report.diagnostics())).unwrap();
 }
 
-fn format(files: &MemoryFiles, _: &str) {
+pub fn format(files: &MemoryFiles, _: &str) {
     let changes = |files: &MemoryFiles| {
         let (tidied, _) = Project::new(files, ["."]).tidy().unwrap();
         Vec::from_iter(

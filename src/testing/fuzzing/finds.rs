@@ -10,3 +10,9 @@ fn each_target_accepts_its_first_file_in_every_activity() {
     }
     assert!(Target::dictionary().contains(&"COST:".to_owned()));
 }
+
+#[test]
+fn formatting_leaves_an_event_of_unknown_type_alone() {
+    let events = "VERSION=1\nBEGIN EVENTS\nEVENT=1\nEVENTTYPE\n4\nEND EVENT\nEND EVENTS\n";
+    activities::format(&Target::named("pokegame").with("reed/hut.evt", events.as_bytes()), "reed/hut.evt");
+}
