@@ -9,7 +9,9 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 const EDITS: usize = 1000;
-const FILES: [&str; 2] = ["rsrd_equip_general.lst", "rsrd_spells.lst"];
+/// Each with a line to put at its top, in which a name begins at the column.
+const FILES: [(&str, &str, usize); 2] =
+    [("rsrd_equip_general.lst", "Oar\tBASEITEM:Dagger", 13), ("rsrd_spells.lst", "Row\tCLASSES:Druid=1", 12)];
 
 fn resident_mib(process: u32) -> anyhow::Result<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
@@ -20,22 +22,22 @@ fn resident_mib(process: u32) -> anyhow::Result<f64> {
     Ok(kib.parse::<f64>()? / 1024.0)
 }
 
-/// Makes and mends a mistake in turn, and waits for the diagnostics of each edit.
+/// Misspells a name and mends it in turn, and waits for the diagnostics of each edit.
 pub fn run(shared: &Path) -> anyhow::Result<()> {
     let root = shared.join("corpus/pcgen").canonicalize()?;
     println!(
         "| Edited file | kB | Opening ms | Median ms | 95th percentile ms | MiB after 100 edits | After {EDITS} |\n|---|---|---|---|---|---|---|"
     );
-    for name in FILES {
+    for (name, line, column) in FILES {
         let file = format!("data/35e/wizards_of_the_coast/rsrd/basics/{name}");
-        let text = format!("Oar\tSOURCEPAGE:1\n{}", std::fs::read_to_string(root.join(&file))?);
+        let text = format!("{line}\n{}", std::fs::read_to_string(root.join(&file))?);
         let (mut client, began) = (client::Client::start(&root), Instant::now());
         let known = client.open(&file, &text).len();
         let (opening, mut times, mut early) = (began.elapsed().as_secs_f64() * 1e3, Vec::new(), 0.0);
         for edit in 0..EDITS {
-            let range = json!({"start": {"line": 0, "character": 4}, "end": {"line": 0, "character": 5}});
+            let range = json!({"start": {"line": 0, "character": column}, "end": {"line": 0, "character": column + 1}});
             let (began, breaks) = (Instant::now(), edit % 2 == 0);
-            let found = client.edit(&file, range, if breaks { "X" } else { "S" });
+            let found = client.edit(&file, range, if breaks { "X" } else { "D" });
             times.push(began.elapsed().as_secs_f64() * 1e3);
             ensure!(found.len() == known + usize::from(breaks), "the edit was not noticed");
             if edit == 99 {

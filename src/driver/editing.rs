@@ -15,6 +15,11 @@ impl Project<'_> {
         Self { cache: Some(Arc::clone(cache)), ..self }
     }
 
+    pub(crate) fn hurried(mut self, is_hurried: bool) -> Self {
+        self.options.is_hurried = is_hurried;
+        self
+    }
+
     /// Asks each format that has inputs, until one answers.
     fn ask<R>(&self, mut question: impl FnMut(&'static dyn Format, &Job) -> Option<R>) -> Option<R> {
         let workspace = self.workspace().ok()?;

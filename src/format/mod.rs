@@ -178,6 +178,8 @@ pub(crate) struct Options {
     pub stock_pcgen: bool,
     /// Of the records in a CGU character file.
     pub record_length: Option<usize>,
+    /// Somebody is typing, so advice that needs much more data to be read can wait.
+    pub is_hurried: bool,
 }
 
 #[derive(Debug, Default)]

@@ -12,6 +12,12 @@ use crate::diagnostic::{Diagnostic, Findings, Severity};
 /// Editors grow slow with more, and nobody reads them. The gravest are kept.
 const MAX_PER_FILE: usize = 2000;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Occasion {
+    Edit,
+    Pause,
+}
+
 pub(super) fn to_protocol(session: &Session, found: &Diagnostic) -> Value {
     let severity = match found.severity {
         Severity::Error => 1,
@@ -33,12 +39,16 @@ pub(super) fn to_protocol(session: &Session, found: &Diagnostic) -> Value {
 }
 
 /// The findings about every file that is reported with this one, and the context that it was checked in.
-fn check(session: &Session, path: &Path) -> (Vec<Diagnostic>, Vec<PathBuf>) {
+fn check(session: &Session, path: &Path, occasion: Occasion) -> (Vec<Diagnostic>, Vec<PathBuf>) {
     let (project, mut diagnostics) = match session.try_project(&[path.to_owned()]) {
         Ok(project) => (project, Vec::new()),
         Err(faults) => (session.project_of(path), faults),
     };
-    let (found, context) = project.check().map(crate::Report::into_parts).unwrap_or_default();
+    let (found, context) = project
+        .hurried(occasion == Occasion::Edit)
+        .check()
+        .map(crate::Report::into_parts)
+        .unwrap_or_default();
     // A buffer is text, and how it is saved is up to the editor.
     let is_about_saving = |found: &Diagnostic| found.fix.as_ref().is_some_and(|fix| fix.encoding.is_some());
     diagnostics.extend(found.into_iter().filter(|found| {
@@ -67,11 +77,11 @@ impl Server<'_> {
     }
 
     /// Gives the findings about other files.
-    fn check_document(&mut self, path: &Path, even_if_same: bool) -> Vec<Diagnostic> {
-        let (diagnostics, context) = check(&self.session, path);
+    fn check_document(&mut self, path: &Path, occasion: Occasion) -> Vec<Diagnostic> {
+        let (diagnostics, context) = check(&self.session, path, occasion);
         let (own, others): (Vec<_>, _) =
             diagnostics.into_iter().partition(|found| found.place.source.path == path);
-        self.publish(path, own.iter().collect(), even_if_same);
+        self.publish(path, own.iter().collect(), occasion == Occasion::Edit);
         if let Some(document) = self.session.documents.get_mut(path) {
             (document.diagnostics, document.context) = (own, context);
         }
@@ -83,7 +93,7 @@ impl Server<'_> {
         if !edited.is_empty() {
             self.session.notice_saved_changes();
         }
-        edited.iter().for_each(|path| _ = self.check_document(path, true));
+        edited.iter().for_each(|path| _ = self.check_document(path, Occasion::Edit));
         Ok(())
     }
 
@@ -92,14 +102,14 @@ impl Server<'_> {
         self.session.is_stale = false;
         let open: BTreeSet<PathBuf> = self.session.documents.keys().cloned().collect();
         let mut others: Vec<Diagnostic> =
-            open.iter().flat_map(|path| self.check_document(path, false)).collect();
+            open.iter().flat_map(|path| self.check_document(path, Occasion::Pause)).collect();
         let contexts: BTreeSet<&PathBuf> =
             self.session.documents.values().flat_map(|document| &document.context).collect();
         others.extend(
             contexts
                 .into_iter()
                 .filter(|path| !open.contains(*path))
-                .flat_map(|path| check(&self.session, path).0),
+                .flat_map(|path| check(&self.session, path, Occasion::Pause).0),
         );
         others.retain(|found| found.severity > Severity::Note);
         let others = Findings::from(others).into_sorted();

@@ -71,7 +71,12 @@ pub(super) fn compile(input: &Input, kind: Kind, job: &Job) -> serde_json::Resul
             };
             let entities = data.entities().map(|(offset, entity)| (source.line_number(offset), entity));
             out.add_edits(&source, job.goal, || {
-                tidy(&DataSyntax, &source, &division.records(&source.text, None))
+                // After a miscount, which line is which row is only a guess.
+                if data.is_whole {
+                    tidy(&DataSyntax, &source, &division.records(&source.text, None))
+                } else {
+                    Vec::new()
+                }
             });
             out.add_file(&source, job.goal, lossless, &Outline::Data, entities)?;
         }

@@ -78,7 +78,7 @@ impl Format for Pcgen {
             units.par_iter().map(|unit| rules::check_world(&World::new(unit, &library))).collect();
         let mut findings = Findings::default();
         for (unit, (mut found, unresolved)) in units.iter().zip(linked) {
-            if !unresolved.is_empty() {
+            if !unresolved.is_empty() && !job.options.is_hurried {
                 let everything = whole_game_mode(unit, &mut library);
                 rules::name_suppliers(&unresolved, &World::new(&everything, &library), &mut found);
             }

@@ -16,3 +16,12 @@ fn formatting_leaves_an_event_of_unknown_type_alone() {
     let events = "VERSION=1\nBEGIN EVENTS\nEVENT=1\nEVENTTYPE\n4\nEND EVENT\nEND EVENTS\n";
     activities::format(&Target::named("pokegame").with("reed/hut.evt", events.as_bytes()), "reed/hut.evt");
 }
+
+#[test]
+fn formatting_leaves_tables_alone_when_their_rows_are_a_guess() {
+    let whole = include_str!("../../../corpus/cgu/DATA.CGU");
+    let lines: Vec<&str> = whole.split_inclusive('\n').collect();
+    let cut = [&lines[..354], &lines[lines.len() - 52..]].concat().concat();
+    let files = crate::testing::files(&[("DATA.CGU", cut)]);
+    assert!(crate::Project::new(&files, ["."]).tidy().unwrap().0.is_empty());
+}
