@@ -178,7 +178,12 @@ fn run_formula(
         reading.chain(unknown.iter().map(|name| format!("{} counts as 0", Quoted(name)))).collect();
     say_doubts(&warnings, &needs_character, terminal);
     let value = Amount::from(value);
-    let document = serde_json::json!({"value": value, "fallback": fallback, "unknown": unknown, "needs_character": needs_character});
+    let document = serde_json::json!({
+        "value": value,
+        "fallback": fallback,
+        "unknown": unknown,
+        "needs_character": needs_character,
+    });
     terminal.print(|out| if json { write_json(&document, out) } else { writeln!(out, "{value}") })
 }
 

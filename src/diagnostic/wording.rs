@@ -38,7 +38,8 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 fn is_hidden(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{A0}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+        || matches!(character, '\u{A0}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}')
+        || matches!(character, '\u{2066}'..='\u{2069}' | '\u{FEFF}')
 }
 
 /// "1 file", "2 files".

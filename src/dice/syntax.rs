@@ -182,14 +182,20 @@ fn explain_modern(text: &str, mismatch: &Mismatch, unclosed: Option<Span>) -> Di
         _ if text.trim().is_empty() => error("the specifier is empty".to_owned()),
         ("", Some(open)) if follows_a_value => DiceError::new(&DICE_SYNTAX, open, "this `(` is never closed"),
         ("r" | "R", _) if mismatch.expects("a reroll") => {
-            error("a bare `r` means different things in different tools".to_owned()).with_help("write `ro` to reroll once, or `rr` to reroll until the die is clear")
+            error("a bare `r` means different things in different tools".to_owned())
+                .with_help("write `ro` to reroll once, or `rr` to reroll until the die is clear")
         }
-        ("d" | "D", _) if mismatch.expects("a modifier") => {
-            error("a bare `d` cannot follow dice".to_owned()).with_help("write `dl` to drop the lowest, or put a count that is rolled in parentheses, as in `(1d4)d6`")
-        }
+        ("d" | "D", _) if mismatch.expects("a modifier") => error("a bare `d` cannot follow dice".to_owned())
+            .with_help(
+                "write `dl` to drop the lowest, or put a count that is rolled in parentheses, as in \
+                 `(1d4)d6`",
+            ),
         (")", _) if follows_a_value => error("this `)` closes nothing".to_owned()),
         (".", _) => error("dice work in whole numbers".to_owned()),
-        (found, _) if follows_a_value => error(format!("expected an operator such as `+`, or a modifier such as `kh3`, found {}", Quoted(found))),
+        (found, _) if follows_a_value => error(format!(
+            "expected an operator such as `+`, or a modifier such as `kh3`, found {}",
+            Quoted(found)
+        )),
         _ => error(mismatch.describe(text)),
     }
 }

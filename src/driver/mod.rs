@@ -8,6 +8,8 @@ mod discovery;
 mod editing;
 mod fixing;
 mod rebuild;
+mod report;
+mod run;
 pub(crate) mod schema;
 mod show;
 mod suppression;
@@ -17,20 +19,20 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 pub use conversion::Conversion;
 pub use rebuild::{RebuiltFile, rebuild};
+pub use report::Report;
 
 pub(crate) use baseline::Baseline;
 pub(crate) use fixing::Change;
 pub(crate) use show::Shown;
 
-use crate::diagnostic::{Diagnostic, Findings, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::dice::Dialect;
-use crate::format::{Compiled, Export, Format, Goal, Job, Options, Refusal, Tool, reading};
-use crate::source::{Cache, Encoding, EntryKind, Files, Source, Workspace, paths};
+use crate::format::{Export, Goal, Job, Options, Refusal, Tool};
+use crate::source::{Cache, Encoding, EntryKind, Files, Workspace, paths};
 use config::{Config, Configs};
+use run::Run;
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
 #[derive(Debug, thiserror::Error)]
@@ -72,50 +74,6 @@ pub struct Project<'a> {
     ignore: Vec<&'static Rule>,
     skips_unknown: bool,
     cache: Option<Arc<Cache>>,
-}
-
-/// What a check found.
-#[derive(Debug)]
-pub struct Report {
-    diagnostics: Vec<Diagnostic>,
-    /// By the configuration, or by the choice of rules.
-    hidden: Vec<Diagnostic>,
-    checked: Vec<Arc<Source>>,
-    context: Vec<PathBuf>,
-}
-
-impl Report {
-    /// In order of file and position.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// How many files were reported on.
-    pub fn files_checked(&self) -> usize {
-        self.checked.len()
-    }
-
-    pub(crate) fn checked(&self) -> &[Arc<Source>] {
-        &self.checked
-    }
-
-    /// The diagnostics, and the genres, campaigns or projects that were their context.
-    pub(crate) fn into_parts(self) -> (Vec<Diagnostic>, Vec<PathBuf>) {
-        (self.diagnostics, self.context)
-    }
-
-    /// Whether any diagnostic is an error.
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
-    }
-}
-
-/// Each format's results, with what discovery itself found.
-struct Run {
-    report: Report,
-    outputs: Vec<(&'static dyn Format, Compiled)>,
-    /// The input folders, and the folders of the input files.
-    folders: Vec<PathBuf>,
 }
 
 impl<'a> Project<'a> {
@@ -305,88 +263,5 @@ impl<'a> Project<'a> {
             }
         }
         Ok(self.bare_workspace())
-    }
-
-    fn run(&self, goal: Goal) -> Result<Run, Failure> {
-        let (workspace, mut findings) = (self.workspace()?, Findings::default());
-        let found = self.discover(&workspace, &mut findings)?;
-        let compile = |(format, inputs): (&'static dyn Format, _)| {
-            Ok((
-                format,
-                format.compile(&Job { workspace: &workspace, inputs, goal, options: &self.options })?,
-            ))
-        };
-        let mut outputs: Vec<_> =
-            found.inputs.into_par_iter().map(compile).collect::<Result<_, Failure>>()?;
-        let (mut checked, mut context) = (Vec::new(), Vec::new());
-        for (format, compiled) in &mut outputs {
-            mute_binary_files(compiled);
-            suppression::apply(compiled, format.comment_marks());
-            findings.append(std::mem::take(&mut compiled.findings));
-            context.append(&mut compiled.context);
-            checked.extend(
-                compiled.checked.iter().filter(|source| !self.excludes(&workspace, &source.path)).cloned(),
-            );
-        }
-        findings.append(self.configs.faults().into());
-        let mut diagnostics = findings.into_sorted();
-        let hidden = self.apply_configuration(&workspace, &mut diagnostics);
-        Ok(Run { report: Report { diagnostics, hidden, checked, context }, outputs, folders: found.folders })
-    }
-
-    fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {
-        self.configs.for_file(workspace, path).excludes(path)
-    }
-
-    /// Sets severities, and takes out what is not to be reported.
-    fn apply_configuration(
-        &self,
-        workspace: &Workspace,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Vec<Diagnostic> {
-        let mut verdicts = Vec::with_capacity(diagnostics.len());
-        for file in diagnostics.chunk_by_mut(|a, b| Arc::ptr_eq(&a.place.source, &b.place.source)) {
-            let Some(source) = file.first().map(|first| Arc::clone(&first.place.source)) else { continue };
-            let config = self.configs.for_file(workspace, &source.path);
-            let (is_excluded, ignored) = (config.excludes(&source.path), config.ignored_in(&source.path));
-            for found in file {
-                let is_chosen = if self.select.is_empty() {
-                    config.selects(found.rule)
-                } else {
-                    self.select.contains(&found.rule)
-                };
-                found.severity = config.severity(found.rule).unwrap_or(found.severity);
-                verdicts.push(
-                    is_chosen
-                        && !is_excluded
-                        && !self.ignore.contains(&found.rule)
-                        && !ignored.contains(&found.rule.name),
-                );
-            }
-        }
-        let mut verdicts = verdicts.into_iter();
-        diagnostics.extract_if(.., |_| verdicts.next() == Some(false)).collect()
-    }
-}
-
-impl Run {
-    /// Output paths are relative to this, so it must also hold files that an input pulled in from elsewhere.
-    fn common_folder(&self) -> &Path {
-        let sources = self.outputs.iter().flat_map(|(_, compiled)| &compiled.checked);
-        paths::common_folder(
-            self.folders.iter().map(PathBuf::as_path).chain(sources.map(|source| source.folder())),
-        )
-    }
-}
-
-/// Whatever a parser made of binary data is noise.
-fn mute_binary_files(compiled: &mut Compiled) {
-    let binary = compiled.checked.iter().filter(|source| reading::is_binary(source));
-    let binary: foldhash::HashSet<&Path> = binary.map(|source| source.path.as_path()).collect();
-    if !binary.is_empty() {
-        compiled.entities.retain(|entity| !binary.contains(entity.source.path.as_path()));
-        compiled.findings.retain(|found| {
-            *found.rule == reading::BINARY_FILE || !binary.contains(found.place.source.path.as_path())
-        });
     }
 }

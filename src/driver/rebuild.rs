@@ -1,6 +1,7 @@
 //! From a JSON document back to files.
 
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -12,6 +13,8 @@ use crate::format::Format;
 use crate::formats::FORMATS;
 use crate::ir::envelope::{EntityHead, FileHead, SCHEMA_VERSION};
 use crate::ir::{Fragment, RebuildError};
+
+const MAX_PATH_BYTES: usize = 4096;
 
 /// A file in its original format.
 #[derive(Debug)]
@@ -103,10 +106,23 @@ fn plan_for<'p, 'a>(
         let known = one_of(FORMATS.iter().map(|format| format.name()));
         return Err(place.error(format!("{} is not a format; expected {known}", Quoted(format_name))));
     };
+    if path.len() > MAX_PATH_BYTES {
+        return Err(place
+            .error(format!("the path {} is longer than the limit of {MAX_PATH_BYTES} bytes", Quoted(path))));
+    }
     if !stays_inside(path) {
         return Err(
             place.error(format!("the path {} does not name a file inside the output folder", Quoted(path)))
         );
+    }
+    // Paths are sorted by their parts, so whatever lies below a path comes right after it.
+    let own = Path::new(path);
+    let below = plans
+        .range::<Path, _>((Excluded(own), Unbounded))
+        .next()
+        .is_some_and(|(next, _)| next.starts_with(own));
+    if below || own.ancestors().skip(1).any(|folder| plans.contains_key(folder)) {
+        return Err(place.error(format!("{} would make one name both a file and a folder", Quoted(path))));
     }
     let plan = plans.entry(path.into()).or_insert(Plan { format, description: None, entities: Vec::new() });
     if plan.format.name() != format_name {

@@ -28,7 +28,12 @@ fn generator() -> SchemaGenerator {
 fn array_of<Head: JsonSchema>(part: JsonPart, generator: &mut SchemaGenerator) -> Value {
     let per_format: Vec<Value> = FORMATS
         .iter()
-        .map(|format| json!({"properties": {"format": {"const": format.name()}}, "allOf": [format.schema(part, generator)]}))
+        .map(|format| {
+            json!({
+                "properties": {"format": {"const": format.name()}},
+                "allOf": [format.schema(part, generator)],
+            })
+        })
         .collect();
     json!({"type": "array", "items": {"allOf": [generator.subschema_for::<Head>(), {"anyOf": per_format}]}})
 }

@@ -50,7 +50,12 @@ pub(super) fn hints(session: &Session, params: RangeParams) -> Answer {
     let Some((source, notes)) = notes(session, &params) else { return Ok(Value::Null) };
     let hint = |(offset, label): &(u32, String)| {
         let is_before_a_value = label.ends_with(':');
-        json!({"position": positions::position(source, *offset), "label": label, "paddingLeft": !is_before_a_value, "paddingRight": is_before_a_value})
+        json!({
+            "position": positions::position(source, *offset),
+            "label": label,
+            "paddingLeft": !is_before_a_value,
+            "paddingRight": is_before_a_value,
+        })
     };
     Ok(notes.hints.iter().filter(|(offset, _)| notes.wants(Span::at(*offset))).map(hint).collect())
 }

@@ -189,9 +189,10 @@ impl Server<'_> {
             (Stage::Waiting, "initialize") => {
                 session.set_roots(&params);
                 self.stage = Stage::Running;
-                return Ok(
-                    json!({"capabilities": capabilities(), "serverInfo": {"name": "lorec", "version": env!("CARGO_PKG_VERSION")}}),
-                );
+                return Ok(json!({
+                    "capabilities": capabilities(),
+                    "serverInfo": {"name": "lorec", "version": env!("CARGO_PKG_VERSION")},
+                }));
             }
             (Stage::Waiting, _) => {
                 return Err(Failure(ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned()));

@@ -145,6 +145,13 @@ pub(super) fn search(session: &mut Session, SearchParams { query }: SearchParams
         symbols.filter(|symbol| symbol.name.to_lowercase().contains(&query)).collect();
     // The shortest names are the closest matches.
     found.sort_by_key(|symbol| symbol.name.len());
-    let item = |symbol: &&Symbol| json!({"name": symbol.name, "kind": OBJECT_SYMBOL, "containerName": symbol.kind, "location": session.location(&symbol.place)});
+    let item = |symbol: &&Symbol| {
+        json!({
+            "name": symbol.name,
+            "kind": OBJECT_SYMBOL,
+            "containerName": symbol.kind,
+            "location": session.location(&symbol.place),
+        })
+    };
     Ok(found.iter().take(MAX_MATCHES).map(item).collect())
 }

@@ -61,7 +61,10 @@ fn result(found: &Diagnostic, rule_index: usize, fingerprint: &str) -> Value {
         json!({"id": id, "physicalLocation": physical(place), "message": message(&printable(label))})
     });
     let fixes = found.fix.iter().filter(|fix| !fix.edits.is_empty()).map(|fix| {
-        let replacements = fix.edits.iter().map(|edit| json!({"deletedRegion": region(source, edit.span), "insertedContent": {"text": edit.text}}));
+        let replacements = fix.edits.iter().map(|edit| json!({
+            "deletedRegion": region(source, edit.span),
+            "insertedContent": {"text": edit.text},
+        }));
         json!({
             "description": {"text": if fix.safety == Safety::Safe { "Safe fix" } else { "Unsafe fix: a guess at what was meant" }},
             "artifactChanges": [{"artifactLocation": artifact(source), "replacements": Vec::from_iter(replacements)}],
@@ -83,7 +86,11 @@ pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Res
     let rules: BTreeMap<&str, &Rule> =
         diagnostics.iter().map(|found| (found.rule.name, found.rule)).collect();
     let names: Vec<&str> = rules.keys().copied().collect();
-    let driver = json!({"name": "lorec", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules.into_values().map(descriptor))});
+    let driver = json!({
+        "name": "lorec",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": Vec::from_iter(rules.into_values().map(descriptor)),
+    });
     write!(
         out,
         "{{\"$schema\":\"{SCHEMA}\",\"version\":\"2.1.0\",\"runs\":[{{\"tool\":{{\"driver\":{driver}}},"

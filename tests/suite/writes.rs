@@ -79,3 +79,24 @@ fn a_single_output_keeps_its_old_content() {
     files.retain(|path, _| path.extension().is_some_and(|extension| extension == "CGU"));
     assert_eq!(fail_each_write(&files, &["roster", "age", "CHRCTRS.CGU"]), [0]);
 }
+
+#[test]
+fn rebuild_writes_nothing_if_a_path_or_a_value_cannot_be_written() {
+    let json = lorec(&["convert", "corpus", "--lossless"]).stdout;
+    for (old, new, reason) in [
+        ("dice/table.dice", "../table.dice", "inside the output folder"),
+        ("dice/table.dice", "cgu/DATA.CGU/table.dice", "both a file and a folder"),
+        ("dice/table.dice", "cgu", "both a file and a folder"),
+        ("Ferry Pass", "Ferry; Pass", "cannot hold"),
+        ("Ferry Pass", "Ferry €", "code page 437"),
+        ("Never rusts", "Never\\trusts", "cannot hold"),
+        ("TRAPPER", "TRAP\\\"PER", "cannot hold"),
+        ("Old Gruk", "Old Gruk of the Long Marsh", "20 characters"),
+        ("He pays well.", "END TEXT", "cannot hold"),
+    ] {
+        let folder = folder_with(&[("in/all.json", json.replace(old, new))]);
+        let output = lorec_in(folder.path(), &["rebuild", "in/all.json", "-o", "out"]);
+        assert!(output.status == 2 && output.stderr.contains(reason), "{new}: {}", output.stderr);
+        assert_eq!(tree(folder.path()).len(), 1, "{new}");
+    }
+}

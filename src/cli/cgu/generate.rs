@@ -216,7 +216,14 @@ fn write_odds(generator: &Generator, method: Method, json: bool, out: &mut dyn W
     let (odds, minimums) = (generator.odds(), generator.minimums());
     let name = |class: &Option<ClassId>| class.map(|class| generator.tables.class_name(class));
     if json {
-        let entry = |(class, chance): &(_, crate::dice::Fraction)| json!({"class": name(class), "chance": chance.to_string(), "probability": chance.to_f64(), "mean_tries": 1.0 / chance.to_f64()});
+        let entry = |(class, chance): &(_, crate::dice::Fraction)| {
+            json!({
+                "class": name(class),
+                "chance": chance.to_string(),
+                "probability": chance.to_f64(),
+                "mean_tries": 1.0 / chance.to_f64(),
+            })
+        };
         let odds: Vec<_> = odds.iter().map(entry).collect();
         return write_json(
             &json!({"schema_version": SCHEMA_VERSION, "method": method.number(), "minimums": minimums, "odds": odds}),

@@ -15,7 +15,8 @@ use crate::formats::cgu::roster::character::Character;
 use crate::formats::cgu::roster::record::check_text;
 use crate::formats::cgu::tables::Scores;
 
-const HELP: &str = "At any step: `back`, `reroll`, `classes` (their minimums), `races` (those that the scores allow) or `quit`.";
+const HELP: &str = "At any step: `back`, `reroll`, `classes` (their minimums), `races` (those that the \
+                    scores allow) or `quit`.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {

@@ -38,7 +38,10 @@ fn load_data(job: &Job, path: &Path, terminal: Terminal) -> anyhow::Result<Data>
     let problems: Vec<_> = found.iter().filter(|found| found.severity > Severity::Note).collect();
     if !problems.is_empty() {
         let (name, tally) = (printable(&name), report::tally(&problems));
-        terminal.say(&format!("warning: `{name}` has {tally}, which `lorec check` lists; choices that an error spoils are left out"));
+        terminal.say(&format!(
+            "warning: `{name}` has {tally}, which `lorec check` lists; choices that an error spoils are \
+             left out"
+        ));
     }
     Ok(data)
 }

@@ -67,7 +67,13 @@ fn odds_json(wilds: &Wilds) -> serde_json::Value {
         })
     });
     let slots = wilds.slot_odds().map(|(Encounter { monster, table, slot }, chance)| {
-        json!({"table": table, "slot": slot, "species": monster.species, "level": monster.level, "chance": chance.to_string()})
+        json!({
+            "table": table,
+            "slot": slot,
+            "species": monster.species,
+            "level": monster.level,
+            "chance": chance.to_string(),
+        })
     });
     json!({
         "schema_version": SCHEMA_VERSION, "density": wilds.density,

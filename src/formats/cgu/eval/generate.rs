@@ -89,7 +89,8 @@ impl Generator {
         let tries = self.odds().iter().map(|(_, chance)| 1.0 / chance.to_f64()).fold(f64::INFINITY, f64::min);
         if tries > f64::from(self.request.max_tries) {
             return Err(Refusal(format!(
-                "only 1 set in {tries:.0} passes these minimums, and the limit is {} tries; lower them, or raise `--max-tries`",
+                "only 1 set in {tries:.0} passes these minimums, and the limit is {} tries; lower them, or \
+                 raise `--max-tries`",
                 self.request.max_tries
             )));
         }
@@ -114,7 +115,8 @@ impl Generator {
         }
         let tries = self.request.max_tries;
         Err(Refusal(format!(
-            "none of {tries} sets of rolls qualified; ask for less, use another method, or raise `--max-tries`"
+            "none of {tries} sets of rolls qualified; ask for less, use another method, or raise \
+             `--max-tries`"
         )))
     }
 

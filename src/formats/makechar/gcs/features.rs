@@ -121,7 +121,11 @@ impl Converter<'_> {
             _ => None,
         };
         let skills = self.receivers.get(bonus).into_iter().flatten().map(|&is_added| {
-            let feature = json!({"type": "skill_bonus", "selection_type": "skills_with_name", "tags": is(&tag(bonus, is_added))});
+            let feature = json!({
+                "type": "skill_bonus",
+                "selection_type": "skills_with_name",
+                "tags": is(&tag(bonus, is_added)),
+            });
             (feature, if is_added { amount } else { amount.negated() })
         });
         attributes.chain(other).map(|feature| (feature, amount)).chain(skills).collect()

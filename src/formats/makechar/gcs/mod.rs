@@ -107,7 +107,12 @@ impl Converter<'_> {
         row.set("tags", row.tags.clone());
         // A modifier is repeated in every row that offers it, so its line stands only in its own library.
         if !row.members.contains_key("disabled") {
-            row.set("third_party", json!({"makechar": {"line": canonical_line(row.thing.entry.clone()), "not_carried_over": lost}}));
+            row.set(
+                "third_party",
+                json!({
+                    "makechar": {"line": canonical_line(row.thing.entry.clone()), "not_carried_over": lost},
+                }),
+            );
         }
         row.members.into()
     }

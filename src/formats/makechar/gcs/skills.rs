@@ -138,7 +138,12 @@ impl Converter<'_> {
         };
         Some(match (need.target.kind.0?, name) {
             (Kind::Attribute, _) => {
-                json!({"type": "attribute_prereq", "has": true, "which": name.to_ascii_lowercase(), "qualifier": count})
+                json!({
+                    "type": "attribute_prereq",
+                    "has": true,
+                    "which": name.to_ascii_lowercase(),
+                    "qualifier": count,
+                })
             }
             (Kind::Skill, _) => named("skill_prereq"),
             (Kind::Spell, _) => {

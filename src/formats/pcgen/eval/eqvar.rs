@@ -71,6 +71,8 @@ pub(crate) fn is_titled_range(text: &str) -> bool {
     let is_kind = |title: &str| {
         ["NUMBER", "SKILLBONUS", "STATBONUS"].iter().any(|kind| kind.eq_ignore_ascii_case(title))
     };
+    let is_title = |title: &str| title.contains(char::is_lowercase) && !is_kind(title);
+    let is_range = |low: &str, high: &str| low.starts_with("MIN=") && high.starts_with("MAX=");
     text.contains("|MIN=")
-        && matches!(parts(text, b'|')[..], [title, low, high] if title.contains(char::is_lowercase) && !is_kind(title) && low.starts_with("MIN=") && high.starts_with("MAX="))
+        && matches!(parts(text, b'|')[..], [title, low, high] if is_title(title) && is_range(low, high))
 }

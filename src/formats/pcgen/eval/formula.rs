@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::super::rules::needs_character;
 use super::super::syntax::formula::{self, Formula, Language};
 use super::fallback::java_float;
 use crate::diagnostic::Quoted;
@@ -56,7 +57,7 @@ impl Evaluator<'_> {
 
     pub fn look_up(&mut self, name: &str) -> Option<f32> {
         (self.variable)(name).or_else(|| {
-            super::super::rules::needs_character(name).then(|| {
+            needs_character(name).then(|| {
                 self.outcome.needs_character.insert(name.to_owned());
                 0.0
             })

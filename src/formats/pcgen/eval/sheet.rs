@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::super::kind::FileKind;
 use super::{Appraisal, Refusal, parts};
 
 /// A result. In JSON a whole number has no fraction, and what is not finite is a string.
@@ -73,7 +74,7 @@ impl ItemSheet {
     pub(super) fn new(appraisal: &Appraisal) -> Result<Self, Refusal> {
         let item = appraisal.item;
         if let Some(key) = item.unknown_eqmod {
-            return Err(super::item::unknown(item.world, super::super::kind::FileKind::EquipMod, key));
+            return Err(super::item::unknown(item.world, FileKind::EquipMod, key));
         }
         let variables = appraisal
             .all_variables()

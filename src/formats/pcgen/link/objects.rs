@@ -93,7 +93,10 @@ impl<'a> World<'a> {
             _ => 2,
         });
         // Campaigns that are never loaded together have no order, so a copy may need one that comes later.
-        let is_ready = |world: &Self, block: &Block<'a>| !matches!(block.first().line.head, Head::Copy(address, _) if world.addressed(block, address).is_none());
+        let is_ready = |world: &Self, block: &Block<'a>| match block.first().line.head {
+            Head::Copy(address, _) => world.addressed(block, address).is_some(),
+            _ => true,
+        };
         let mut waiting = Vec::new();
         for block in edits {
             if !matches!(block.first().line.head, Head::Copy(..)) {

@@ -143,11 +143,25 @@ impl Library<'_> {
         {
             let mode = Quoted(first.modes.first().map_or("", String::as_str));
             self.findings
-                .add(&NO_STOCK_DATA, Place::new(&first.file.source, first.heading()), format!("the core rules of {mode} are not at hand, so names that they might define are not checked"))
+                .add(
+                    &NO_STOCK_DATA,
+                    Place::new(&first.file.source, first.heading()),
+                    format!(
+                        "the core rules of {mode} are not at hand, so names that they might define are not \
+                         checked"
+                    ),
+                )
                 .with_help("pass `--pcgen-root` with the folder that holds PCGen's `data` and `system`");
         }
         for (place, wanted) in unmet.into_iter().filter(|_| unit.has_core()) {
-            let diagnostic = self.findings.add(&UNMET_CAMPAIGN, place, format!("this needs `{wanted}`, which is not at hand, so names that it might define are not checked"));
+            let diagnostic = self.findings.add(
+                &UNMET_CAMPAIGN,
+                place,
+                format!(
+                    "this needs `{wanted}`, which is not at hand, so names that it might define are not \
+                     checked"
+                ),
+            );
             diagnostic.with_severity(if is_union { Severity::Note } else { Severity::Warning });
         }
         unit

@@ -3,8 +3,9 @@
 use super::super::ir::{Field, Head};
 use super::super::kind::{Context, FileKind};
 use super::super::modernise::replacement;
+use super::super::rules::eqvars;
 use super::super::rules::files::{BAD_LINE, REPEATED_TAG, SPACES_FOR_TAB};
-use super::super::rules::values::{DEPRECATED_SYNTAX, MISPLACED_TAG, UNKNOWN_TAG};
+use super::super::rules::values::{DEPRECATED_SYNTAX, MISPLACED_TAG, SHIFTED_BONUS, UNKNOWN_TAG};
 use super::super::tags::shape::Complaint;
 use super::super::tags::{self, Tag};
 use super::{Lowering, trimmed};
@@ -58,7 +59,7 @@ impl Lowering<'_> {
                     self.report(*complaint, name);
                 }
                 if field.tag.is_some() && (self.mentions_eqvars || tag.name == "CHOOSE") {
-                    super::super::rules::eqvars::check_field(&field, context, &mut self.reporter);
+                    eqvars::check_field(&field, context, &mut self.reporter);
                 }
                 if !self.reader.warnings.is_empty() {
                     self.report_warnings(field, context);
@@ -81,9 +82,7 @@ impl Lowering<'_> {
     /// The first of each rule, and nothing after a fault that shifts the later parts.
     fn report_warnings(&mut self, field: Field, context: Context) {
         let mut warnings = std::mem::take(&mut self.reader.warnings);
-        if let Some(shift) =
-            warnings.iter().position(|warning| *warning.rule == super::super::rules::values::SHIFTED_BONUS)
-        {
+        if let Some(shift) = warnings.iter().position(|warning| *warning.rule == SHIFTED_BONUS) {
             warnings.truncate(shift + 1);
         }
         warnings.dedup_by(|later, earlier| later.rule == earlier.rule);

@@ -92,8 +92,15 @@ impl Lowering<'_> {
             Head::Unparsed(whole)
         } else if self.kind.holds_objects() && line.of(self.text).starts_with('\t') {
             self.reporter
-                .add(&TAB_LED_LINE, Span::new(line.start, whole.start), "this line begins with a tab, so its first field is taken as the name of a new object")
-                .with_help("join it to the line before, or pass `--pcgen-multi-line` if PCGen's multi-line option is on");
+                .add(
+                    &TAB_LED_LINE,
+                    Span::new(line.start, whole.start),
+                    "this line begins with a tab, so its first field is taken as the name of a new object",
+                )
+                .with_help(
+                    "join it to the line before, or pass `--pcgen-multi-line` if PCGen's multi-line option \
+                     is on",
+                );
             Head::Unparsed(Span::new(line.start, whole.end))
         } else if self.kind == FileKind::DataTable {
             self.table_row(whole)

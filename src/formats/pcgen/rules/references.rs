@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::super::eval::eqvar::tested_name;
 use super::super::ir::{File, Line};
 use super::super::kind::{FileKind, Role, Target};
 use super::super::link::{AnyCase, Scope, World};
@@ -99,7 +100,7 @@ pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) -> 
 
 fn name_in<'a>(file: &'a File, used: &Use) -> &'a str {
     let text = file.text(used.span);
-    if used.target == Target::EquipmentVariable { super::super::eval::eqvar::tested_name(text) } else { text }
+    if used.target == Target::EquipmentVariable { tested_name(text) } else { text }
 }
 
 /// Only those of directly selected campaigns count.

@@ -1,7 +1,8 @@
 //! A map array: its tiles and its rows.
 
-use super::reader::Need::Required;
-use super::reader::{Cursor, Reader};
+use super::cursor::Cursor;
+use super::cursor::Need::Required;
+use super::reader::Reader;
 use crate::diagnostic::counted;
 use crate::formats::pokegame::ir::{MapArray, Numeric, Obstacle, Terrain, Tile, Walls};
 use crate::formats::pokegame::keywords::{Block, Key};

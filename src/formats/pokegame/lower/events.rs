@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
+use super::cursor::Need::{Expected, Optional, Required};
+use super::cursor::{Cursor, has_key, is_block};
 use super::index::destination;
 use super::map::check_monster;
-use super::reader::Need::{Expected, Optional, Required};
-use super::reader::{Cursor, Reader, has_key, is_block};
+use super::reader::Reader;
 use crate::diagnostic::{Quoted, Severity, counted};
 use crate::formats::pokegame::ir::*;
 use crate::formats::pokegame::keywords::{Block, Key, TextName};

@@ -1,8 +1,9 @@
 //! The game index and the project index.
 
+use super::cursor::Cursor;
+use super::cursor::Need::{Expected, Required};
 use super::map::check_species;
-use super::reader::Need::{Expected, Required};
-use super::reader::{Cursor, Reader};
+use super::reader::Reader;
 use crate::formats::pokegame::ir::{Destination, IndexEntry, Project};
 use crate::formats::pokegame::keywords::{Block, Key};
 use crate::formats::pokegame::syntax::Node;

@@ -2,8 +2,9 @@
 
 use strum::VariantArray;
 
-use super::reader::Need::{self, Expected, Optional, Required};
-use super::reader::{Cursor, Reader, has_key};
+use super::cursor::Need::{self, Expected, Optional, Required};
+use super::cursor::{Cursor, has_key};
+use super::reader::Reader;
 use crate::diagnostic::counted;
 use crate::formats::pokegame::ir::{Field, Map, Monster, WildTable};
 use crate::formats::pokegame::keywords::{Block, Key, Table};

@@ -1,8 +1,10 @@
 //! From blocks of lines to the IR, reporting whatever one file can show.
 
 mod array;
+mod cursor;
 mod events;
 mod index;
+mod leftovers;
 mod map;
 mod reader;
 
@@ -15,7 +17,8 @@ use super::syntax::lines::{self, Line, Shape, TextEnd};
 use super::syntax::{self, Item};
 use crate::diagnostic::{Findings, Fix, Quoted, Reporter, Severity};
 use crate::source::{Source, Span};
-use reader::{Cursor, Reader};
+use cursor::Cursor;
+use reader::Reader;
 
 #[derive(Debug)]
 pub(crate) enum Contents {

@@ -1,0 +1,81 @@
+//! Printing the findings, and a summary of them.
+
+use super::CheckArgs;
+use crate::cli::output::write_json;
+use crate::cli::terminal::Terminal;
+use crate::diagnostic::{Diagnostic, Safety, Severity, counted};
+use crate::report::{self, OutputFormat, statistics};
+
+/// More than this would bury the errors and warnings.
+const MAX_UNASKED_NOTES: usize = 10;
+/// A terminal with more findings than this gets the gravest few, and a count of each rule.
+const MAX_SNIPPETS: usize = 50;
+const SNIPPETS_IN_A_SUMMARY: usize = 10;
+
+/// With `is_aside`, standard output holds the fixed file.
+pub(super) fn show(
+    args: &CheckArgs,
+    mut diagnostics: Vec<&Diagnostic>,
+    files: usize,
+    remarks: Vec<String>,
+    is_aside: bool,
+    terminal: Terminal,
+) -> anyhow::Result<()> {
+    let (tally, is_json) = (report::tally(&diagnostics), args.output_format == Some(OutputFormat::Json));
+    let notes = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
+    let is_asked = args.show_notes
+        || args.statistics
+        || !args.select.is_empty()
+        || args.output_format.is_some_and(OutputFormat::is_document);
+    let hides_notes = notes > MAX_UNASKED_NOTES && !is_asked;
+    diagnostics.retain(|diagnostic| !hides_notes || diagnostic.severity != Severity::Note);
+    let is_summary = terminal.is_interactive()
+        && args.output_format.is_none()
+        && diagnostics.len() > MAX_SNIPPETS
+        && !args.statistics;
+    if is_aside {
+        terminal.say_diagnostics(&diagnostics)?;
+    } else if args.statistics {
+        let counts = statistics::count(&diagnostics);
+        terminal
+            .print(|out| if is_json { write_json(&counts, out) } else { statistics::write(&counts, out) })?;
+    } else if is_summary {
+        let mut gravest = diagnostics.clone();
+        gravest.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
+        gravest.truncate(SNIPPETS_IN_A_SUMMARY);
+        terminal.print_diagnostics(&gravest, None)?;
+        terminal.print(|out| statistics::write(&statistics::count(&diagnostics), out))?;
+        terminal.say(&format!(
+            "Showed {} of them; narrow with `--select RULE`, or see all with `--output-format pretty`.",
+            gravest.len()
+        ));
+    } else {
+        terminal.print_diagnostics(&diagnostics, args.output_format)?;
+    }
+    let checked = counted(files, "file");
+    match (files, tally.as_str()) {
+        (0, "") => terminal.say("Found no files that lorec reads."),
+        _ if is_json => return Ok(()),
+        (_, "") => terminal
+            .say(&format!("Checked {checked}: no {}problems.", if remarks.is_empty() { "" } else { "new " })),
+        _ if hides_notes => {
+            terminal.say(&format!("Checked {checked}: {tally} (add --show-notes to see the notes)."))
+        }
+        _ => terminal.say(&format!("Checked {checked}: {tally}.")),
+    }
+    remarks.iter().for_each(|remark| terminal.say(remark));
+    let [safe, guessed] = [Safety::Safe, Safety::Unsafe]
+        .map(|safety| diagnostics.iter().filter(|found| found.fix_safety() == Some(safety)).count());
+    match (safe, guessed) {
+        (1.., _) if !args.fix => terminal.say(&format!("`--fix` has a fix for {safe} of them.")),
+        (1.., _) => terminal.say(&format!(
+            "{} left, because fixing would bring out a new error.",
+            counted(safe, "fixable finding")
+        )),
+        (_, 1..) if !args.unsafe_fixes => {
+            terminal.say(&format!("`--fix --unsafe-fixes` has a guess for {guessed} of them."))
+        }
+        _ => {}
+    }
+    Ok(())
+}
