@@ -79,10 +79,19 @@ fn line_ends_marks_and_blanks_change_no_entity() {
     for (project, _) in PROJECTS {
         let clean = result(&resaved(project, |text| text.into()), &[]);
         assert!(!clean.0.is_empty());
-        for (name, save) in SAVES {
+        for (name, save) in SAVES.iter().filter(|(name, _)| (*project, *name) != ("pcgen", "trailing blanks"))
+        {
             assert_alike(&clean, &resaved(project, save), &[], &format!("{project}, {name}"));
         }
     }
+}
+
+#[test]
+fn a_blank_after_a_lone_pcgen_name_is_named_as_the_cause() {
+    let folder = folder_with(&Vec::from_iter(resaved("pcgen", |text| text.replace('\n', " \n").into())));
+    let messages =
+        Vec::from_iter(diagnostics(folder.path(), &[]).iter().map(|found| found["message"].clone()));
+    assert_eq!(messages, ["unknown domain `Tides`; it is defined as `Tides `, and PCGen keeps the blank"]);
 }
 
 #[test]

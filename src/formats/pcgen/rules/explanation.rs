@@ -87,6 +87,9 @@ impl<'a> Explainer<'a> {
             Cause::NameNotKey(object) => format!("; that is its name, and its key is {}", Quoted(object.key)),
             Cause::OtherCategory(object) => format!("; it exists, but in {}", Quoted(object.category)),
             Cause::OnlyAType => "; it exists only as a TYPE of abilities".to_owned(),
+            Cause::Near(near, _) if near.trim() == name => {
+                format!("; it is defined as {}, and PCGen keeps the blank", Quoted(near))
+            }
             Cause::Near(near, _) => format!("; did you mean {}?", Quoted(near)),
             Cause::Absent => String::new(),
         };
@@ -110,7 +113,7 @@ impl<'a> Explainer<'a> {
         match cause {
             Cause::NameNotKey(object) => _ = diagnostic.with_guess(span, object.key),
             // A suggestion for an ability may leave out its choice.
-            Cause::Near(near, _) if name.contains('(') == near.contains('(') => {
+            Cause::Near(near, _) if name.contains('(') == near.contains('(') && near.trim() != name => {
                 _ = diagnostic.with_guess(span, near)
             }
             _ => {}
