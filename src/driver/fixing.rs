@@ -8,7 +8,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Error, Project, Report};
 use crate::diagnostic::{Diagnostic, Edit, Fix, MAX_OF_A_RULE_IN_A_FILE, Safety, Severity, edited};
-use crate::format::FileEdits;
+use crate::format::reading::is_binary;
+use crate::format::{FileEdits, Goal};
 use crate::source::{EndMark, Overlay, Source, Storage};
 use crate::syntax::physical_lines;
 
@@ -23,13 +24,16 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// `None` if the file's encoding cannot hold the new text.
+    /// `None` if the file's encoding cannot hold the new text, or it would be read as something else.
     pub fn new<'e>(
         old: &Arc<Source>,
         edits: impl IntoIterator<Item = &'e Edit>,
         storage: &Storage,
     ) -> Option<Self> {
         let text = edited(&old.text, edits);
+        if is_binary(&text) || !storage.reads_back(&text) {
+            return None;
+        }
         Some(Self { bytes: storage.encode(&text, EndMark::Trails).ok()?, text, old: Arc::clone(old) })
     }
 
@@ -170,7 +174,7 @@ impl Project<'_> {
 
     /// The edits that give each file canonical layout. Lines with an error or a warning are left alone.
     pub(crate) fn tidy(&self) -> Result<(Vec<FileEdits>, Report), Error> {
-        let run = self.run(crate::format::Goal::Tidy)?;
+        let run = self.run(Goal::Tidy)?;
         let problems = run
             .report
             .diagnostics
@@ -187,9 +191,7 @@ impl Project<'_> {
         }
         let checked: HashSet<&Path> = run.report.checked.iter().map(|source| source.path.as_path()).collect();
         tidied.retain(|(source, edits)| {
-            !edits.is_empty()
-                && checked.contains(source.path.as_path())
-                && !crate::format::reading::is_binary(source)
+            !edits.is_empty() && checked.contains(source.path.as_path()) && !is_binary(&source.text)
         });
         Ok((tidied, run.report))
     }

@@ -93,7 +93,7 @@ impl Run {
 
 /// Whatever a parser made of binary data is noise.
 fn mute_binary_files(compiled: &mut Compiled) {
-    let binary = compiled.checked.iter().filter(|source| reading::is_binary(source));
+    let binary = compiled.checked.iter().filter(|source| reading::is_binary(&source.text));
     let binary: foldhash::HashSet<&Path> = binary.map(|source| source.path.as_path()).collect();
     if !binary.is_empty() {
         compiled.entities.retain(|entity| !binary.contains(entity.source.path.as_path()));

@@ -55,7 +55,7 @@ pub(crate) fn read_text(
             return None;
         }
     };
-    if is_binary(&source) {
+    if is_binary(&source.text) {
         let message = format!("{} holds binary data, not text", Quoted(source.file_name()));
         findings.add(&BINARY_FILE, Place::new(&source, Span::at(0)), message);
     } else if source.storage.trailer.chars().any(char::is_alphanumeric) {
@@ -108,7 +108,7 @@ pub(crate) fn report_unreadable(
     findings.add(&UNREADABLE_FILE, Place::new(&source, Span::at(0)), message);
 }
 
-pub(crate) fn is_binary(source: &Source) -> bool {
+pub(crate) fn is_binary(text: &str) -> bool {
     // Zeros at the very end are padding from a fixed-size record.
-    source.text.trim_end_matches('\0').bytes().take(BINARY_PROBE_BYTES).any(|byte| byte == 0)
+    text.trim_end_matches('\0').bytes().take(BINARY_PROBE_BYTES).any(|byte| byte == 0)
 }

@@ -134,6 +134,16 @@ impl Storage {
         Ok(bytes)
     }
 
+    /// Encodings are recognised from the bytes, so an edit could make a file pass for another.
+    pub fn reads_back(&self, text: &str) -> bool {
+        let native = if self.utf8_characters.is_empty() { self.encoding } else { Encoding::Utf8 };
+        let is_code_page = matches!(self.encoding, Encoding::Cp437 | Encoding::Windows1252);
+        let code_page = if is_code_page { self.encoding } else { Encoding::Windows1252 };
+        let policy = TextPolicy { native, code_page, end_mark: EndMark::Trails };
+        let bytes = Self { trailer: String::new(), ..self.clone() }.encode(text, policy.end_mark);
+        bytes.is_ok_and(|bytes| Self::decode(bytes, policy).0 == text)
+    }
+
     fn missing_character(&self, text: &str) -> EncodeError {
         let is_missing = |character: char| self.body(character.encode_utf8(&mut [0; 4])).is_none();
         let (offset, character) = text.char_indices().find(|&(_, c)| is_missing(c)).unwrap_or_default();

@@ -28,8 +28,10 @@ pub(super) fn open_data(
 ) -> Option<(Arc<Source>, Division, Data)> {
     let source = read_text(job.workspace, path, TEXT, findings)?;
     let (division, mut muted) = (Division::of(&source.text), Findings::default());
-    let reporter =
-        &mut Reporter { source: &source, findings: if is_binary(&source) { &mut muted } else { findings } };
+    let reporter = &mut Reporter {
+        source: &source,
+        findings: if is_binary(&source.text) { &mut muted } else { findings },
+    };
     let mut data = Data::read(&division, reporter);
     checks::check(&mut data, reporter);
     Some((source, division, data))

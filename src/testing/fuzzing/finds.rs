@@ -25,3 +25,10 @@ fn formatting_leaves_tables_alone_when_their_rows_are_a_guess() {
     let files = crate::testing::files(&[("DATA.CGU", cut)]);
     assert!(crate::Project::new(&files, ["."]).tidy().unwrap().0.is_empty());
 }
+
+#[test]
+fn formatting_never_makes_a_file_pass_for_another_encoding_or_for_binary_data() {
+    for (name, bytes) in [("a.dice", &b"\0\t\x002"[..]), ("A.DTA", b"type bonus\n Luck\n\0")] {
+        activities::format(&crate::testing::files(&[(name, bytes)]), name);
+    }
+}
