@@ -9,7 +9,7 @@ mod evaluation;
 mod finds;
 mod json;
 
-use super::example;
+use super::{example, with_lines};
 use crate::MemoryFiles;
 use crate::formats::{FORMATS, makechar};
 
@@ -30,6 +30,8 @@ pub struct Target {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Exercise {
     Files,
+    /// An input is a line number and a few lines to put there. Widely damaged CGU tables are slow to read.
+    Lines,
     /// The files are JSON documents.
     JsonText,
     /// The same, and an input is a list of edits to their values.
@@ -44,6 +46,7 @@ impl Target {
         "pcgen",
         "eqvar",
         "cgu-tables",
+        "cgu-rows",
         "cgu-records",
         "pokegame",
         "bitmap",
@@ -66,7 +69,7 @@ impl Target {
             "eqvar" => {
                 (with(example("eqvar"), evaluation::SPY, include_str!("../../../docs/spy.toml")), &[""])
             }
-            "cgu-tables" => (example("cgu"), &["DATA.CGU"]),
+            "cgu-tables" | "cgu-rows" => (example("cgu"), &["DATA.CGU"]),
             "cgu-records" => (example("cgu"), &["CHRCTRS.CGU", ".PRN"]),
             "pokegame" => (example("pokegame"), &[".txt", ".map", ".arr", ".evt"]),
             "bitmap" => (example("pokegame"), &["chest.bmp", "tiles.bmp"]),
@@ -76,6 +79,7 @@ impl Target {
             _ => panic!("the targets are {:?}", Self::NAMES),
         };
         let exercise = match name {
+            "cgu-rows" => Exercise::Lines,
             "json-text" => Exercise::JsonText,
             "json-values" => Exercise::JsonValues,
             _ => Exercise::Files,
@@ -92,6 +96,14 @@ impl Target {
         let mut seeds = Vec::new();
         for (choice, &index) in (0..).zip(&self.replaceable) {
             let (name, content) = &self.project[index];
+            if self.exercise == Exercise::Lines {
+                let lines = (0_u16..).zip(content.split(|&byte| byte == b'\n'));
+                let seed = |(number, line): (u16, &[u8])| {
+                    [&[choice, number as u8][..], &number.to_be_bytes(), line.trim_ascii_end()].concat()
+                };
+                seeds.extend(lines.map(seed));
+                continue;
+            }
             let content = if self.exercise == Exercise::JsonValues { &b"\0\x09\0-1"[..] } else { content };
             seeds.extend(
                 (0..activities::ALL.len() as u8).map(|activity| [&[choice, activity], content].concat()),
@@ -113,12 +125,18 @@ impl Target {
     pub fn run(&self, input: &[u8]) {
         let [choice, activity, content @ ..] = input else { return };
         let (name, original) = &self.project[self.replaceable[usize::from(*choice) % self.replaceable.len()]];
+        // Most inputs get the first, which is the quickest.
+        let activity = activities::ALL.get(usize::from(*activity % 16)).unwrap_or(&activities::ALL[0]);
         match self.exercise {
-            Exercise::Files => {
-                // Most inputs get the first, which is the quickest.
-                let activity =
-                    activities::ALL.get(usize::from(*activity % 16)).unwrap_or(&activities::ALL[0]);
-                activity(&self.with(name, content), name);
+            Exercise::Files => activity(&self.with(name, content), name),
+            Exercise::Lines => {
+                let Some((number, text)) = content.split_first_chunk() else { return };
+                let lines = original.split(|&byte| byte == b'\n').count();
+                let first = 1 + usize::from(u16::from_be_bytes(*number)) % (lines - 1);
+                activity(
+                    &self.with(name, &with_lines(original, first, &String::from_utf8_lossy(text))),
+                    name,
+                );
             }
             Exercise::JsonText => json::rebuild(&String::from_utf8_lossy(content)),
             Exercise::JsonValues => json::rebuild(&json::edited(original, content)),
