@@ -45,12 +45,13 @@ fn keep_bytes(files: &MemoryFiles, _: &str) {
     }
 }
 
-/// Only data without errors is sure to be written back.
+/// Only data without errors, and within its code page, is sure to be written back.
 fn convert(files: &MemoryFiles, _: &str) {
     let conversion = Project::new(files, ["."]).convert().unwrap();
     assert!(difference::compare(&conversion, &conversion).is_empty());
-    let result = rebuilt(&normalized(files, ".")).map(drop);
-    assert!(conversion.report().has_errors() || result.is_ok(), "{result:?}");
+    if let Err(refusal) = rebuilt(&normalized(files, ".")) {
+        assert!(conversion.report().has_errors() || refusal.contains("has no character"), "{refusal}");
+    }
 }
 
 fn with_changes(files: &MemoryFiles, changes: impl IntoIterator<Item = Change>) -> MemoryFiles {
