@@ -251,6 +251,13 @@ fn real_data_is_typed_and_rebuilds_identically() {
 
 #[test]
 #[ignore = "needs the shared data"]
+fn real_data_rebuilds_from_normalized_json() {
+    let rebuilt = round_trip(&shared("corpus/pcgen"), &[]);
+    assert!(tree(rebuilt.path()).len() > 3000);
+}
+
+#[test]
+#[ignore = "needs the shared data"]
 fn formulas_give_what_pcgen_gives() {
     let as_float = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok()).unwrap() as f32;
     for row in json_lines("oracle/pcgen/formulas.jsonl") {

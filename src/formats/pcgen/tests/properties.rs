@@ -113,3 +113,11 @@ fn a_file_that_is_not_utf8_gives_one_error_and_is_read_all_the_same() {
         assert_rebuilds(&files, ABILITIES, &bytes);
     }
 }
+
+#[test]
+fn a_type_before_an_equals_sign_is_rebuilt_with_a_dot() {
+    let line = "Oar\tPRESKILLTOT:TYPE.Lore=20\tCHANGEPROF:TYPE.Hammer,Pole=Simple\n";
+    let files = crate::testing::files(&[("a.pcc", "EQUIPMENT:a.lst\n"), ("a.lst", line)]);
+    let rebuilt = crate::testing::rebuilt(&crate::testing::normalized(&files, ".")).unwrap();
+    assert_eq!(rebuilt[0], ("a.lst".to_owned(), line.into()));
+}

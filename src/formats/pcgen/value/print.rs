@@ -20,12 +20,30 @@ pub(crate) fn print_field<'a>(
     out.text(name).mark(":");
     let shape = tag.map_or(&Shape::MaybeEmpty, |tag| &tag.shape);
     match value.get("unwaivable") {
-        Some(test) => print(shape, test, context, out.mark("Q:")),
-        None => print(shape, value, context, out),
+        Some(test) => print(shape, test, context.into(), out.mark("Q:")),
+        None => print(shape, value, context.into(), out),
     }
 }
 
-fn print<'a>(shape: &Shape, value: &'a Value, context: Context, out: &mut Pieces<'a>) {
+/// Where a value stands.
+#[derive(Clone, Copy)]
+struct Setting {
+    context: Context,
+    /// There `TYPE=` would be cut in two, and must be written `TYPE.`.
+    is_cut_at_equals: bool,
+}
+
+impl From<Context> for Setting {
+    fn from(context: Context) -> Self {
+        Self { context, is_cut_at_equals: false }
+    }
+}
+
+fn has_equals_in_prefix(shape: &Shape) -> bool {
+    matches!(shape, Shape::Prefixed(prefix, ..) | Shape::PrefixedInAnyCase(prefix, ..) if prefix.contains('='))
+}
+
+fn print<'a>(shape: &Shape, value: &'a Value, setting: Setting, out: &mut Pieces<'a>) {
     let text = |key| value.get(key).and_then(Value::as_str).unwrap_or_default();
     match (shape, value) {
         (_, Value::String(text)) => _ = out.text(text),
@@ -36,17 +54,18 @@ fn print<'a>(shape: &Shape, value: &'a Value, context: Context, out: &mut Pieces
         (_, Value::Null) => {}
         (Shape::Formula | Shape::Expression | Shape::ExpressionOrLiteral, _) => print_formula(value, out),
         (Shape::Prefixed(prefix, key, inner) | Shape::PrefixedInAnyCase(prefix, key, inner), _) => {
-            print(inner, member(value, key), context, out.mark(prefix))
+            print(inner, member(value, key), setting, out.mark(prefix))
         }
         (Shape::Suffixed(suffix, key, inner), _) => {
-            print(inner, member(value, key), context, out);
+            print(inner, member(value, key), setting, out);
             out.mark(suffix);
         }
         (Shape::OneOf(alternatives), _) => alternatives
             .iter()
             .filter(|shape| fits(shape, value))
-            .take(1)
-            .for_each(|shape| print(shape, value, context, out)),
+            .min_by_key(|shape| setting.is_cut_at_equals && has_equals_in_prefix(shape))
+            .into_iter()
+            .for_each(|shape| print(shape, value, setting, out)),
         (
             Shape::When(_, inner)
             | Shape::Checked(_, inner)
@@ -54,34 +73,40 @@ fn print<'a>(shape: &Shape, value: &'a Value, context: Context, out: &mut Pieces
             | Shape::Alone(inner)
             | Shape::First(inner),
             _,
-        ) => print(inner, value, context, out),
+        ) => print(inner, value, setting, out),
         (Shape::List(cut, item), _) => {
-            _ = out.separated(mark(*cut), elements(value), |value, out| print(item, value, context, out))
+            _ = out.separated(mark(*cut), elements(value), |value, out| print(item, value, setting, out))
         }
         (Shape::Parts(cut, members), _) => {
-            let mut parts = Vec::new();
+            let is_cut_at_equals =
+                setting.is_cut_at_equals || matches!(cut, Cut::Plain(b'=') | Cut::Loose(b'='));
+            let (mut parts, setting) = (Vec::new(), Setting { is_cut_at_equals, ..setting });
             gather(members, value, &mut parts);
-            out.separated(mark(*cut), parts, |(shape, value), out| print(shape, value, context, out));
+            out.separated(mark(*cut), parts, |(shape, value), out| print(shape, value, setting, out));
         }
         (Shape::Subtags(table), _) => {
             out.text(text("kind"));
-            if let Some((shape, rest)) = Subtag::find(table, text("kind"), context)
+            if let Some((shape, rest)) = Subtag::find(table, text("kind"), setting.context)
                 .and_then(|subtag| subtag.shape.as_ref())
                 .zip(value.get("value"))
             {
-                print(shape, rest, context, out.mark("|"));
+                print(shape, rest, setting, out.mark("|"));
             }
         }
         (Shape::Field(inner), _) => {
             print_field(text("tag"), tags::find(text("tag"), *inner), member(value, "value"), *inner, out)
         }
-        (Shape::Prerequisite, _) => {
-            print_field(text("tag"), tags::prerequisite(text("tag")), member(value, "value"), context, out)
-        }
+        (Shape::Prerequisite, _) => print_field(
+            text("tag"),
+            tags::prerequisite(text("tag")),
+            member(value, "value"),
+            setting.context,
+            out,
+        ),
         (Shape::Combination, _) => {
-            print(&Shape::Text, member(value, "count"), context, out.text(text("unparsed")));
+            print(&Shape::Text, member(value, "count"), setting, out.text(text("unparsed")));
             for test in elements(member(value, "of")) {
-                print(&Shape::Prerequisite, test, context, out.mark(",").mark("["));
+                print(&Shape::Prerequisite, test, setting, out.mark(",").mark("["));
                 out.mark("]");
             }
         }
@@ -158,7 +183,7 @@ fn fits(shape: &Shape, value: &Value) -> bool {
 fn print_formula<'a>(formula: &'a Value, out: &mut Pieces<'a>) {
     let text = |key| formula.get(key).and_then(Value::as_str);
     if !formula.is_object() {
-        print(&Shape::Text, formula, Context::Unchecked, out);
+        print(&Shape::Text, formula, Context::Unchecked.into(), out);
     } else if let Some(written) = text("variable").or(text("unparsed")) {
         out.text(written);
     } else if let Some(string) = text("string") {
