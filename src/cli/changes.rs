@@ -11,7 +11,7 @@ use super::disk::Disk;
 use super::output::write_file;
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
-use crate::diagnostic::{counted, printable};
+use crate::diagnostic::{counted, printable, printable_with_tabs};
 use crate::driver::Change;
 use crate::source::{MAX_FILE_BYTES, Overlay, paths};
 use crate::syntax::physical_lines;
@@ -100,7 +100,7 @@ fn write_diff(Change { old, text, .. }: &Change, is_shown: bool, out: &mut dyn W
                 .get(content.len()..)
                 .filter(|ending| *ending != "\r" && !is_shown)
                 .unwrap_or("\n");
-            let safe = Vec::from_iter(content.split('\t').map(printable)).join("\t");
+            let safe = printable_with_tabs(content);
             let encoding = Some(old.storage.encoding).filter(|encoding| !is_shown && !encoding.is_utf16());
             write!(out, "{}", change.tag())?;
             out.write_all(

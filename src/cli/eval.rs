@@ -12,7 +12,7 @@ use super::input::{read_text, read_toml};
 use super::output::write_json;
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
-use crate::diagnostic::{Quoted, printable};
+use crate::diagnostic::{Quoted, printable, printable_with_tabs};
 use crate::format::Job;
 use crate::formats::pcgen;
 use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, ItemSheet, Owned, Refusal};
@@ -146,9 +146,7 @@ pub(super) fn run(command: EvalCommand, terminal: Terminal) -> anyhow::Result<Ou
             filled.map(|(text, warnings)| {
                 say_doubts(&warnings, &[], terminal);
                 let lines = text.strip_suffix('\n').unwrap_or(&text).split('\n');
-                let safe = |line: &str| {
-                    line.trim_end_matches('\r').split('\t').map(printable).collect::<Vec<_>>().join("\t")
-                };
+                let safe = |line: &str| printable_with_tabs(line.trim_end_matches('\r'));
                 terminal.print(|out| lines.map(safe).try_for_each(|line| writeln!(out, "{line}")))
             })
         }

@@ -100,10 +100,7 @@ impl Terminal {
         let mut problems: Vec<&Diagnostic> =
             diagnostics.iter().copied().filter(|found| found.severity > Severity::Note).collect();
         let (total, tally) = (problems.len(), report::tally(&problems));
-        if total > MAX_DIAGNOSTICS_BESIDE_A_RESULT {
-            problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity));
-            problems.truncate(MAX_DIAGNOSTICS_BESIDE_A_RESULT);
-        }
+        report::keep_gravest(&mut problems, MAX_DIAGNOSTICS_BESIDE_A_RESULT);
         self.say_diagnostics(&problems)?;
         if total > problems.len() {
             self.say(&format!("Found {tally}; `lorec check` lists them all."));

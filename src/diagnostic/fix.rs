@@ -14,7 +14,7 @@ pub(crate) enum Safety {
     Unsafe,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Edit {
     pub span: Span,
     pub text: String,

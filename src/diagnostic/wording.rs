@@ -36,6 +36,11 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(shown)
 }
 
+/// The same for a line of a file, whose tabs stay tabs.
+pub(crate) fn printable_with_tabs(line: &str) -> String {
+    Vec::from_iter(line.split('\t').map(printable)).join("\t")
+}
+
 fn is_hidden(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{A0}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}')

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Project;
-use crate::diagnostic::{Findings, Place};
+use crate::diagnostic::Place;
 use crate::format::editing::{Completion, Index, Notes};
-use crate::format::{Format, Goal, Job};
+use crate::format::{Format, Goal};
 use crate::ir::Fragment;
 use crate::source::{Cache, Span};
 
@@ -20,33 +20,24 @@ impl Project<'_> {
         self
     }
 
-    /// Asks each format that has inputs, until one answers.
-    fn ask<R>(&self, mut question: impl FnMut(&'static dyn Format, &Job) -> Option<R>) -> Option<R> {
-        let workspace = self.workspace().ok()?;
-        let found = self.discover(&workspace, &mut Findings::default()).ok()?;
-        let job =
-            |inputs| Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options };
-        found.inputs.into_iter().find_map(|(format, inputs)| question(format, &job(inputs)))
-    }
-
     /// The format of the one input.
     pub(crate) fn format(&self) -> Option<&'static dyn Format> {
-        self.ask(|format, _| Some(format))
+        self.ask(|format, _| Some(format)).ok()?
     }
 
     pub(crate) fn annotate(&self, within: Span) -> Notes {
         let mut notes = Notes { within, ..Notes::default() };
-        self.ask(|format, job| format.annotate(job, &mut notes));
+        _ = self.ask(|format, job| format.annotate(job, &mut notes));
         notes
     }
 
     pub(crate) fn complete(&self, offset: u32) -> Option<Completion> {
-        self.ask(|format, job| format.complete(job, offset))
+        self.ask(|format, job| format.complete(job, offset)).ok()?
     }
 
     pub(crate) fn index(&self, wanted: &dyn Format) -> Index {
         let mut index = Index::default();
-        self.ask(|format, job| (format.name() == wanted.name()).then(|| format.index(job, &mut index)));
+        _ = self.ask(|format, job| (format.name() == wanted.name()).then(|| format.index(job, &mut index)));
         index
     }
 

@@ -29,7 +29,7 @@ pub(crate) use show::Shown;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::dice::Dialect;
-use crate::format::{Export, Goal, Job, Options, Refusal, Tool};
+use crate::format::{Export, Format, Goal, Job, Options, Refusal, Tool};
 use crate::source::{Cache, Encoding, EntryKind, Files, Workspace, paths};
 use config::{Config, Configs};
 use run::Run;
@@ -226,14 +226,19 @@ impl<'a> Project<'a> {
 
     /// `None` if none of the inputs can be written for that tool.
     pub(crate) fn export(&self, tool: Tool) -> Result<Option<Result<Export, Refusal>>, Error> {
+        self.ask(|format, job| format.export(tool, job))
+    }
+
+    /// Asks each format that has inputs, until one answers.
+    fn ask<R>(
+        &self,
+        mut question: impl FnMut(&'static dyn Format, &Job) -> Option<R>,
+    ) -> Result<Option<R>, Error> {
         let workspace = self.workspace()?;
         let found = self.discover(&workspace, &mut Findings::default())?;
-        Ok(found.inputs.into_iter().find_map(|(format, inputs)| {
-            format.export(
-                tool,
-                &Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options },
-            )
-        }))
+        let job =
+            |inputs| Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options };
+        Ok(found.inputs.into_iter().find_map(|(format, inputs)| question(format, &job(inputs))))
     }
 
     fn discover(

@@ -115,13 +115,7 @@ fn plan_for<'p, 'a>(
             place.error(format!("the path {} does not name a file inside the output folder", Quoted(path)))
         );
     }
-    // Paths are sorted by their parts, so whatever lies below a path comes right after it.
-    let own = Path::new(path);
-    let below = plans
-        .range::<Path, _>((Excluded(own), Unbounded))
-        .next()
-        .is_some_and(|(next, _)| next.starts_with(own));
-    if below || own.ancestors().skip(1).any(|folder| plans.contains_key(folder)) {
+    if !plans.contains_key(Path::new(path)) && clashes(plans, Path::new(path)) {
         return Err(place.error(format!("{} would make one name both a file and a folder", Quoted(path))));
     }
     let plan = plans.entry(path.into()).or_insert(Plan { format, description: None, entities: Vec::new() });
@@ -129,6 +123,14 @@ fn plan_for<'p, 'a>(
         return Err(place.error(format!("{} cannot hold two formats", Quoted(path))));
     }
     Ok(plan)
+}
+
+/// Whether a planned file lies below `path`, or is one of its folders.
+fn clashes(plans: &BTreeMap<PathBuf, Plan>, path: &Path) -> bool {
+    // Paths are sorted by their parts, so whatever lies below a path comes right after it.
+    let next = plans.range::<Path, _>((Excluded(path), Unbounded)).next();
+    next.is_some_and(|(next, _)| next.starts_with(path))
+        || path.ancestors().skip(1).any(|folder| plans.contains_key(folder))
 }
 
 /// Judged by the rules of every platform, so that a document is refused everywhere or nowhere.

@@ -59,10 +59,7 @@ fn check(session: &Session, path: &Path, occasion: Occasion) -> (Vec<Diagnostic>
 
 impl Server<'_> {
     fn publish(&mut self, path: &Path, mut diagnostics: Vec<&Diagnostic>, even_if_same: bool) {
-        if diagnostics.len() > MAX_PER_FILE {
-            diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
-            diagnostics.truncate(MAX_PER_FILE);
-        }
+        crate::report::keep_gravest(&mut diagnostics, MAX_PER_FILE);
         let list: Vec<Value> = diagnostics.iter().map(|found| to_protocol(&self.session, found)).collect();
         let before = self.session.published.remove(path).unwrap_or_default();
         if even_if_same || before != list {

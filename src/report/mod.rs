@@ -80,6 +80,14 @@ pub(crate) fn write(
     Ok(())
 }
 
+/// If there are more than `most`, keeps that many, with the gravest first.
+pub(crate) fn keep_gravest(diagnostics: &mut Vec<&Diagnostic>, most: usize) {
+    if diagnostics.len() > most {
+        diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
+        diagnostics.truncate(most);
+    }
+}
+
 /// "2 errors, 1 note", or nothing if there are no diagnostics.
 pub(crate) fn tally(diagnostics: &[&Diagnostic]) -> String {
     let part = |severity: Severity| {

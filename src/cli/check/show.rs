@@ -41,8 +41,7 @@ pub(super) fn show(
             .print(|out| if is_json { write_json(&counts, out) } else { statistics::write(&counts, out) })?;
     } else if is_summary {
         let mut gravest = diagnostics.clone();
-        gravest.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
-        gravest.truncate(SNIPPETS_IN_A_SUMMARY);
+        report::keep_gravest(&mut gravest, SNIPPETS_IN_A_SUMMARY);
         terminal.print_diagnostics(&gravest, None)?;
         terminal.print(|out| statistics::write(&statistics::count(&diagnostics), out))?;
         terminal.say(&format!(

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use strum::{EnumMessage, VariantArray};
 
-use super::ir::{Action, Check, Field, Numeric, Set, Slot, Step};
+use super::ir::{Check, Field, Numeric, Set, Slot};
 use super::keywords::{Block, Key, Kind, TextName};
 use super::lower::{Contents, File};
 use super::syntax::lines::{self, Line, NumberList, Shape, TextEnd};
@@ -90,21 +90,7 @@ fn index_events(game: &load::Game, index: &mut Index) {
     for file in game.files.values() {
         let Contents::Events(list) = &file.contents else { continue };
         for event in &list.events {
-            let own = match &event.action {
-                Action::Trainer { flag, .. } | Action::Item { flag, .. } | Action::Gift { flag, .. } => {
-                    Some(flag)
-                }
-                _ => None,
-            };
-            let scripted = event
-                .steps()
-                .iter()
-                .filter_map(|step| if let Step::SetFlag { flag } = step { Some(flag) } else { None });
-            sets.extend(
-                own.into_iter()
-                    .chain(scripted)
-                    .filter_map(|flag| Some((&**file, flag.span, flag.get()?.slot))),
-            );
+            sets.extend(event.set_fields().filter_map(|flag| Some((&**file, flag.span, flag.get()?.slot))));
             checks.extend(event.present.get().map(|check| (&**file, event.present.span, check.slot)));
             if let Some(image) = list.image_of(event) {
                 let symbol = index.define(

@@ -118,6 +118,11 @@ impl Event {
 
     /// In the order that they are made.
     pub fn sets(&self) -> impl Iterator<Item = Set> {
+        self.set_fields().filter_map(Field::copied)
+    }
+
+    /// The same with their places, and with those that could not be read.
+    pub fn set_fields(&self) -> impl Iterator<Item = &Field<Set>> {
         let own = match &self.action {
             Action::Trainer { flag, .. } | Action::Item { flag, .. } | Action::Gift { flag, .. } => {
                 Some(flag)
@@ -128,6 +133,6 @@ impl Event {
             .steps()
             .iter()
             .filter_map(|step| if let Step::SetFlag { flag } = step { Some(flag) } else { None });
-        own.into_iter().chain(scripted).filter_map(Field::copied)
+        own.into_iter().chain(scripted)
     }
 }
