@@ -1,6 +1,7 @@
 //! What a format supplies, and what it is given. The formats themselves are in `formats`.
 
 pub(crate) mod editing;
+pub(crate) mod model;
 pub(crate) mod reading;
 pub(crate) mod settings;
 pub(crate) mod table;

@@ -5,6 +5,7 @@ pub(crate) mod envelope;
 mod fragment;
 mod json;
 pub(crate) mod layout;
+pub(crate) mod links;
 mod lossless;
 mod tidy;
 mod value;

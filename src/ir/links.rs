@@ -1,0 +1,86 @@
+//! What linking gives in every format: a symbol for each thing that has a name, and one table of references.
+
+use super::Text;
+use crate::diagnostic::Place;
+
+/// A symbol's position in its [`Links`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct SymbolId(u32);
+
+impl SymbolId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Something that a name can refer to: an entity, or a variable, a type, a flag or a file.
+#[derive(Debug)]
+pub(crate) struct Symbol {
+    /// As JSON and the tables spell it, such as `equipmod`.
+    pub kind: &'static str,
+    /// The kind in prose, such as "equipment modifier".
+    pub noun: &'static str,
+    /// Empty unless its kind has several sets of names, as PCGen's abilities have.
+    pub category: Text,
+    /// What references spell.
+    pub key: Text,
+    /// What a player sees. Usually the same as the key.
+    pub name: Text,
+    /// The text that defines the key.
+    pub place: Place,
+    /// False for a file, a flag or a number, and for a name whose uses cannot all be found.
+    pub can_rename: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Resolved(SymbolId),
+    /// The original program supplies it, so nothing in the data defines it.
+    BuiltIn,
+    Missing,
+}
+
+/// One use of a name.
+#[derive(Debug)]
+pub(crate) struct Reference {
+    /// The entity that uses it. `None` for a name that counts for no entity, such as one in an overridden field
+    /// or in a list of files. A field that a copy inherits has a row for the copy too.
+    pub from: Option<SymbolId>,
+    /// The tag or field that holds it.
+    pub field: Text,
+    /// The kind of symbol that it must be. Empty if that is not known.
+    pub kind: &'static str,
+    /// As it is written, with any choice in parentheses.
+    pub name: Text,
+    /// The text that spells the target's key, which a rename replaces.
+    pub place: Place,
+    pub target: Target,
+}
+
+/// The symbols of the inputs and their context, and every use of them.
+#[derive(Debug, Default)]
+pub(crate) struct Links {
+    symbols: Vec<Symbol>,
+    /// Those of one entity are in the order of its fields.
+    pub references: Vec<Reference>,
+}
+
+impl Links {
+    pub fn define(&mut self, symbol: Symbol) -> SymbolId {
+        self.symbols.push(symbol);
+        SymbolId(self.symbols.len() as u32 - 1)
+    }
+
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = (SymbolId, &Symbol)> {
+        self.symbols.iter().enumerate().map(|(index, symbol)| (SymbolId(index as u32), symbol))
+    }
+}
+
+impl std::ops::Index<SymbolId> for Links {
+    type Output = Symbol;
+
+    #[allow(clippy::indexing_slicing, reason = "only `define` gives out ids")]
+    fn index(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.index()]
+    }
+}
