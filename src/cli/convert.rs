@@ -11,11 +11,11 @@ use super::disk::Disk;
 use super::input::{read_at_most, read_file};
 use super::output;
 use super::terminal::Terminal;
-use crate::Project;
 use crate::diagnostic::{Severity, counted, printable};
-use crate::export::{Table, csv, sqlite};
+use crate::export::{csv, sqlite};
 use crate::format::{Export, Refusal, Tool};
 use crate::source::{Storage, TextPolicy};
+use crate::{Conversion, Project};
 
 /// One document holds many files, at several times their size.
 const MAX_JSON_BYTES: usize = 2 << 30;
@@ -47,28 +47,46 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
         Some(path) => output::write_file(path, write),
         None => terminal.print(write),
     };
-    match args.to {
-        Target::Sqlite => {
+    match (args.to, path) {
+        (Target::Sqlite, Some(path)) if path.is_file() || !path.exists() => {
+            terminal
+                .working(&disk, || output::build_file(path, |draft| write_database(&conversion, draft)))?;
+        }
+        (Target::Sqlite, _) => {
             let bytes = terminal
-                .working(&disk, || sqlite::bytes(&conversion.tables()))
+                .working(&disk, || sqlite::bytes(conversion.tables().iter()))
                 .context("cannot build the database")?;
             write_one(&|out| out.write_all(&bytes))?;
         }
-        Target::Csv => {
-            let file = |table: &Table| Ok((PathBuf::from(format!("{}.csv", table.name)), csv::bytes(table)?));
-            let files: Vec<_> = terminal
-                .working(&disk, || conversion.tables().iter().map(file).collect::<anyhow::Result<_>>())?;
+        (Target::Csv, _) => {
             let folder = path.context("CSV is a file for each kind, so `-o` must name a folder")?;
-            write_all(
-                folder,
-                &Vec::from_iter(files.iter().map(|(path, bytes)| (&**path, &**bytes))),
-                terminal,
-            )?;
+            let count = terminal.working(&disk, || write_csv(&conversion, folder))?;
+            say_written(count, folder, terminal);
         }
         _ => write_one(&|out| conversion.write_json(out))?,
     }
     terminal.say_problems(&report.diagnostics().iter().collect::<Vec<_>>())?;
-    Ok(Outcome::failing_if(report.has_errors()))
+    let outcome = Outcome::failing_if(report.has_errors());
+    // The process is about to end, which frees it all at once.
+    std::mem::forget(conversion);
+    Ok(outcome)
+}
+
+fn write_database(conversion: &Conversion, path: &Path) -> anyhow::Result<()> {
+    // SQLite would read a relative path that begins with `file:` as a URI.
+    let connection = rusqlite::Connection::open(std::path::absolute(path)?)?;
+    Ok(sqlite::fill(&connection, conversion.tables().iter())?)
+}
+
+/// Returns the number of files.
+fn write_csv(conversion: &Conversion, folder: &Path) -> anyhow::Result<usize> {
+    let tables = conversion.tables();
+    let paths: Vec<PathBuf> = tables.names().map(|name| format!("{name}.csv").into()).collect();
+    let folder = output::Folder::checked(folder, &paths)?;
+    for (path, table) in paths.iter().zip(tables.iter()) {
+        folder.write(path, |out| csv::write(table, out))?;
+    }
+    Ok(paths.len())
 }
 
 fn export(project: &Project, tool: Tool, args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
@@ -92,13 +110,20 @@ fn export(project: &Project, tool: Tool, args: &ConvertArgs, terminal: Terminal)
 }
 
 fn write_all(folder: &Path, files: &[(&Path, &[u8])], terminal: Terminal) -> anyhow::Result<()> {
-    output::write_below(folder, files)?;
+    let checked = output::Folder::checked(folder, files.iter().map(|(path, _)| path))?;
+    for (path, bytes) in files {
+        checked.write(path, |out| out.write_all(bytes))?;
+    }
+    say_written(files.len(), folder, terminal);
+    Ok(())
+}
+
+fn say_written(count: usize, folder: &Path, terminal: Terminal) {
     terminal.say(&format!(
         "Wrote {} into `{}`.",
-        counted(files.len(), "file"),
+        counted(count, "file"),
         printable(&folder.to_string_lossy())
     ));
-    Ok(())
 }
 
 pub(super) fn rebuild(args: &RebuildArgs, terminal: Terminal) -> anyhow::Result<Outcome> {

@@ -26,23 +26,47 @@ pub(super) fn write_file(
     written.with_context(|| format!("cannot write `{}`", path.display()))
 }
 
-/// Writes files below `folder`, and nowhere else. Every path is checked before the first write.
-pub(super) fn write_below(folder: &Path, files: &[(&Path, &[u8])]) -> anyhow::Result<()> {
-    for (path, _) in files {
-        let inner_folders = path.ancestors().skip(1).filter(|inner| !inner.as_os_str().is_empty());
-        if let Some(link) = inner_folders.map(|inner| folder.join(inner)).find(|inner| inner.is_symlink()) {
-            bail!(
-                "nothing was written: `{}` is a link, which could lead out of the output folder",
-                link.display()
-            );
+/// Replaces the file that the user named with one that `build` makes at another path. `path` must not be a
+/// folder, a device or a pipe.
+pub(super) fn build_file(path: &Path, build: impl FnOnce(&Path) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let cannot_write = || format!("cannot write `{}`", path.display());
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = draft(&target, |_| Ok(())).with_context(cannot_write)?;
+    build(draft.path()).with_context(cannot_write)?;
+    rename(draft, &target).with_context(cannot_write)
+}
+
+/// A folder that files are written below, and nowhere else.
+pub(super) struct Folder<'a>(&'a Path);
+
+impl<'a> Folder<'a> {
+    /// Checks all the paths that will be written, before the first write.
+    pub fn checked(
+        folder: &'a Path,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> anyhow::Result<Self> {
+        for path in paths {
+            let inner_folders =
+                path.as_ref().ancestors().skip(1).filter(|inner| !inner.as_os_str().is_empty());
+            if let Some(link) = inner_folders.map(|inner| folder.join(inner)).find(|inner| inner.is_symlink())
+            {
+                bail!(
+                    "nothing was written: `{}` is a link, which could lead out of the output folder",
+                    link.display()
+                );
+            }
         }
+        Ok(Self(folder))
     }
-    for (path, bytes) in files {
-        let path = folder.join(path);
-        replace(&path, |out| out.write_all(bytes))
-            .with_context(|| format!("cannot write `{}`", path.display()))?;
+
+    pub fn write(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        let path = self.0.join(path);
+        replace(&path, write).with_context(|| format!("cannot write `{}`", path.display()))
     }
-    Ok(())
 }
 
 /// Writes files that must not exist yet. Every path is checked before the first write.
@@ -76,7 +100,10 @@ fn draft(
 
 /// A link at `path` is replaced, not followed.
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let draft = draft(path, write)?;
+    rename(draft(path, write)?, path)
+}
+
+fn rename(draft: tempfile::NamedTempFile, path: &Path) -> io::Result<()> {
     if let Ok(existing) = fs::symlink_metadata(path)
         && existing.is_file()
     {

@@ -1,23 +1,39 @@
-//! Wraps the formats' output in the JSON envelope.
+//! Writes the models as one JSON document.
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Report, Run};
-use crate::format::{Goal, HistoryStep};
-use crate::ir::Fields;
-use crate::ir::envelope::{EntityHead, FileHead, Origin, SCHEMA_VERSION, Step};
-use crate::source::paths;
+use rayon::prelude::*;
+
+use super::catalog::{Catalog, Entry};
+use super::{Part, Report, Run};
+use crate::format::HistoryStep;
+use crate::ir::envelope::{
+    EntityHead, EntityLinks, FileHead, Origin, ReferencedSymbol, ResolvedReference, SCHEMA_VERSION, Step,
+};
+use crate::ir::links::Target;
+use crate::ir::{Fields, write_array};
+use crate::source::{Source, paths};
+
+/// Enough to keep every core busy, and few enough that the document is never held whole.
+const ENTITIES_AT_ONCE: usize = 4096;
+const FILES_AT_ONCE: usize = 128;
 
 /// Converted data, and the diagnostics found on the way.
 pub struct Conversion {
-    pub(super) run: Run,
-    goal: Goal,
+    pub(crate) run: Run,
+    document: Document,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Document {
+    Normalized,
+    Lossless,
 }
 
 impl Conversion {
-    pub(super) fn new(run: Run, goal: Goal) -> Self {
-        Self { run, goal }
+    pub(super) fn new(run: Run, document: Document) -> Self {
+        Self { run, document }
     }
 
     /// The same findings that a check gives. The JSON holds whatever was understood despite them.
@@ -27,61 +43,115 @@ impl Conversion {
 
     /// The files that were converted.
     pub(crate) fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.run
-            .outputs
-            .iter()
-            .flat_map(|(_, compiled)| &compiled.checked)
-            .map(|source| source.path.as_path())
+        self.run.parts.iter().flat_map(|part| part.model.checked()).map(|source| source.path.as_path())
     }
 
     /// Writes the document with a line for each entity or record, which keeps diffs small.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let root = self.run.common_folder();
-        let files = self.run.outputs.iter().flat_map(|(format, compiled)| {
-            compiled.files.iter().map(move |file| {
-                let head = FileHead {
-                    path: paths::relative(root, &file.source.path).into(),
-                    format: format.name().into(),
-                };
-                (Fields::compact(&head), &file.fields)
-            })
-        });
-        let entities = self.run.outputs.iter().flat_map(|(format, compiled)| {
-            compiled.entities.iter().map(move |entity| {
-                let step = |step: &HistoryStep| Step {
-                    action: step.action,
-                    file: paths::relative(root, &step.source.path),
-                    line: step.line,
-                };
-                let history = entity.history.iter().map(step).collect();
-                let source = Origin {
-                    file: paths::relative(root, &entity.source.path).into(),
-                    line: entity.line,
-                    history,
-                };
-                (Fields::compact(&EntityHead { format: format.name().into(), source }), &entity.fields)
-            })
-        });
         write!(out, "{{\n  \"schema_version\": {SCHEMA_VERSION}")?;
-        if self.goal == Goal::Lossless {
-            write_array(out, "files", files)?;
-        } else {
-            write_array(out, "entities", entities)?;
-            write_array(out, "sources", files)?;
+        match self.document {
+            Document::Lossless => self.write_files(out, "files")?,
+            Document::Normalized => {
+                let catalog = Catalog::new(&self.run);
+                write_member(out, "entities", catalog.entities(), ENTITIES_AT_ONCE, |entry| {
+                    entity_json(&catalog, entry).map(Some)
+                })?;
+                self.write_files(out, "sources")?;
+                write_member(out, "symbols", catalog.other_symbols(), ENTITIES_AT_ONCE, |entry| {
+                    symbol_json(&catalog, entry).map(Some)
+                })?;
+            }
         }
         out.write_all(b"\n}\n")
     }
+
+    fn write_files(&self, out: &mut dyn Write, key: &str) -> io::Result<()> {
+        let root = self.run.common_folder();
+        let mut files: Vec<(&Part, usize, &Source)> = Vec::new();
+        for part in &self.run.parts {
+            files.extend(
+                part.model.checked().iter().enumerate().map(|(file, source)| (part, file, &**source)),
+            );
+        }
+        write_member(out, key, &files, FILES_AT_ONCE, |&(part, file, source)| {
+            let body = match self.document {
+                Document::Normalized => part.model.outline_json(file)?,
+                Document::Lossless => part.model.lossless_json(file)?,
+            };
+            let Some(body) = body else { return Ok(None) };
+            let head = FileHead {
+                path: paths::relative(root, &source.path).into(),
+                format: part.format.name().into(),
+            };
+            Ok(Some(Fields::merged(&[Fields::compact(&head)?, body])))
+        })
+    }
 }
 
-fn write_array<'a>(
+/// Writes one array of the document. `json` gives `None` for an item that is left out.
+fn write_member<T: Sync>(
     out: &mut dyn Write,
     key: &str,
-    objects: impl Iterator<Item = (serde_json::Result<Fields>, &'a Fields)>,
+    items: &[T],
+    at_once: usize,
+    json: impl Fn(&T) -> serde_json::Result<Option<Fields>> + Sync,
 ) -> io::Result<()> {
-    write!(out, ",\n  \"{key}\": [")?;
-    for (index, (head, body)) in objects.enumerate() {
-        out.write_all(if index == 0 { b"\n    " } else { b",\n    " })?;
-        Fields::write_merged([&head?, body], out)?;
+    write!(out, ",\n  \"{key}\": ")?;
+    let objects = items.chunks(at_once).flat_map(|chunk| chunk.par_iter().map(&json).collect::<Vec<_>>());
+    write_array(out, "  ", objects.filter_map(Result::transpose), |object, out| {
+        out.write_all(object?.as_bytes())
+    })
+}
+
+fn entity_json(catalog: &Catalog, entry: &Entry) -> serde_json::Result<Fields> {
+    let model = &entry.part.model;
+    let step = |HistoryStep { action, source, line }| Step {
+        action,
+        file: paths::relative(catalog.root, &source.path),
+        line,
+    };
+    let history = model.history(entry.symbol_id).into_iter().map(step).collect();
+    let (file, line) = catalog.place(entry);
+    let head = EntityHead {
+        format: entry.part.format.name().into(),
+        source: Origin { file: file.into(), line, history },
+    };
+    let links = EntityLinks { id: &entry.id, references: distinct_references(catalog, entry) };
+    Ok(Fields::merged(&[
+        Fields::compact(&head)?,
+        model.entity_json(entry.symbol_id)?,
+        Fields::compact(&links)?,
+    ]))
+}
+
+fn distinct_references<'a>(catalog: &'a Catalog, entry: &'a Entry) -> Vec<ResolvedReference<'a>> {
+    let mut seen = foldhash::HashSet::default();
+    let mut references = Vec::with_capacity(entry.references.len());
+    for reference in &entry.references {
+        if seen.insert((&reference.field, &reference.name, reference.kind, reference.target)) {
+            let target = catalog.target(entry, reference);
+            references.push(ResolvedReference {
+                field: &reference.field,
+                name: &reference.name,
+                kind: target.map_or(reference.kind, |target| target.symbol.kind),
+                id: target.map(|target| target.id.as_str()),
+                builtin: reference.target == Target::BuiltIn,
+                missing: reference.target == Target::Missing,
+            });
+        }
     }
-    out.write_all(b"\n  ]")
+    references
+}
+
+fn symbol_json(catalog: &Catalog, entry: &Entry) -> serde_json::Result<Fields> {
+    let (symbol, (file, line)) = (entry.symbol, catalog.place(entry));
+    Fields::compact(&ReferencedSymbol {
+        format: entry.part.format.name(),
+        id: &entry.id,
+        kind: symbol.kind,
+        category: &symbol.category,
+        key: &symbol.key,
+        name: &symbol.name,
+        source: Origin { file: file.into(), line, history: Vec::new() },
+    })
 }

@@ -1,15 +1,18 @@
 //! What changed in meaning between two conversions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
+use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::Value;
 use similar::{Algorithm, DiffTag};
 
-use super::Conversion;
-use crate::format::Format;
-use crate::ir::{Fields, Fragment};
-use crate::source::paths;
+use super::{Conversion, Run};
+use crate::format::model::{Entity, Model};
+use crate::source::{Source, paths};
+
+const FILE_KIND: &str = "file";
+/// For the new line with a removed line's label. It keeps the time linear.
+const MAX_LINES_SEARCHED: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,7 +27,7 @@ pub(crate) struct Difference {
     pub change: Fate,
     pub format: &'static str,
     /// `file` for what a file holds beside its entities.
-    pub kind: String,
+    pub kind: &'static str,
     pub name: String,
     /// In the new version, unless it was removed.
     pub file: String,
@@ -39,58 +42,69 @@ pub(crate) struct FieldChange {
     pub new: Option<String>,
 }
 
+/// An entity or a file in one of the two versions.
 struct Side<'a> {
-    format: &'static dyn Format,
-    fields: &'a Fields,
-    file: &'a str,
-    /// `None` for what a file holds beside its entities.
-    line: Option<u32>,
+    model: &'a dyn Model,
+    subject: Subject<'a>,
+    source: &'a Source,
 }
 
-/// The format, kind and name, and which of those that share them it is.
-type Key = (&'static str, String, String, usize);
-
-fn sides(conversion: &Conversion) -> BTreeMap<Key, Side<'_>> {
-    let (mut all, root) = (BTreeMap::new(), conversion.run.common_folder());
-    let mut namesakes: foldhash::HashMap<(&str, String, String), usize> = foldhash::HashMap::default();
-    for (format, compiled) in &conversion.run.outputs {
-        let mut add = |kind: String, name: String, side| {
-            let index = *namesakes
-                .entry((format.name(), kind.clone(), name.clone()))
-                .and_modify(|index| *index += 1)
-                .or_default();
-            all.insert((format.name(), kind, name, index), side);
-        };
-        for entity in &compiled.entities {
-            let json: Value =
-                Fragment::whole(entity.fields.as_str()).and_then(Fragment::parse).unwrap_or_default();
-            let side = Side {
-                format: *format,
-                fields: &entity.fields,
-                file: &entity.source.name,
-                line: Some(entity.line),
-            };
-            add(
-                json.get("kind").and_then(Value::as_str).unwrap_or_default().to_owned(),
-                format.identify(&json),
-                side,
-            );
-        }
-        for file in &compiled.files {
-            let side = Side { format: *format, fields: &file.fields, file: &file.source.name, line: None };
-            add("file".to_owned(), paths::relative(root, &file.source.path), side);
-        }
-    }
-    all
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Entity(&'a Entity),
+    /// What the checked file at this position holds beside its entities.
+    File(usize),
 }
 
 impl Side<'_> {
     fn lines(&self) -> Vec<String> {
-        let describe = |json| {
-            if self.line.is_some() { self.format.comparable(json) } else { self.format.describe_source(json) }
-        };
-        Fragment::whole(self.fields.as_str()).and_then(describe).unwrap_or_default()
+        match self.subject {
+            Subject::Entity(entity) => self.model.comparable(entity.symbol),
+            Subject::File(file) => self.model.comparable_outline(file),
+        }
     }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    format: &'static str,
+    kind: &'static str,
+    name: String,
+    /// Which of those that share the rest it is.
+    index: usize,
+}
+
+#[derive(Default)]
+struct Pair<'a> {
+    old: Option<Side<'a>>,
+    new: Option<Side<'a>>,
+}
+
+fn sides(run: &Run) -> Vec<(Key, Side<'_>)> {
+    let (mut all, root) = (Vec::new(), run.common_folder());
+    for part in &run.parts {
+        let model = &*part.model;
+        let mut counts: foldhash::HashMap<(&str, String), usize> = foldhash::HashMap::default();
+        let mut add = |kind, name: String, subject, source| {
+            let count = counts.entry((kind, name.clone())).or_default();
+            all.push((
+                Key { format: part.format.name(), kind, name, index: *count },
+                Side { model, subject, source },
+            ));
+            *count += 1;
+        };
+        for entity in part.entities() {
+            let kind = model.links()[entity.symbol].kind;
+            add(kind, model.identity(entity.symbol), Subject::Entity(entity), &entity.source);
+        }
+        for (file, source) in model.checked().iter().enumerate() {
+            let is_left_out = matches!(model.outline_json(file), Ok(None));
+            if !is_left_out {
+                add(FILE_KIND, paths::relative(root, &source.path), Subject::File(file), source);
+            }
+        }
+    }
+    all
 }
 
 /// What a line is about: the text before its value.
@@ -100,19 +114,16 @@ pub(crate) fn label(line: &str) -> &str {
 
 fn field_changes(old: &[String], new: &[String]) -> Vec<FieldChange> {
     let mut changes = Vec::new();
-    for (_, removed, added) in similar::capture_diff_slices(Algorithm::Myers, old, new)
-        .iter()
-        .map(|op| op.as_tag_tuple())
-        .filter(|op| op.0 != DiffTag::Equal)
-    {
-        let mut added: std::collections::VecDeque<&String> =
-            new.get(added).unwrap_or_default().iter().collect();
+    for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
+        let (tag, removed, added) = operation.as_tag_tuple();
+        if tag == DiffTag::Equal {
+            continue;
+        }
+        let mut added: VecDeque<&String> = new.get(added).unwrap_or_default().iter().collect();
         for line in old.get(removed).unwrap_or_default() {
-            let partner = added
-                .iter()
-                .take(64)
-                .position(|other| label(other) == label(line))
-                .and_then(|at| added.remove(at));
+            let position =
+                added.iter().take(MAX_LINES_SEARCHED).position(|other| label(other) == label(line));
+            let partner = position.and_then(|position| added.remove(position));
             changes.push(FieldChange { old: Some(line.clone()), new: partner.cloned() });
         }
         changes.extend(added.into_iter().map(|line| FieldChange { old: None, new: Some(line.clone()) }));
@@ -122,45 +133,49 @@ fn field_changes(old: &[String], new: &[String]) -> Vec<FieldChange> {
 
 /// In order of format, kind and name. Layout, comments and the place of an entity do not count.
 pub(crate) fn compare(old: &Conversion, new: &Conversion) -> Vec<Difference> {
-    let mut pairs: BTreeMap<Key, (Option<Side>, Option<Side>)> = BTreeMap::new();
-    sides(old).into_iter().for_each(|(key, side)| pairs.entry(key).or_default().0 = Some(side));
-    sides(new).into_iter().for_each(|(key, side)| pairs.entry(key).or_default().1 = Some(side));
+    let mut pairs: BTreeMap<Key, Pair> = BTreeMap::new();
+    for (key, side) in sides(&old.run) {
+        pairs.entry(key).or_default().old = Some(side);
+    }
+    for (key, side) in sides(&new.run) {
+        pairs.entry(key).or_default().new = Some(side);
+    }
     pair_renamed_file(&mut pairs);
-    let difference = |((format, kind, name, _), (old, new)): (Key, (Option<Side>, Option<Side>))| {
-        let change = match (&old, &new) {
-            (Some(old), Some(new)) if old.fields.as_str() == new.fields.as_str() => return None,
-            (Some(_), Some(_)) => Fate::Changed,
-            (Some(_), None) => Fate::Removed,
-            (None, _) => Fate::Added,
-        };
-        let [before, after] = [&old, &new].map(|side| side.as_ref().map(Side::lines).unwrap_or_default());
-        let (fields, side) = (field_changes(&before, &after), new.or(old)?);
-        let counts = !fields.is_empty() || (change != Fate::Changed && side.line.is_some());
-        counts.then(|| Difference {
-            change,
-            format,
-            kind,
-            name,
-            file: side.file.to_owned(),
-            line: side.line.unwrap_or(1),
-            fields,
-        })
+    pairs.into_par_iter().filter_map(|(key, pair)| difference(key, pair)).collect()
+}
+
+fn difference(Key { format, kind, name, .. }: Key, Pair { old, new }: Pair) -> Option<Difference> {
+    let change = match (&old, &new) {
+        (Some(_), Some(_)) => Fate::Changed,
+        (Some(_), None) => Fate::Removed,
+        (None, _) => Fate::Added,
     };
-    pairs.into_iter().filter_map(difference).collect()
+    let [before, after] = [&old, &new].map(|side| side.as_ref().map(Side::lines).unwrap_or_default());
+    let (fields, side) = (field_changes(&before, &after), new.or(old)?);
+    let (is_entity, line) = match side.subject {
+        Subject::Entity(entity) => (true, entity.line),
+        Subject::File(_) => (false, 1),
+    };
+    if fields.is_empty() && (change == Fate::Changed || !is_entity) {
+        return None;
+    }
+    Some(Difference { change, format, kind, name, file: side.source.name.clone(), line, fields })
 }
 
 /// Two versions of one genre or campaign often lie side by side under different names.
-fn pair_renamed_file(pairs: &mut BTreeMap<Key, (Option<Side>, Option<Side>)>) {
-    let lone = |is_old: bool| {
-        let keys = pairs.iter().filter(|(key, (old, new))| {
-            key.1 == "file" && old.is_some() == is_old && new.is_some() != is_old
-        });
-        <[Key; 1]>::try_from(Vec::from_iter(keys.map(|(key, _)| key.clone()))).ok()
-    };
-    if let (Some([old]), Some([new])) = (lone(true), lone(false))
-        && old.0 == new.0
+fn pair_renamed_file(pairs: &mut BTreeMap<Key, Pair>) {
+    let (mut removed, mut added) = (Vec::new(), Vec::new());
+    for (key, pair) in pairs.iter().filter(|(key, _)| key.kind == FILE_KIND) {
+        if pair.new.is_none() {
+            removed.push(key.clone());
+        } else if pair.old.is_none() {
+            added.push(key.clone());
+        }
+    }
+    if let ([old], [new]) = (&removed[..], &added[..])
+        && old.format == new.format
     {
-        let side = pairs.remove(&old).and_then(|(side, _)| side);
-        pairs.entry(new).or_default().0 = side;
+        let side = pairs.remove(old).and_then(|pair| pair.old);
+        pairs.entry(new.clone()).or_default().old = side;
     }
 }

@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Error, Project, Report};
 use crate::diagnostic::{Diagnostic, Edit, Fix, MAX_OF_A_RULE_IN_A_FILE, Safety, Severity, edited};
+use crate::format::FileEdits;
 use crate::format::reading::is_binary;
-use crate::format::{FileEdits, Goal};
 use crate::source::{EndMark, Overlay, Source, Storage};
 use crate::syntax::physical_lines;
 
@@ -174,7 +174,7 @@ impl Project<'_> {
 
     /// The edits that give each file canonical layout. Lines with an error or a warning are left alone.
     pub(crate) fn tidy(&self) -> Result<(Vec<FileEdits>, Report), Error> {
-        let run = self.run(Goal::Tidy)?;
+        let run = self.clone().aiming(crate::format::legacy::Goal::Tidy).run()?;
         let problems = run
             .report
             .diagnostics
@@ -183,7 +183,7 @@ impl Project<'_> {
             .filter(|found| found.severity > Severity::Note);
         let broken: HashSet<(&Path, u32)> =
             problems.map(|found| (found.place.source.path.as_path(), found.start().line)).collect();
-        let mut tidied: Vec<_> = run.outputs.into_iter().flat_map(|(_, compiled)| compiled.tidied).collect();
+        let mut tidied: Vec<_> = run.parts.iter().flat_map(|part| part.model.tidy()).collect();
         for (source, edits) in &mut tidied {
             edits.retain(|edit| {
                 !broken.contains(&(source.path.as_path(), source.line_number(edit.span.start)))

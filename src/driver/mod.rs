@@ -1,6 +1,7 @@
 //! Runs the formats over a set of paths.
 
 mod baseline;
+mod catalog;
 pub(crate) mod config;
 mod conversion;
 pub(crate) mod difference;
@@ -25,14 +26,16 @@ pub use report::Report;
 
 pub(crate) use baseline::Baseline;
 pub(crate) use fixing::Change;
+pub(crate) use run::{Part, Run};
 pub(crate) use show::Shown;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::dice::Dialect;
-use crate::format::{Export, Format, Goal, Job, Options, Refusal, Tool};
+use crate::format::legacy::Goal;
+use crate::format::{Export, Format, Job, Options, Refusal, Tool};
 use crate::source::{Cache, Encoding, EntryKind, Files, Workspace, paths};
 use config::{Config, Configs};
-use run::Run;
+use conversion::Document;
 
 /// Why a run could not start or finish. Faults in the data are [`Diagnostic`]s instead.
 #[derive(Debug, thiserror::Error)]
@@ -49,8 +52,6 @@ enum Failure {
     UnknownKind { kind: String, advice: String },
     #[error("`{}` holds neither PCGen's `data` nor its `system`", .0.display())]
     NoRoot(PathBuf),
-    #[error("cannot write JSON: {0}")]
-    Json(#[from] serde_json::Error),
 }
 
 /// Files, folders and genres to compile together.
@@ -73,6 +74,7 @@ pub struct Project<'a> {
     select: Vec<&'static Rule>,
     ignore: Vec<&'static Rule>,
     skips_unknown: bool,
+    only_format: Option<&'static dyn Format>,
     cache: Option<Arc<Cache>>,
 }
 
@@ -90,6 +92,7 @@ impl<'a> Project<'a> {
             select: Vec::new(),
             ignore: Vec::new(),
             skips_unknown: false,
+            only_format: None,
             cache: None,
         }
     }
@@ -183,22 +186,27 @@ impl<'a> Project<'a> {
 
     /// Finds the mistakes.
     pub fn check(&self) -> Result<Report, Error> {
-        Ok(self.run(Goal::Diagnostics)?.report)
+        Ok(self.run()?.report)
     }
 
     /// What the game sees after loading.
     pub fn convert(&self) -> Result<Conversion, Error> {
-        Ok(Conversion::new(self.run(Goal::Normalized)?, Goal::Normalized))
+        Ok(Conversion::new(self.clone().aiming(Goal::Normalized).run()?, Document::Normalized))
     }
 
     /// What was written, with enough layout to give the same bytes back.
     pub fn convert_lossless(&self) -> Result<Conversion, Error> {
-        Ok(Conversion::new(self.run(Goal::Lossless)?, Goal::Lossless))
+        Ok(Conversion::new(self.clone().aiming(Goal::Lossless).run()?, Document::Lossless))
     }
 
-    /// The entities with this name or key, or else the nearest name that there is.
-    pub(crate) fn show(&self, name: &str) -> Result<Result<Vec<Shown>, Option<String>>, Error> {
-        Ok(self.run(Goal::Normalized)?.show(name))
+    pub(crate) fn aiming(mut self, goal: Goal) -> Self {
+        self.options.goal = goal;
+        self
+    }
+
+    /// Leaves out the inputs of every other format.
+    pub(crate) fn only(self, format: &'static dyn Format) -> Self {
+        Self { only_format: Some(format), ..self }
     }
 
     /// The names of the formats that the paths hold.
@@ -221,7 +229,7 @@ impl<'a> Project<'a> {
             .filter(|(own, _)| own.name() == format)
             .flat_map(|(_, inputs)| inputs)
             .collect();
-        Ok(work(&Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options }))
+        Ok(work(&Job { workspace: &workspace, inputs, options: &self.options }))
     }
 
     /// `None` if none of the inputs can be written for that tool.
@@ -236,8 +244,7 @@ impl<'a> Project<'a> {
     ) -> Result<Option<R>, Error> {
         let workspace = self.workspace()?;
         let found = self.discover(&workspace, &mut Findings::default())?;
-        let job =
-            |inputs| Job { workspace: &workspace, inputs, goal: Goal::Diagnostics, options: &self.options };
+        let job = |inputs| Job { workspace: &workspace, inputs, options: &self.options };
         Ok(found.inputs.into_iter().find_map(|(format, inputs)| question(format, &job(inputs))))
     }
 

@@ -1,4 +1,3 @@
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -11,7 +10,6 @@ pub struct Report {
     /// By the configuration, or by the choice of rules.
     pub(super) hidden: Vec<Diagnostic>,
     pub(super) checked: Vec<Arc<Source>>,
-    pub(super) context: Vec<PathBuf>,
 }
 
 impl Report {
@@ -27,11 +25,6 @@ impl Report {
 
     pub(crate) fn checked(&self) -> &[Arc<Source>] {
         &self.checked
-    }
-
-    /// The diagnostics, and the genres, campaigns or projects that were their context.
-    pub(crate) fn into_parts(self) -> (Vec<Diagnostic>, Vec<PathBuf>) {
-        (self.diagnostics, self.context)
     }
 
     /// Whether any diagnostic is an error.

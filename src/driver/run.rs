@@ -1,49 +1,72 @@
-//! One pass of every format over the inputs, and what the configuration makes of their findings.
+//! Loads each format once, and applies the suppressions and the configuration to its findings.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Failure, Project, Report, suppression};
+use super::{Error, Project, Report, suppression};
 use crate::diagnostic::{Diagnostic, Findings};
-use crate::format::{Compiled, Format, Goal, Job, reading};
+use crate::format::model::{Entity, Loaded, Model};
+use crate::format::{Format, Input, Job, reading};
 use crate::source::{Workspace, paths};
 
-/// Each format's results, with what discovery itself found.
-pub(super) struct Run {
+/// The checked models, and what was found in them. Every command works from this.
+pub(crate) struct Run {
     pub report: Report,
-    pub outputs: Vec<(&'static dyn Format, Compiled)>,
+    /// One for each format that has inputs.
+    pub parts: Vec<Part>,
     /// The input folders, and the folders of the input files.
     folders: Vec<PathBuf>,
 }
 
+/// One format's share of a run.
+pub(crate) struct Part {
+    pub format: &'static dyn Format,
+    pub model: Box<dyn Model>,
+    /// Whatever a parser made of these is noise.
+    binary_files: HashSet<PathBuf>,
+}
+
+impl Part {
+    fn load(format: &'static dyn Format, job: &Job) -> (Self, Findings) {
+        let Loaded { model, mut findings } = format.load(job);
+        let binary = model.checked().iter().filter(|source| reading::is_binary(&source.text));
+        let binary_files: HashSet<PathBuf> = binary.map(|source| source.path.clone()).collect();
+        if !binary_files.is_empty() {
+            findings.retain(|found| {
+                *found.rule == reading::BINARY_FILE || !binary_files.contains(&found.place.source.path)
+            });
+        }
+        suppression::apply(model.checked(), &mut findings, format.comment_marks());
+        (Self { format, model, binary_files }, findings)
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = &Entity> {
+        self.model.entities().iter().filter(|entity| !self.binary_files.contains(&entity.source.path))
+    }
+}
+
 impl Project<'_> {
-    pub(super) fn run(&self, goal: Goal) -> Result<Run, Failure> {
+    pub(crate) fn run(&self) -> Result<Run, Error> {
         let (workspace, mut findings) = (self.workspace()?, Findings::default());
         let found = self.discover(&workspace, &mut findings)?;
-        let compile = |(format, inputs): (&'static dyn Format, _)| {
-            Ok((
-                format,
-                format.compile(&Job { workspace: &workspace, inputs, goal, options: &self.options })?,
-            ))
+        let load = |(format, inputs): (&'static dyn Format, Vec<Input>)| {
+            Part::load(format, &Job { workspace: &workspace, inputs, options: &self.options })
         };
-        let mut outputs: Vec<_> =
-            found.inputs.into_par_iter().map(compile).collect::<Result<_, Failure>>()?;
-        let (mut checked, mut context) = (Vec::new(), Vec::new());
-        for (format, compiled) in &mut outputs {
-            mute_binary_files(compiled);
-            suppression::apply(compiled, format.comment_marks());
-            findings.append(std::mem::take(&mut compiled.findings));
-            context.append(&mut compiled.context);
-            checked.extend(
-                compiled.checked.iter().filter(|source| !self.excludes(&workspace, &source.path)).cloned(),
-            );
+        let loaded: Vec<(Part, Findings)> = found.inputs.into_par_iter().map(load).collect();
+        let (mut parts, mut checked) = (Vec::new(), Vec::new());
+        for (part, own) in loaded {
+            findings.append(own);
+            let sources = part.model.checked().iter();
+            checked.extend(sources.filter(|source| !self.excludes(&workspace, &source.path)).cloned());
+            parts.push(part);
         }
         findings.append(self.configs.faults().into());
         let mut diagnostics = findings.into_sorted();
         let hidden = self.apply_configuration(&workspace, &mut diagnostics);
-        Ok(Run { report: Report { diagnostics, hidden, checked, context }, outputs, folders: found.folders })
+        Ok(Run { report: Report { diagnostics, hidden, checked }, parts, folders: found.folders })
     }
 
     pub(super) fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {
@@ -84,21 +107,9 @@ impl Project<'_> {
 impl Run {
     /// Output paths are relative to this, so it must also hold files that an input pulled in from elsewhere.
     pub fn common_folder(&self) -> &Path {
-        let sources = self.outputs.iter().flat_map(|(_, compiled)| &compiled.checked);
+        let sources = self.parts.iter().flat_map(|part| part.model.checked());
         paths::common_folder(
             self.folders.iter().map(PathBuf::as_path).chain(sources.map(|source| source.folder())),
         )
-    }
-}
-
-/// Whatever a parser made of binary data is noise.
-fn mute_binary_files(compiled: &mut Compiled) {
-    let binary = compiled.checked.iter().filter(|source| reading::is_binary(&source.text));
-    let binary: foldhash::HashSet<&Path> = binary.map(|source| source.path.as_path()).collect();
-    if !binary.is_empty() {
-        compiled.entities.retain(|entity| !binary.contains(entity.source.path.as_path()));
-        compiled.findings.retain(|found| {
-            *found.rule == reading::BINARY_FILE || !binary.contains(found.place.source.path.as_path())
-        });
     }
 }

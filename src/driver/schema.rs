@@ -1,23 +1,29 @@
 //! JSON Schemas for the documents that `convert` writes.
 
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, SchemaGenerator};
+use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::format::JsonPart;
 use crate::formats::FORMATS;
-use crate::ir::envelope::{EntityHead, FileHead, SCHEMA_VERSION};
+use crate::ir::envelope::{EntityHead, EntityLinks, FileHead, ReferencedSymbol, SCHEMA_VERSION};
 
 pub(crate) fn normalized() -> Value {
     let mut generator = generator();
-    let entities = array_of::<EntityHead>(JsonPart::Entity, &mut generator);
-    let sources = array_of::<FileHead>(JsonPart::Outline, &mut generator);
-    document("lorec convert", &[("entities", entities), ("sources", sources)], generator)
+    let shared = vec![generator.subschema_for::<EntityHead>(), generator.subschema_for::<EntityLinks>()];
+    let entities = array_of(shared, JsonPart::Entity, &mut generator);
+    let sources = array_of(vec![generator.subschema_for::<FileHead>()], JsonPart::Outline, &mut generator);
+    let symbols = generator.subschema_for::<Vec<ReferencedSymbol>>().into();
+    document(
+        "lorec convert",
+        &[("entities", entities), ("sources", sources), ("symbols", symbols)],
+        generator,
+    )
 }
 
 pub(crate) fn lossless() -> Value {
     let mut generator = generator();
-    let files = array_of::<FileHead>(JsonPart::LosslessFile, &mut generator);
+    let files = array_of(vec![generator.subschema_for::<FileHead>()], JsonPart::LosslessFile, &mut generator);
     document("lorec convert --lossless", &[("files", files)], generator)
 }
 
@@ -25,7 +31,8 @@ fn generator() -> SchemaGenerator {
     SchemaSettings::draft2020_12().for_serialize().into_generator()
 }
 
-fn array_of<Head: JsonSchema>(part: JsonPart, generator: &mut SchemaGenerator) -> Value {
+/// Each element has the `shared` members, and those of its format.
+fn array_of(mut shared: Vec<Schema>, part: JsonPart, generator: &mut SchemaGenerator) -> Value {
     let per_format: Vec<Value> = FORMATS
         .iter()
         .map(|format| {
@@ -35,7 +42,8 @@ fn array_of<Head: JsonSchema>(part: JsonPart, generator: &mut SchemaGenerator) -
             })
         })
         .collect();
-    json!({"type": "array", "items": {"allOf": [generator.subschema_for::<Head>(), {"anyOf": per_format}]}})
+    shared.push(json_schema!({"anyOf": per_format}));
+    json!({"type": "array", "items": {"allOf": shared}})
 }
 
 /// The first of `arrays` is required.

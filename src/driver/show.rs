@@ -1,113 +1,97 @@
 //! One entity for a person: what it is, where it comes from, and what refers to it.
 
-use serde_json::Value;
+use foldhash::{HashMap, HashSet};
 
-use super::Run;
+use super::{Part, Run};
 use crate::diagnostic::suggest;
-use crate::format::{ExportedEntity, Format};
-use crate::ir::Fragment;
+use crate::format::model::Entity;
+use crate::ir::links::{SymbolId, Target};
 
 pub(crate) struct Shown {
-    /// Such as "skill `Rowing`".
+    /// Such as "skill Rowing".
     pub title: String,
     pub description: Vec<String>,
     /// Each action with its place.
     pub history: Vec<(&'static str, String)>,
-    /// Each title with its place.
+    /// The first of the entities that refer to it, each title with its place.
     pub users: Vec<(String, String)>,
-}
-
-struct Parsed<'a> {
-    format: &'static dyn Format,
-    entity: &'a ExportedEntity,
-    json: Value,
-}
-
-impl Parsed<'_> {
-    fn text(&self, key: &str) -> Option<&str> {
-        self.json.get(key)?.as_str()
-    }
-
-    fn key(&self) -> &str {
-        self.text("key").or(self.text("name")).unwrap_or_default()
-    }
-
-    fn title(&self) -> String {
-        let category = self.text("category").map(|category| format!(" ({category})")).unwrap_or_default();
-        format!(
-            "{} {}{category}",
-            self.text("kind").unwrap_or_default(),
-            self.text("name").unwrap_or_default()
-        )
-    }
-
-    fn place(&self) -> String {
-        format!("{}:{}", self.entity.source.name, self.entity.line)
-    }
+    pub user_count: usize,
 }
 
 impl Run {
-    /// Every entity with this name or key. If there is none, the nearest name that there is.
-    pub(super) fn show(&self, name: &str) -> Result<Vec<Shown>, Option<String>> {
-        let entities = self
-            .outputs
-            .iter()
-            .flat_map(|(format, compiled)| compiled.entities.iter().map(move |entity| (*format, entity)));
-        let all: Vec<Parsed> = entities
-            .map(|(format, entity)| Parsed {
-                format,
-                entity,
-                json: serde_json::from_str(entity.fields.as_str()).unwrap_or_default(),
-            })
-            .collect();
-        let is_named = |parsed: &&Parsed| {
-            parsed.key().eq_ignore_ascii_case(name)
-                || parsed.text("name").is_some_and(|own| own.eq_ignore_ascii_case(name))
-        };
-        let shown: Vec<Shown> = all.iter().filter(is_named).map(|found| describe(found, &all)).collect();
-        if shown.is_empty() {
-            Err(suggest::closest(name, all.iter().map(Parsed::key)).map(str::to_owned))
-        } else {
-            Ok(shown)
+    /// Every entity with this name or key, in any letter case.
+    pub fn show(&self, name: &str, max_users: usize) -> Vec<Shown> {
+        let mut shown = Vec::new();
+        for part in &self.parts {
+            let links = part.model.links();
+            let is_named = |entity: &&Entity| {
+                let symbol = &links[entity.symbol];
+                symbol.key.eq_ignore_ascii_case(name) || symbol.name.eq_ignore_ascii_case(name)
+            };
+            let found: Vec<&Entity> = part.entities().filter(is_named).collect();
+            let mut users = users_of(part, &found);
+            for entity in found {
+                let own = users.remove(&entity.symbol).unwrap_or_default();
+                shown.push(Shown {
+                    title: title(part, entity),
+                    description: part.model.describe(entity.symbol),
+                    history: history(part, entity),
+                    users: own.iter().take(max_users).map(|user| (title(part, user), place(user))).collect(),
+                    user_count: own.len(),
+                });
+            }
         }
+        shown
     }
-}
 
-fn describe(found: &Parsed, all: &[Parsed]) -> Shown {
-    let description = Fragment::whole(found.entity.fields.as_str())
-        .and_then(|json| found.format.describe(json))
-        .unwrap_or_default();
-    let steps =
-        found.entity.history.iter().map(|step| (step.action, format!("{}:{}", step.source.name, step.line)));
-    let history =
-        if found.entity.history.is_empty() { vec![("define", found.place())] } else { steps.collect() };
-    let refers = |other: &&Parsed| {
-        let members = other.json.as_object().into_iter().flatten();
-        let mut values = members.filter(|(key, _)| {
-            !["name", "key", "kind", "category", "types", "genres"].contains(&key.as_str())
+    /// The key that a misspelt name most likely means.
+    pub fn nearest_key(&self, name: &str) -> Option<&str> {
+        let keys = self.parts.iter().flat_map(|part| {
+            let links = part.model.links();
+            part.entities().map(|entity| &*links[entity.symbol].key)
         });
-        !std::ptr::eq(*other, found)
-            && other.format.name() == found.format.name()
-            && values.any(|(_, value)| mentions(value, found.key()))
-    };
-    Shown {
-        title: found.title(),
-        description,
-        history,
-        users: all.iter().filter(refers).map(|user| (user.title(), user.place())).collect(),
+        suggest::closest(name, keys)
     }
 }
 
-/// Whether some value is the key, alone or with a choice in parentheses.
-fn mentions(value: &Value, key: &str) -> bool {
-    match value {
-        Value::String(text) => text.split_at_checked(key.len()).is_some_and(|(start, rest)| {
-            start.eq_ignore_ascii_case(key) && (rest.is_empty() || rest.trim_start().starts_with('('))
-        }),
-        Value::Array(items) => items.iter().any(|item| mentions(item, key)),
-        Value::Object(members) => {
-            members.iter().any(|(name, member)| name != "tag" && name != "kind" && mentions(member, key))
+/// For each of `targets`, the other entities that refer to it, in the order of the document.
+fn users_of<'a>(part: &'a Part, targets: &[&Entity]) -> HashMap<SymbolId, Vec<&'a Entity>> {
+    let mut users: HashMap<SymbolId, Vec<&Entity>> =
+        targets.iter().map(|entity| (entity.symbol, Vec::new())).collect();
+    let mut targets_by_user: HashMap<SymbolId, HashSet<SymbolId>> = HashMap::default();
+    for reference in &part.model.links().references {
+        if let (Some(from), Target::Resolved(target)) = (reference.from, reference.target)
+            && from != target
+            && users.contains_key(&target)
+        {
+            targets_by_user.entry(from).or_default().insert(target);
         }
-        _ => false,
     }
+    for entity in part.entities() {
+        for &target in targets_by_user.get(&entity.symbol).into_iter().flatten() {
+            users.entry(target).or_default().push(entity);
+        }
+    }
+    users
+}
+
+fn title(part: &Part, entity: &Entity) -> String {
+    let symbol = &part.model.links()[entity.symbol];
+    // A symbol has a category only where that is part of its name, and the row has it wherever there is one.
+    match part.model.row(entity.symbol).text("category") {
+        Some(category) => format!("{} {} ({category})", symbol.kind, symbol.name),
+        None => format!("{} {}", symbol.kind, symbol.name),
+    }
+}
+
+fn history(part: &Part, entity: &Entity) -> Vec<(&'static str, String)> {
+    let steps = part.model.history(entity.symbol);
+    if steps.is_empty() {
+        return vec![("define", place(entity))];
+    }
+    steps.iter().map(|step| (step.action, format!("{}:{}", step.source.name, step.line))).collect()
+}
+
+fn place(entity: &Entity) -> String {
+    format!("{}:{}", entity.source.name, entity.line)
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::{Findings, Place, Quoted};
-use crate::format::Compiled;
 use crate::format::settings::UNUSED_SUPPRESSION;
 use crate::formats::rule_named;
 use crate::source::{Source, Span};
@@ -83,12 +82,10 @@ fn parse(line: PhysicalLine, directive: &str, end: u32) -> Comment {
 /// For each rule, where it is hidden: by the start of the text that is covered, with its end and the name's place.
 type Hidden<'a> = HashMap<&'a str, (Option<Span>, BTreeMap<u32, (u32, Span)>)>;
 
-pub(super) fn apply(compiled: &mut Compiled, marks: &[char]) {
+pub(super) fn apply(checked: &[Arc<Source>], findings: &mut Findings, marks: &[char]) {
     let finder = memchr::memmem::Finder::new(MARK);
-    let marked = compiled
-        .checked
-        .iter()
-        .filter(|source| !marks.is_empty() && finder.find(source.text.as_bytes()).is_some());
+    let marked =
+        checked.iter().filter(|source| !marks.is_empty() && finder.find(source.text.as_bytes()).is_some());
     let commented: Vec<(&Arc<Source>, Vec<Comment>)> =
         marked.map(|source| (source, comments(&source.text, marks))).collect();
     let mut hidden: HashMap<&std::path::Path, Hidden> = HashMap::default();
@@ -105,7 +102,7 @@ pub(super) fn apply(compiled: &mut Compiled, marks: &[char]) {
         }
     }
     let mut used = HashSet::default();
-    compiled.findings.retain(|found| {
+    findings.retain(|found| {
         let hider = hidden.get_key_value(found.place.source.path.as_path()).and_then(|(&path, rules)| {
             let (whole, parts) = rules.get(found.rule.name)?;
             let part = parts
@@ -118,12 +115,7 @@ pub(super) fn apply(compiled: &mut Compiled, marks: &[char]) {
     });
     for (source, all) in &commented {
         all.iter().for_each(|comment| {
-            report_unused(
-                source,
-                comment,
-                |name| used.contains(&(source.path.as_path(), name)),
-                &mut compiled.findings,
-            )
+            report_unused(source, comment, |name| used.contains(&(source.path.as_path(), name)), findings)
         });
     }
 }

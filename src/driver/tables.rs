@@ -1,94 +1,143 @@
-//! Entities as a table for each kind, and a table of the references between them.
+//! Entities as a table for each kind, with tables of all entities, all symbols and the references between them.
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::Conversion;
-use crate::export::Table;
-use crate::format::table::Row;
-use crate::ir::Fragment;
-use crate::source::paths;
+use super::catalog::{Catalog, Entry};
+use crate::export::{ColumnType, Table};
+use crate::format::table::{Cell, Row};
+use crate::ir::links::Target;
 
-const LINK_COLUMNS: [&str; 7] = ["from_id", "from_kind", "from_name", "field", "to_kind", "to_name", "to_id"];
+const ENTITIES: &str = "entities";
+const SYMBOLS: &str = "symbols";
+const REFERENCES: &str = "refs";
 
-struct Entry {
-    format: &'static str,
-    kind: String,
-    name: String,
-    row: Row,
+/// A table is made only when it is asked for, so that no more than one is in memory.
+pub(crate) struct Tables<'a> {
+    catalog: Catalog<'a>,
+    /// For the table of each kind, the positions of its entities.
+    kinds: BTreeMap<String, Vec<usize>>,
 }
 
 impl Conversion {
     /// Ids count from 1 through all the tables, in the order of the JSON.
-    pub(crate) fn tables(&self) -> Vec<Table> {
-        let (root, has_several) = (self.run.common_folder(), self.run.outputs.len() > 1);
-        let entities: Vec<_> = self
-            .run
-            .outputs
-            .iter()
-            .flat_map(|(format, compiled)| compiled.entities.iter().map(move |entity| (*format, entity)))
-            .collect();
-        let entries: Vec<Entry> = entities
-            .par_iter()
-            .map(|(format, entity)| {
-                let mut row = Fragment::whole(entity.fields.as_str())
-                    .and_then(|json| format.tabulate(json))
-                    .unwrap_or_default();
-                let [kind, name] = ["kind", "name"].map(|key| row.text(key).unwrap_or_default().to_owned());
-                row.cells.retain(|(key, _)| key != "kind" && key != "name");
-                let place = [
-                    ("file", paths::relative(root, &entity.source.path).into()),
-                    ("line", entity.line.into()),
-                ];
-                row.cells.splice(
-                    0..0,
-                    [("name", Value::from(name.clone()))]
-                        .into_iter()
-                        .chain(place)
-                        .map(|(key, value)| (key.to_owned(), value)),
-                );
-                Entry { format: format.name(), kind, name, row }
-            })
-            .collect();
-        let mut tables: BTreeMap<String, Table> = BTreeMap::new();
-        let mut index = Table::new("entities", &["id", "format", "kind", "name"]);
-        let links = links(&entries);
-        for (Entry { format, kind, name, row }, id) in entries.into_iter().zip(1_u64..) {
-            index.rows.push(vec![id.into(), format.into(), kind.as_str().into(), name.into()]);
-            let title = if has_several { format!("{format}_{kind}") } else { kind };
-            let table = tables.entry(title.clone()).or_insert_with(|| Table::new(&title, &["id"]));
-            table.push([("id".to_owned(), id.into())].into_iter().chain(row.cells));
+    pub(crate) fn tables(&self) -> Tables<'_> {
+        let (catalog, has_several_formats) = (Catalog::new(&self.run), self.run.parts.len() > 1);
+        let mut kinds: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (position, Entry { part, symbol, .. }) in catalog.entities().iter().enumerate() {
+            let name = if has_several_formats {
+                format!("{}_{}", part.format.name(), symbol.kind)
+            } else {
+                symbol.kind.to_owned()
+            };
+            kinds.entry(name).or_default().push(position);
         }
-        tables.into_values().chain([index, links]).collect()
+        Tables { catalog, kinds }
     }
 }
 
-fn links(entries: &[Entry]) -> Table {
-    // The name as it is written is tried before any letter case.
-    let mut ids: HashMap<(&str, &str, String, String), u64> = HashMap::default();
-    for folds_case in [false, true] {
-        for (entry, id) in entries.iter().zip(1..) {
-            let name = entry.row.text("key").unwrap_or(&entry.name);
-            let name = if folds_case { name.to_lowercase() } else { name.to_owned() };
-            for category in [entry.row.text("category").unwrap_or_default(), ""] {
-                ids.entry((entry.format, &entry.kind, category.to_lowercase(), name.clone())).or_insert(id);
-            }
-        }
+impl Tables<'_> {
+    /// In the order of [`Self::iter`].
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.kinds.keys().map(String::as_str).chain([ENTITIES, SYMBOLS, REFERENCES])
     }
-    let mut table = Table::new("refs", &LINK_COLUMNS);
-    for ((entry, id), link) in
-        entries.iter().zip(1_u64..).flat_map(|from| from.0.row.links.iter().map(move |link| (from, link)))
-    {
-        let find = |name: String| {
-            ids.get(&(entry.format, link.kind.as_str(), link.category.to_lowercase(), name)).copied()
-        };
-        let target = find(link.name.clone()).or_else(|| find(link.name.to_lowercase()));
-        let texts = [&entry.kind, &entry.name, &link.field, &link.kind, &link.name]
-            .map(|text| Some(text.as_str()).filter(|text| !text.is_empty()).into());
-        table.rows.push([id.into()].into_iter().chain(texts).chain([target.into()]).collect());
+
+    pub fn iter(&self) -> impl Iterator<Item = Table<'_>> {
+        let kinds = self.kinds.iter().map(|(name, positions)| self.of_kind(name, positions));
+        kinds.chain([self.entities(), self.symbols(), self.references()])
     }
-    table
+
+    fn of_kind(&self, name: &str, positions: &[usize]) -> Table<'_> {
+        let entries = positions.par_iter().filter_map(|&position| self.catalog.entries.get(position));
+        Table::of_rows(name, entries.map(|entry| self.row(entry)).collect())
+    }
+
+    fn row(&self, entry: &Entry) -> Row {
+        let (own, (file, line)) = (entry.part.model.row(entry.symbol_id), self.catalog.place(entry));
+        let mut row = Row { cells: Vec::with_capacity(own.cells.len() + 4) };
+        row.push("id", entry.number);
+        row.push("name", &*entry.symbol.name);
+        row.push("file", file);
+        row.push("line", line);
+        row.cells.extend(own.cells.into_iter().filter(|(column, _)| !matches!(&**column, "kind" | "name")));
+        row
+    }
+
+    fn entities(&self) -> Table<'_> {
+        let columns = [
+            ("id", ColumnType::Id),
+            ("format", ColumnType::Text),
+            ("kind", ColumnType::Text),
+            ("name", ColumnType::Text),
+        ];
+        let rows = self.catalog.entities().iter().map(|Entry { part, symbol, number, .. }| {
+            [(*number).into(), part.format.name().into(), symbol.kind.into(), Cell::Text(symbol.name.clone())]
+                .map(Some)
+        });
+        Table::streamed(ENTITIES, columns, rows)
+    }
+
+    fn symbols(&self) -> Table<'_> {
+        let columns = [
+            ("id", ColumnType::Id),
+            ("json_id", ColumnType::Text),
+            ("format", ColumnType::Text),
+            ("kind", ColumnType::Text),
+            ("category", ColumnType::Text),
+            ("key", ColumnType::Text),
+            ("name", ColumnType::Text),
+            ("file", ColumnType::Text),
+            ("line", ColumnType::Integer),
+        ];
+        let rows = self.catalog.entries.iter().map(|entry| {
+            let (symbol, (file, line)) = (entry.symbol, self.catalog.place(entry));
+            [
+                Some(entry.number.into()),
+                text(&entry.id),
+                text(entry.part.format.name()),
+                text(symbol.kind),
+                text(&symbol.category),
+                text(&symbol.key),
+                text(&symbol.name),
+                text(&file),
+                Some(line.into()),
+            ]
+        });
+        Table::streamed(SYMBOLS, columns, rows)
+    }
+
+    fn references(&self) -> Table<'_> {
+        let columns = [
+            ("from_id", ColumnType::IdIn(ENTITIES)),
+            ("from_kind", ColumnType::Text),
+            ("from_name", ColumnType::Text),
+            ("field", ColumnType::Text),
+            ("to_kind", ColumnType::Text),
+            ("to_name", ColumnType::Text),
+            ("to_id", ColumnType::IdIn(SYMBOLS)),
+            ("builtin", ColumnType::Integer),
+        ];
+        let rows = self.catalog.entities().iter().flat_map(move |from| {
+            from.references.iter().map(move |reference| {
+                let target = self.catalog.target(from, reference);
+                [
+                    Some(from.number.into()),
+                    text(from.symbol.kind),
+                    text(&from.symbol.name),
+                    text(&reference.field),
+                    text(target.map_or(reference.kind, |target| target.symbol.kind)),
+                    text(&reference.name),
+                    target.map(|target| target.number.into()),
+                    Some((reference.target == Target::BuiltIn).into()),
+                ]
+            })
+        });
+        Table::streamed(REFERENCES, columns, rows)
+    }
+}
+
+fn text(text: &str) -> Option<Cell> {
+    if text.is_empty() { None } else { Some(text.into()) }
 }

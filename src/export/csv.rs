@@ -1,29 +1,31 @@
-use std::borrow::Cow;
-
-use serde_json::Value;
+use std::io::{self, Write};
 
 use super::Table;
+use crate::format::table::Cell;
 
 /// A spreadsheet would run text that begins like a formula, so such text gets an apostrophe first.
-fn field(value: &Value) -> Cow<'_, str> {
-    match value {
-        Value::Null => "".into(),
-        Value::String(text)
-            if text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) =>
-        {
-            format!("'{text}").into()
-        }
-        Value::String(text) => text.into(),
-        other => other.to_string().into(),
-    }
+fn looks_like_a_formula(text: &str) -> bool {
+    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }
 
-pub(crate) fn bytes(table: &Table) -> csv::Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    writer.write_record(&table.columns)?;
-    for row in &table.rows {
-        table.cells(row).try_for_each(|value| writer.write_field(&*field(value)))?;
-        writer.write_record(None::<&[u8]>)?;
+pub(crate) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    writer.write_record(table.columns.iter().map(|column| &column.name))?;
+    let (mut record, mut field) = (csv::ByteRecord::new(), Vec::new());
+    for row in table.rows {
+        record.clear();
+        let mut cells = row.iter().peekable();
+        for position in 0..table.columns.len() {
+            field.clear();
+            match cells.next_if(|(own, _)| *own == position) {
+                None => {}
+                Some((_, Cell::Text(text))) if looks_like_a_formula(text) => write!(field, "'{text}")?,
+                Some((_, Cell::Text(text))) => field.extend_from_slice(text.as_bytes()),
+                Some((_, other)) => write!(field, "{other}")?,
+            }
+            record.push_field(&field);
+        }
+        writer.write_byte_record(&record)?;
     }
-    writer.into_inner().map_err(|error| error.into_error().into())
+    writer.flush()
 }

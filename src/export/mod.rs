@@ -3,48 +3,120 @@
 pub(crate) mod csv;
 pub(crate) mod sqlite;
 
-use serde_json::Value;
+use crate::format::table::{Cell, Row};
 
-#[derive(Debug)]
-pub(crate) struct Table {
-    pub name: String,
-    pub columns: Vec<String>,
-    /// A row may end before the last column.
-    pub rows: Vec<Vec<Value>>,
-    positions: foldhash::HashMap<String, usize>,
+pub(crate) struct Table<'a> {
+    name: String,
+    columns: Vec<Column>,
+    rows: Box<dyn Iterator<Item = SparseRow> + 'a>,
 }
 
-impl Table {
-    pub fn new(name: &str, columns: &[&str]) -> Self {
-        let columns: Vec<String> = columns.iter().map(|&column| column.to_owned()).collect();
-        Self {
-            name: name.to_owned(),
-            positions: columns.iter().cloned().zip(0..).collect(),
-            columns,
-            rows: Vec::new(),
-        }
-    }
+/// The cells that are not empty, each with the position of its column, from left to right.
+type SparseRow = Vec<(usize, Cell)>;
 
-    /// Adds any column that is new. Where a row has two cells of one name, the second gets a `_` after it.
-    pub fn push(&mut self, cells: impl IntoIterator<Item = (String, Value)>) {
-        let mut row: Vec<Value> = Vec::new();
-        for (name, value) in cells {
-            let mut name = name.to_ascii_lowercase();
-            while self.positions.get(&name).and_then(|&at| row.get(at)).is_some_and(|taken| !taken.is_null())
-            {
-                name.push('_');
+struct Column {
+    name: String,
+    holds: ColumnType,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ColumnType {
+    Id,
+    /// An id of the table with this name.
+    IdIn(&'static str),
+    Text,
+    /// Whole numbers and truth values.
+    Integer,
+    Number,
+    /// Such as numbers beside formulas.
+    Mixed,
+}
+
+/// What has been met in a column so far.
+#[derive(Default)]
+struct Survey {
+    has_text: bool,
+    has_number: bool,
+    has_fraction: bool,
+    has_truth: bool,
+    last_row: Option<usize>,
+}
+
+impl Survey {
+    fn add(&mut self, row: usize, cell: &Cell) {
+        self.last_row = Some(row);
+        match cell {
+            Cell::Text(_) => self.has_text = true,
+            Cell::Truth(_) => self.has_truth = true,
+            Cell::Number(number) => {
+                self.has_number = true;
+                self.has_fraction |= !number.is_i64();
             }
-            let at = *self.positions.entry(name).or_insert_with_key(|name| {
-                self.columns.push(name.clone());
-                self.columns.len() - 1
-            });
-            row.resize(row.len().max(at + 1), Value::Null);
-            row.get_mut(at).into_iter().zip([value]).for_each(|(cell, value)| *cell = value);
         }
-        self.rows.push(row);
     }
 
-    fn cells<'a>(&'a self, row: &'a [Value]) -> impl Iterator<Item = &'a Value> {
-        row.iter().chain(std::iter::repeat(&Value::Null)).take(self.columns.len())
+    fn column_type(&self) -> ColumnType {
+        if !self.has_number && !self.has_truth {
+            ColumnType::Text
+        } else if self.has_text || (self.has_fraction && self.has_truth) {
+            ColumnType::Mixed
+        } else if self.has_fraction {
+            ColumnType::Number
+        } else {
+            ColumnType::Integer
+        }
+    }
+}
+
+impl<'a> Table<'a> {
+    /// A table whose rows are made as they are written.
+    pub fn streamed<const WIDTH: usize>(
+        name: &str,
+        columns: [(&str, ColumnType); WIDTH],
+        rows: impl Iterator<Item = [Option<Cell>; WIDTH]> + 'a,
+    ) -> Self {
+        let sparse = |cells: [Option<Cell>; WIDTH]| {
+            let mut row = Vec::with_capacity(WIDTH);
+            row.extend(cells.into_iter().enumerate().filter_map(|(position, cell)| Some((position, cell?))));
+            row
+        };
+        let columns = columns.map(|(name, holds)| Column { name: name.to_owned(), holds }).into();
+        Self { name: name.to_owned(), columns, rows: Box::new(rows.map(sparse)) }
+    }
+
+    /// A table with every column that some row has, in the order in which they first appear. Where a row has two
+    /// cells of one name, the second gets a `_` after it.
+    pub fn of_rows(name: &str, rows: Vec<Row>) -> Self {
+        let mut positions: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
+        let mut surveys: Vec<(String, Survey)> = Vec::new();
+        let mut sparse_rows = Vec::with_capacity(rows.len());
+        for (index, row) in rows.into_iter().enumerate() {
+            let mut sparse: SparseRow = Vec::with_capacity(row.cells.len());
+            for (column, cell) in row.cells {
+                let mut column = column.to_ascii_lowercase();
+                let is_filled = |&position: &usize| {
+                    surveys.get(position).is_some_and(|(_, own)| own.last_row == Some(index))
+                };
+                while positions.get(&column).is_some_and(is_filled) {
+                    column.push('_');
+                }
+                let position = *positions.entry(column).or_insert_with_key(|column| {
+                    surveys.push((column.clone(), Survey::default()));
+                    surveys.len() - 1
+                });
+                if let Some((_, survey)) = surveys.get_mut(position) {
+                    survey.add(index, &cell);
+                }
+                sparse.push((position, cell));
+            }
+            sparse.sort_unstable_by_key(|(position, _)| *position);
+            sparse_rows.push(sparse);
+        }
+        let column = |(name, survey): (String, Survey)| {
+            let holds = if name == "id" { ColumnType::Id } else { survey.column_type() };
+            Column { name, holds }
+        };
+        let columns = surveys.into_iter().map(column).collect();
+        Self { name: name.to_owned(), columns, rows: Box::new(sparse_rows.into_iter()) }
     }
 }

@@ -1,6 +1,7 @@
 //! What a format supplies, and what it is given. The formats themselves are in `formats`.
 
 pub(crate) mod editing;
+pub(crate) mod legacy;
 pub(crate) mod model;
 pub(crate) mod reading;
 pub(crate) mod settings;
@@ -11,16 +12,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schemars::{Schema, SchemaGenerator};
-use serde::Serialize;
-use serde_json::Value;
 
 use crate::diagnostic::{Edit, Findings, Rule};
 use crate::dice::Dialect;
-use crate::ir::{Fields, Fragment, RebuildError};
+use crate::ir::{Fragment, RebuildError};
 use crate::source::{Source, Workspace};
-use table::Row;
+use model::Loaded;
 
-pub(crate) trait Format: editing::Editing {
+pub(crate) trait Format: Sync {
     /// The `format` field in JSON.
     fn name(&self) -> &'static str;
 
@@ -49,8 +48,18 @@ pub(crate) trait Format: editing::Editing {
         None
     }
 
+    /// The characters that would end a name or change its meaning.
+    fn reserved(&self) -> &'static str {
+        ""
+    }
+
     /// Reads, links and checks all of this format's inputs at once, so that each file is parsed once.
-    fn compile(&self, job: &Job) -> serde_json::Result<Compiled>;
+    fn load(&self, job: &Job) -> Loaded;
+
+    /// `None` for a format that has a model of its own.
+    fn legacy(&self) -> Option<&dyn legacy::Legacy> {
+        None
+    }
 
     /// `None` if this format has nothing for that tool.
     fn export(&self, _tool: Tool, _job: &Job) -> Option<Result<Export, Refusal>> {
@@ -66,28 +75,6 @@ pub(crate) trait Format: editing::Editing {
         outline: Option<Fragment>,
         entities: &[Fragment],
     ) -> Result<Vec<u8>, RebuildError>;
-
-    /// An entity of normalized JSON as lines for a person, in the format's own notation.
-    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError>;
-
-    /// What tells an entity from the others of its kind, in any version of the data.
-    fn identify(&self, entity: &Value) -> String {
-        entity.get("name").and_then(Value::as_str).unwrap_or_default().to_owned()
-    }
-
-    /// Lines that are equal exactly when two entities mean the same.
-    fn comparable(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
-        self.describe(entity)
-    }
-
-    /// The same for what a file holds beside its entities.
-    fn describe_source(&self, outline: Fragment) -> Result<Vec<String>, RebuildError> {
-        Ok(Row::of(&outline.parse()?).lines())
-    }
-
-    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
-        Ok(Row::of(&entity.parse()?))
-    }
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema;
 }
@@ -145,20 +132,10 @@ pub(crate) struct Input {
     pub found: Found,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Goal {
-    Diagnostics,
-    Normalized,
-    Lossless,
-    /// The edits that give each file canonical layout.
-    Tidy,
-}
-
 pub(crate) struct Job<'a> {
     pub workspace: &'a Workspace<'a>,
     /// Sorted by path, each once.
     pub inputs: Vec<Input>,
-    pub goal: Goal,
     pub options: &'a Options,
 }
 
@@ -181,88 +158,10 @@ pub(crate) struct Options {
     pub record_length: Option<usize>,
     /// Somebody is typing, so advice that needs much more data to be read can wait.
     pub is_hurried: bool,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Compiled {
-    pub findings: Findings,
-    /// The files reported on. Others may have been read as context.
-    pub checked: Vec<Arc<Source>>,
-    /// The genres, campaigns or projects that were loaded as context for an input.
-    pub context: Vec<PathBuf>,
-    /// Outlines or lossless files, as the goal asks.
-    pub files: Vec<ExportedFile>,
-    pub entities: Vec<ExportedEntity>,
-    pub tidied: Vec<FileEdits>,
+    pub goal: legacy::Goal,
 }
 
 pub(crate) type FileEdits = (Arc<Source>, Vec<Edit>);
-
-impl Compiled {
-    pub fn add_edits(&mut self, source: &Arc<Source>, goal: Goal, edits: impl FnOnce() -> Vec<Edit>) {
-        self.tidied.extend((goal == Goal::Tidy).then(|| (Arc::clone(source), edits())));
-    }
-
-    /// Counts a file as checked, and adds what the goal asks of it. Entities come with their lines.
-    pub fn add_file<E: Serialize>(
-        &mut self,
-        source: &Arc<Source>,
-        goal: Goal,
-        lossless: impl FnOnce() -> serde_json::Result<Fields>,
-        outline: &impl Serialize,
-        entities: impl IntoIterator<Item = (u32, E)>,
-    ) -> serde_json::Result<()> {
-        self.checked.push(Arc::clone(source));
-        let fields = match goal {
-            Goal::Diagnostics | Goal::Tidy => return Ok(()),
-            Goal::Lossless => lossless()?,
-            Goal::Normalized => {
-                for (line, entity) in entities {
-                    let fields = Fields::compact(&entity)?;
-                    self.entities.push(ExportedEntity {
-                        source: Arc::clone(source),
-                        line,
-                        history: Vec::new(),
-                        fields,
-                    });
-                }
-                Fields::compact(outline)?
-            }
-        };
-        self.files.push(ExportedFile { source: Arc::clone(source), fields });
-        Ok(())
-    }
-}
-
-impl FromIterator<Compiled> for Compiled {
-    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        let mut all = Self::default();
-        for mut part in parts {
-            all.findings.append(part.findings);
-            all.checked.append(&mut part.checked);
-            all.context.append(&mut part.context);
-            all.tidied.append(&mut part.tidied);
-            all.files.append(&mut part.files);
-            all.entities.append(&mut part.entities);
-        }
-        all
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct ExportedFile {
-    pub source: Arc<Source>,
-    pub fields: Fields,
-}
-
-#[derive(Debug)]
-pub(crate) struct ExportedEntity {
-    pub source: Arc<Source>,
-    pub line: u32,
-    /// Empty if its definition is all there is to it.
-    pub history: Vec<HistoryStep>,
-    pub fields: Fields,
-}
 
 /// A line that made an entity what it is.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use serde_json::ser::Formatter;
 
 /// The members of a JSON object, already written, so that a format can serialize on every core and the
 /// envelope can add its own members later.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fields(Vec<u8>);
 
 impl Fields {
@@ -25,20 +25,44 @@ impl Fields {
         std::str::from_utf8(&self.0).unwrap_or_default()
     }
 
-    /// Writes one object with the members of each of `parts`.
-    pub fn write_merged(parts: [&Self; 2], out: &mut dyn io::Write) -> io::Result<()> {
-        let mut separator = "{";
+    /// One object with the members of each of `parts`.
+    pub fn merged(parts: &[Self]) -> Self {
+        let mut bytes = Vec::with_capacity(parts.iter().map(|part| part.0.len()).sum());
+        bytes.push(b'{');
         for part in parts {
             if let [b'{', members @ .., b'}'] = part.0.as_slice()
                 && !members.is_empty()
             {
-                out.write_all(separator.as_bytes())?;
-                out.write_all(members)?;
-                separator = ",";
+                if bytes.len() > 1 {
+                    bytes.push(b',');
+                }
+                bytes.extend_from_slice(members);
             }
         }
-        out.write_all(b"}")
+        bytes.push(b'}');
+        Self(bytes)
     }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// Writes an array with a line for each element, as the elements come. `indent` is that of the line on which
+/// the array opens.
+pub(crate) fn write_array<T>(
+    out: &mut dyn io::Write,
+    indent: &str,
+    elements: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(T, &mut dyn io::Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let (opening, separator) = (format!("\n{indent}  "), format!(",\n{indent}  "));
+    out.write_all(b"[")?;
+    for (index, element) in elements.into_iter().enumerate() {
+        out.write_all(if index == 0 { &opening } else { &separator }.as_bytes())?;
+        write(element, out)?;
+    }
+    write!(out, "\n{indent}]")
 }
 
 struct Itemized {

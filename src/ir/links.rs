@@ -1,7 +1,10 @@
 //! What linking gives in every format: a symbol for each thing that has a name, and one table of references.
 
+use std::path::Path;
+
 use super::Text;
 use crate::diagnostic::Place;
+use crate::source::Span;
 
 /// A symbol's position in its [`Links`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +35,7 @@ pub(crate) struct Symbol {
     pub can_rename: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
     Resolved(SymbolId),
     /// The original program supplies it, so nothing in the data defines it.
@@ -73,6 +76,50 @@ impl Links {
 
     pub fn symbols(&self) -> impl ExactSizeIterator<Item = (SymbolId, &Symbol)> {
         self.symbols.iter().enumerate().map(|(index, symbol)| (SymbolId(index as u32), symbol))
+    }
+
+    /// The symbol that is used or defined at this place, with the text that stands for it there.
+    pub fn symbol_at(&self, path: &Path, offset: u32) -> Option<(Span, SymbolId)> {
+        let uses = self.references.iter().filter_map(|reference| match reference.target {
+            Target::Resolved(symbol) => Some((&reference.place, symbol)),
+            Target::BuiltIn | Target::Missing => None,
+        });
+        let definitions = self.symbols().map(|(id, symbol)| (&symbol.place, id));
+        uses.chain(definitions)
+            .filter(|(Place { source, span }, _)| {
+                !span.is_empty() && (span.start..=span.end).contains(&offset) && source.path == path
+            })
+            .map(|(place, symbol)| (place.span, symbol))
+            .min_by_key(|(span, _)| span.len())
+    }
+
+    /// Each place that uses a symbol, once. A definition that loads in several campaigns or genres may be a
+    /// symbol in each, and the uses of all of them count.
+    pub fn uses_of(&self, symbol: SymbolId) -> Vec<&Place> {
+        let definition = &self[symbol];
+        let mut seen = foldhash::HashSet::default();
+        seen.insert((&definition.place.source.path, definition.place.span));
+        let mut places = Vec::new();
+        for Reference { place, target, .. } in &self.references {
+            if let Target::Resolved(target) = *target
+                && self[target].has_definition_of(definition)
+                && !place.span.is_empty()
+                && seen.insert((&place.source.path, place.span))
+            {
+                places.push(place);
+            }
+        }
+        places
+    }
+}
+
+impl Symbol {
+    /// Whether the same text defines both.
+    pub fn has_definition_of(&self, other: &Self) -> bool {
+        self.place.span == other.place.span
+            && self.kind == other.kind
+            && self.key == other.key
+            && self.place.source.path == other.place.source.path
     }
 }
 

@@ -13,7 +13,7 @@ mod value;
 pub(crate) use bytes::Bytes;
 pub(crate) use fragment::Fragment;
 pub use fragment::RebuildError;
-pub(crate) use json::Fields;
+pub(crate) use json::{Fields, write_array};
 pub(crate) use lossless::{ReadRecord, TextFile, TextSyntax, WriteError};
 pub(crate) use tidy::tidy;
 pub(crate) use value::{Decimal, Derived, Parsed, Text};

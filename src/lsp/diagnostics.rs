@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::session::Session;
 use super::{Failure, Server, positions};
 use crate::diagnostic::{Diagnostic, Findings, Severity};
+use crate::driver::Run;
 
 /// Editors grow slow with more, and nobody reads them. The gravest are kept.
 const MAX_PER_FILE: usize = 2000;
@@ -38,23 +40,20 @@ pub(super) fn to_protocol(session: &Session, found: &Diagnostic) -> Value {
     })
 }
 
-/// The findings about every file that is reported with this one, and the context that it was checked in.
-fn check(session: &Session, path: &Path, occasion: Occasion) -> (Vec<Diagnostic>, Vec<PathBuf>) {
-    let (project, mut diagnostics) = match session.try_project(&[path.to_owned()]) {
-        Ok(project) => (project, Vec::new()),
-        Err(faults) => (session.project_of(path), faults),
+/// The findings about every file that is reported with this one, and the run that they come from.
+fn check(session: &Session, path: &Path, occasion: Occasion) -> (Vec<Diagnostic>, Option<Run>) {
+    let (project, mut diagnostics) = session.project(&[path.to_owned()]);
+    let Ok(run) = project.skip_slow_hints(occasion == Occasion::Edit).run() else {
+        return (diagnostics, None);
     };
-    let (found, context) = project
-        .hurried(occasion == Occasion::Edit)
-        .check()
-        .map(crate::Report::into_parts)
-        .unwrap_or_default();
-    // A buffer is text, and how it is saved is up to the editor.
-    let is_about_saving = |found: &Diagnostic| found.fix.as_ref().is_some_and(|fix| fix.encoding.is_some());
-    diagnostics.extend(found.into_iter().filter(|found| {
-        !(is_about_saving(found) && session.documents.contains_key(&found.place.source.path))
-    }));
-    (diagnostics, context)
+    for found in run.report.diagnostics() {
+        // A buffer is text, and how it is saved is up to the editor.
+        let is_about_saving = found.fix.as_ref().is_some_and(|fix| fix.encoding.is_some());
+        if !is_about_saving || !session.documents.contains_key(&found.place.source.path) {
+            diagnostics.push(found.clone());
+        }
+    }
+    (diagnostics, Some(run))
 }
 
 impl Server<'_> {
@@ -75,7 +74,12 @@ impl Server<'_> {
 
     /// Gives the findings about other files.
     fn check_document(&mut self, path: &Path, occasion: Occasion) -> Vec<Diagnostic> {
-        let (diagnostics, context) = check(&self.session, path, occasion);
+        let (diagnostics, run) = check(&self.session, path, occasion);
+        let mut context = Vec::new();
+        if let Some(run) = run {
+            context.extend(run.parts.iter().flat_map(|part| part.model.context()).cloned());
+            self.session.keep(path, Arc::new(run));
+        }
         let (own, others): (Vec<_>, _) =
             diagnostics.into_iter().partition(|found| found.place.source.path == path);
         self.publish(path, own.iter().collect(), occasion == Occasion::Edit);

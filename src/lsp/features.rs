@@ -1,5 +1,7 @@
 //! What is asked about one document: its outline, completions, hovers, tokens and hints.
 
+use std::sync::Arc;
+
 use gen_lsp_types::{Range, TextDocumentIdentifier, TextDocumentPositionParams};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -8,7 +10,9 @@ use super::positions::{self, utf16_length};
 use super::session::Session;
 use super::{Answer, DocumentParams};
 use crate::diagnostic::printable;
-use crate::format::editing::{Candidate, Class, Completion, Heading, Notes, Standing};
+use crate::format::editing::{Candidate, Class, Completion, Heading, Notes};
+use crate::format::model::Model;
+use crate::ir::links::SymbolId;
 use crate::source::{Source, Span};
 
 /// The protocol's `SymbolKind.Object`.
@@ -24,15 +28,17 @@ pub(super) struct RangeParams {
     range: Option<Range>,
 }
 
-fn notes<'s>(session: &'s Session, params: &RangeParams) -> Option<(&'s Source, Notes)> {
-    let (path, document) = session.document(&params.text_document.uri)?;
-    let within = params
-        .range
-        .map_or(Span::whole(&document.source.text), |range| positions::span(&document.source, range));
-    Some((&document.source, session.project_of(&path).annotate(within)))
+fn notes(session: &mut Session, params: &RangeParams) -> Option<(Arc<Source>, Notes)> {
+    let (path, source) = session.text_of(&params.text_document.uri)?;
+    let within = params.range.map_or(Span::whole(&source.text), |range| positions::span(&source, range));
+    let notes = match session.run_of(&path).as_ref().and_then(|run| run.parts.first()) {
+        Some(part) => session.project_of(&path).annotate(part, &path, within),
+        None => Notes::default(),
+    };
+    Some((source, notes))
 }
 
-pub(super) fn outline(session: &Session, DocumentParams { text_document }: DocumentParams) -> Answer {
+pub(super) fn outline(session: &mut Session, DocumentParams { text_document }: DocumentParams) -> Answer {
     let Some((source, notes)) = notes(session, &RangeParams { text_document, range: None }) else {
         return Ok(Value::Null);
     };
@@ -40,18 +46,18 @@ pub(super) fn outline(session: &Session, DocumentParams { text_document }: Docum
         let whole = Span::new(extent.start.min(name_span.start), extent.end.max(name_span.end));
         json!({
             "name": name, "detail": kind, "kind": OBJECT_SYMBOL,
-            "range": positions::range(source, whole), "selectionRange": positions::range(source, *name_span),
+            "range": positions::range(&source, whole), "selectionRange": positions::range(&source, *name_span),
         })
     };
     Ok(notes.outline.iter().filter(|heading| !heading.name.trim().is_empty()).map(symbol).collect())
 }
 
-pub(super) fn hints(session: &Session, params: RangeParams) -> Answer {
+pub(super) fn hints(session: &mut Session, params: RangeParams) -> Answer {
     let Some((source, notes)) = notes(session, &params) else { return Ok(Value::Null) };
     let hint = |(offset, label): &(u32, String)| {
         let is_before_a_value = label.ends_with(':');
         json!({
-            "position": positions::position(source, *offset),
+            "position": positions::position(&source, *offset),
             "label": label,
             "paddingLeft": !is_before_a_value,
             "paddingRight": is_before_a_value,
@@ -61,7 +67,7 @@ pub(super) fn hints(session: &Session, params: RangeParams) -> Answer {
 }
 
 /// Each token is placed relative to the one before, and may not cross a line end or overlap another.
-pub(super) fn tokens(session: &Session, params: RangeParams) -> Answer {
+pub(super) fn tokens(session: &mut Session, params: RangeParams) -> Answer {
     let Some((source, mut notes)) = notes(session, &params) else { return Ok(Value::Null) };
     notes.tokens.sort_by_key(|(span, _)| *span);
     let (mut data, mut last, mut last_line) = (Vec::new(), Span::at(0), 1);
@@ -83,18 +89,18 @@ pub(super) fn tokens(session: &Session, params: RangeParams) -> Answer {
     Ok(json!({"data": data}))
 }
 
-pub(super) fn complete(session: &Session, params: TextDocumentPositionParams) -> Answer {
-    let Some((path, document)) = session.document(&params.text_document.uri) else { return Ok(Value::Null) };
-    let Some(Completion { span, mut candidates }) =
-        session.project_of(&path).complete(positions::offset(&document.source, params.position))
-    else {
+pub(super) fn complete(session: &mut Session, params: TextDocumentPositionParams) -> Answer {
+    let Some((path, source)) = session.text_of(&params.text_document.uri) else { return Ok(Value::Null) };
+    let (run, offset) = (session.run_of(&path), positions::offset(&source, params.position));
+    let completion =
+        run.and_then(|run| session.project_of(&path).complete(run.parts.first()?, &path, offset));
+    let Some(Completion { span, mut candidates }) = completion else {
         return Ok(json!({"isIncomplete": false, "items": []}));
     };
     candidates.sort_by(|a, b| a.text.cmp(&b.text));
     candidates.dedup_by(|a, b| a.text == b.text);
     let is_incomplete = candidates.len() > MAX_CANDIDATES;
-    let (typed, range) =
-        (span.of(&document.source.text).to_lowercase(), positions::range(&document.source, span));
+    let (typed, range) = (span.of(&source.text).to_lowercase(), positions::range(&source, span));
     let item = |Candidate { text, class, detail }: &Candidate| {
         // The protocol's `CompletionItemKind`: property, keyword, file and reference.
         let kind = match class {
@@ -115,36 +121,36 @@ pub(super) fn complete(session: &Session, params: TextDocumentPositionParams) ->
 
 /// In plain text, because names and descriptions are users' text.
 pub(super) fn hover(session: &mut Session, params: TextDocumentPositionParams) -> Answer {
-    let Some((path, source)) =
-        session.document(&params.text_document.uri).map(|(path, document)| (path, document.source.clone()))
-    else {
-        return Ok(Value::Null);
-    };
+    let Some((path, source)) = session.text_of(&params.text_document.uri) else { return Ok(Value::Null) };
+    let run = session.run_of(&path);
+    let Some(part) = run.as_ref().and_then(|run| run.parts.first()) else { return Ok(Value::Null) };
     let offset = positions::offset(&source, params.position);
-    let mut parts = Vec::new();
-    if let Some((_, index)) = session.index_around(&path, false)
-        && let Some((span, symbol)) =
-            index.at(&path, offset).and_then(|(span, at)| Some((span, index.symbols.get(at)?)))
-        && symbol.standing == Standing::Named
+    let mut paragraphs = Vec::new();
+    if let Some((span, symbol)) = part.model.links().symbol_at(&path, offset)
+        && let Some(summary) = summary(&*part.model, symbol, span)
     {
-        let summary = session
-            .project(&[path.clone(), symbol.place.source.path.clone()])
-            .summary(&symbol.place)
-            .unwrap_or_default();
-        let clipped = summary.iter().take(MAX_SUMMARY_LINES).map(|line| {
-            format!("\n  {}", String::from_iter(printable(line).chars().take(MAX_SUMMARY_WIDTH)))
-        });
-        parts.push((span, format!("{} {}{}", symbol.kind, symbol.name, String::from_iter(clipped))));
+        paragraphs.push((span, summary));
     }
-    parts.extend(
-        session
-            .project_of(&path)
-            .annotate(Span::at(offset))
-            .explanations
-            .into_iter()
-            .min_by_key(|(span, _)| (span.end == offset, span.len())),
-    );
-    let Some(&(span, _)) = parts.first() else { return Ok(Value::Null) };
-    let value = Vec::from_iter(parts.into_iter().map(|(_, text)| text)).join("\n\n");
+    let explanations = session.project_of(&path).annotate(part, &path, Span::at(offset)).explanations;
+    if let Some(closest) = explanations.into_iter().min_by_key(|(span, _)| (span.end == offset, span.len())) {
+        paragraphs.push(closest);
+    }
+    let Some(&(span, _)) = paragraphs.first() else { return Ok(Value::Null) };
+    let value = Vec::from_iter(paragraphs.into_iter().map(|(_, text)| text)).join("\n\n");
     Ok(json!({"contents": {"kind": "plaintext", "value": value}, "range": positions::range(&source, span)}))
+}
+
+/// A symbol as it stands after loading. `None` for a number or a file where that would only repeat the text
+/// under the cursor, which is at `span`.
+fn summary(model: &dyn Model, id: SymbolId, span: Span) -> Option<String> {
+    let (symbol, lines) = (&model.links()[id], model.describe(id));
+    if !symbol.can_rename && (lines.is_empty() || span == symbol.place.span) {
+        return None;
+    }
+    let mut summary = format!("{} {}", symbol.noun, symbol.key);
+    for line in lines.iter().take(MAX_SUMMARY_LINES) {
+        summary.push_str("\n  ");
+        summary.extend(printable(line).chars().take(MAX_SUMMARY_WIDTH));
+    }
+    Some(summary)
 }

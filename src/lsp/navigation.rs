@@ -1,9 +1,10 @@
 //! Definitions, references, renaming and searching.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use gen_lsp_types::{Location, TextDocumentPositionParams, TextEdit};
+use gen_lsp_types::{Location, Range, TextDocumentPositionParams, TextEdit};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -11,52 +12,96 @@ use super::features::OBJECT_SYMBOL;
 use super::session::Session;
 use super::{Answer, Failure, positions};
 use crate::diagnostic::{Place, Quoted};
-use crate::format::Format;
-use crate::format::editing::{Index, Standing, Symbol};
-use crate::formats::FORMATS;
-use crate::source::{Source, Span};
+use crate::driver::{Part, Run};
+use crate::ir::links::{Symbol, SymbolId};
+use crate::source::Source;
 
 const MAX_MATCHES: usize = 500;
 
-/// The symbol under the cursor.
-struct Target {
-    format: &'static dyn Format,
-    index: Arc<Index>,
-    position: usize,
-    source: Arc<Source>,
-    span: Span,
+/// Where to look for the uses of a name.
+#[derive(Clone, Copy)]
+enum Reach {
+    Context,
+    WorkspaceFolder,
 }
 
-impl Target {
-    fn find(session: &mut Session, params: &TextDocumentPositionParams, is_wide: bool) -> Option<Self> {
-        let (path, source) = session
-            .document(&params.text_document.uri)
-            .map(|(path, document)| (path, Arc::clone(&document.source)))?;
-        let (format, index) = session.index_around(&path, is_wide)?;
-        let (span, position) = index.at(&path, positions::offset(&source, params.position))?;
-        Some(Self { format, index, position, source, span })
+/// A place in a document, with the models that tell what stands there.
+struct Cursor {
+    run: Arc<Run>,
+    path: PathBuf,
+    source: Arc<Source>,
+    offset: u32,
+}
+
+/// The symbol under the cursor.
+struct Selection<'a> {
+    part: &'a Part,
+    id: SymbolId,
+    symbol: &'a Symbol,
+    range: Range,
+}
+
+impl Cursor {
+    fn new(session: &mut Session, params: &TextDocumentPositionParams, reach: Reach) -> Option<Self> {
+        let (path, source) = session.text_of(&params.text_document.uri)?;
+        let run = match reach {
+            Reach::Context => session.run_of(&path)?,
+            Reach::WorkspaceFolder => session.run_around(&path)?,
+        };
+        Some(Self { run, path, offset: positions::offset(&source, params.position), source })
     }
 
-    fn symbol(&self) -> Option<&Symbol> {
-        self.index.symbols.get(self.position)
+    fn selection(&self) -> Option<Selection<'_>> {
+        let part = self.run.parts.first()?;
+        let links = part.model.links();
+        let (span, id) = links.symbol_at(&self.path, self.offset)?;
+        Some(Selection { part, id, symbol: &links[id], range: positions::range(&self.source, span) })
+    }
+}
+
+impl Selection<'_> {
+    fn places(&self, with_definition: bool) -> Vec<&Place> {
+        let mut places = self.part.model.links().uses_of(self.id);
+        if with_definition {
+            places.insert(0, &self.symbol.place);
+        }
+        places
     }
 
-    fn places(&self, with_definition: bool) -> impl Iterator<Item = &Place> {
-        let mentions =
-            self.index.mentions.iter().filter(|(_, symbol)| *symbol == self.position).map(|(place, _)| place);
-        self.symbol().filter(|_| with_definition).map(|symbol| &symbol.place).into_iter().chain(mentions)
+    fn check_renamable(&self) -> Result<(), Failure> {
+        if self.symbol.can_rename { Ok(()) } else { Err(Failure::refusal("this cannot be renamed")) }
     }
 
-    fn renamable(&self) -> Result<&Symbol, Failure> {
-        self.symbol()
-            .filter(|symbol| symbol.standing == Standing::Named)
-            .ok_or_else(|| Failure::refusal("this cannot be renamed"))
+    fn check_new_name(&self, name: &str) -> Result<(), Failure> {
+        let (format, symbol) = (self.part.format, self.symbol);
+        if let Some(reserved) = name.matches(|c: char| c.is_control() || format.reserved().contains(c)).next()
+        {
+            return Err(Failure::refusal(format!("a name cannot hold {}", Quoted(reserved))));
+        }
+        if name.is_empty() || name.starts_with(format.comment_marks()) {
+            return Err(Failure::refusal("a name cannot be empty, or begin as a comment does"));
+        }
+        for (_, other) in self.part.model.links().symbols() {
+            if other.kind == symbol.kind
+                && other.key.eq_ignore_ascii_case(name)
+                && !other.has_definition_of(symbol)
+            {
+                let file = other.place.source.file_name();
+                return Err(Failure::refusal(format!(
+                    "{file} has the {} {} already",
+                    other.noun,
+                    Quoted(&other.key)
+                )));
+            }
+        }
+        Ok(())
     }
 }
 
 pub(super) fn definition(session: &mut Session, params: TextDocumentPositionParams) -> Answer {
-    let target = Target::find(session, &params, false);
-    Ok(json!(target.as_ref().and_then(Target::symbol).map(|symbol| [session.location(&symbol.place)])))
+    let cursor = Cursor::new(session, &params, Reach::Context);
+    let Some(selection) = cursor.as_ref().and_then(Cursor::selection) else { return Ok(Value::Null) };
+    Ok(json!([session.location(&selection.symbol.place)]))
 }
 
 #[derive(Deserialize)]
@@ -74,17 +119,17 @@ struct ReferenceContext {
 }
 
 pub(super) fn references(session: &mut Session, params: ReferenceParams) -> Answer {
-    let target = Target::find(session, &params.at, true);
-    Ok(json!(target.map(|target| {
-        Vec::from_iter(target.places(params.context.include_declaration).map(|place| session.location(place)))
-    })))
+    let cursor = Cursor::new(session, &params.at, Reach::WorkspaceFolder);
+    let Some(selection) = cursor.as_ref().and_then(Cursor::selection) else { return Ok(Value::Null) };
+    let places = selection.places(params.context.include_declaration);
+    Ok(places.into_iter().map(|place| json!(session.location(place))).collect())
 }
 
 pub(super) fn prepare_rename(session: &mut Session, params: TextDocumentPositionParams) -> Answer {
-    let Some(target) = Target::find(session, &params, false) else { return Ok(Value::Null) };
-    Ok(
-        json!({"range": positions::range(&target.source, target.span), "placeholder": target.renamable()?.name}),
-    )
+    let cursor = Cursor::new(session, &params, Reach::Context);
+    let Some(selection) = cursor.as_ref().and_then(Cursor::selection) else { return Ok(Value::Null) };
+    selection.check_renamable()?;
+    Ok(json!({"range": selection.range, "placeholder": selection.symbol.key}))
 }
 
 #[derive(Deserialize)]
@@ -96,29 +141,16 @@ pub(super) struct RenameParams {
 }
 
 pub(super) fn rename(session: &mut Session, params: RenameParams) -> Answer {
-    let target =
-        Target::find(session, &params.at, true).ok_or_else(|| Failure::refusal("there is no name here"))?;
-    let (symbol, name) = (target.renamable()?, params.new_name.trim());
-    if let Some(reserved) =
-        name.matches(|c: char| c.is_control() || target.format.reserved().contains(c)).next()
-    {
-        return Err(Failure::refusal(format!("a name cannot hold {}", Quoted(reserved))));
-    } else if name.is_empty() || name.starts_with(target.format.comment_marks()) {
-        return Err(Failure::refusal("a name cannot be empty, or begin as a comment does"));
-    }
-    let is_namesake = |other: &&Symbol| {
-        !std::ptr::eq(*other, symbol) && other.kind == symbol.kind && other.name.eq_ignore_ascii_case(name)
+    let cursor = Cursor::new(session, &params.at, Reach::WorkspaceFolder);
+    let Some(selection) = cursor.as_ref().and_then(Cursor::selection) else {
+        return Err(Failure::refusal("there is no name here"));
     };
-    if let Some(other) = target.index.symbols.iter().find(is_namesake) {
-        return Err(Failure::refusal(format!(
-            "{} has the {} {} already",
-            other.place.source.file_name(),
-            other.kind,
-            Quoted(&other.name)
-        )));
-    }
+    let name = params.new_name.trim();
+    selection.check_renamable()?;
+    selection.check_new_name(name)?;
     let mut changes: BTreeMap<String, Vec<TextEdit>> = BTreeMap::new();
-    for Location { uri, range } in target.places(true).map(|place| session.location(place)) {
+    for place in selection.places(true) {
+        let Location { uri, range } = session.location(place);
         changes.entry(uri.0).or_default().push(TextEdit { range, new_text: name.to_owned() });
     }
     for edits in changes.values_mut() {
@@ -137,19 +169,24 @@ pub(super) fn search(session: &mut Session, SearchParams { query }: SearchParams
     let outside =
         session.documents.keys().filter(|path| !session.roots.iter().any(|root| path.starts_with(root)));
     let (paths, query) = (Vec::from_iter(session.roots.iter().chain(outside).cloned()), query.to_lowercase());
-    let indexes: Vec<Arc<Index>> =
-        FORMATS.iter().map(|&format| session.index(format, paths.clone())).collect();
-    let symbols =
-        indexes.iter().flat_map(|index| &index.symbols).filter(|symbol| !symbol.place.span.is_empty());
-    let mut found: Vec<&Symbol> =
-        symbols.filter(|symbol| symbol.name.to_lowercase().contains(&query)).collect();
+    let Some(run) = session.run(paths, None) else { return Ok(json!([])) };
+    let (mut found, mut seen) = (Vec::new(), foldhash::HashSet::default());
+    for (_, symbol) in run.parts.iter().flat_map(|part| part.model.links().symbols()) {
+        let Place { source, span } = &symbol.place;
+        if !span.is_empty()
+            && symbol.key.to_lowercase().contains(&query)
+            && seen.insert((&source.path, *span))
+        {
+            found.push(symbol);
+        }
+    }
     // The shortest names are the closest matches.
-    found.sort_by_key(|symbol| symbol.name.len());
+    found.sort_by_key(|symbol| symbol.key.len());
     let item = |symbol: &&Symbol| {
         json!({
-            "name": symbol.name,
+            "name": symbol.key,
             "kind": OBJECT_SYMBOL,
-            "containerName": symbol.kind,
+            "containerName": symbol.noun,
             "location": session.location(&symbol.place),
         })
     };

@@ -15,8 +15,8 @@ use url::Url;
 use super::positions;
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Place};
+use crate::driver::Run;
 use crate::format::Format;
-use crate::format::editing::Index;
 use crate::source::{Cache, EntryKind, Files, FolderEntry, Overlay, Source, paths};
 
 pub(super) struct Document {
@@ -77,8 +77,8 @@ pub(super) struct Session<'a> {
     pub is_stale: bool,
     /// What the editor was last told about each file that has findings.
     pub published: BTreeMap<PathBuf, Vec<Value>>,
-    /// By format and inputs, until the next change.
-    indexes: BTreeMap<(&'static str, Vec<PathBuf>), Arc<Index>>,
+    /// The models that have been loaded since the last change, by their inputs and the only format wanted.
+    runs: BTreeMap<(Vec<PathBuf>, Option<&'static str>), Arc<Run>>,
 }
 
 pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
@@ -96,7 +96,7 @@ impl<'a> Session<'a> {
             edited: BTreeSet::new(),
             is_stale: false,
             published: BTreeMap::new(),
-            indexes: BTreeMap::new(),
+            runs: BTreeMap::new(),
         }
     }
 
@@ -111,7 +111,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn touch(&mut self) {
-        self.indexes.clear();
+        self.runs.clear();
         self.is_stale = true;
     }
 
@@ -180,6 +180,10 @@ impl<'a> Session<'a> {
         self.documents.get(&path).map(|document| (path, document))
     }
 
+    pub fn text_of(&self, uri: &Uri) -> Option<(PathBuf, Arc<Source>)> {
+        self.document(uri).map(|(path, document)| (path, Arc::clone(&document.source)))
+    }
+
     pub fn uri_of(&self, path: &Path) -> Uri {
         let own = || Uri(Url::from_file_path(path).map(String::from).unwrap_or_default());
         self.documents.get(path).map_or_else(own, |document| document.uri.clone())
@@ -189,35 +193,49 @@ impl<'a> Session<'a> {
         Location { uri: self.uri_of(&source.path), range: positions::range(source, *span) }
     }
 
-    /// With its configuration, or else with that configuration's faults.
-    pub fn try_project(&self, paths: &[PathBuf]) -> Result<Project<'_>, Vec<Diagnostic>> {
-        Project::new(&self.buffers, paths).caching(&self.cache).configured(None)
-    }
-
-    pub fn project(&self, paths: &[PathBuf]) -> Project<'_> {
-        self.try_project(paths).unwrap_or_else(|_| Project::new(&self.buffers, paths).caching(&self.cache))
+    /// With its configuration. If that has faults, it is left out and they are returned too.
+    pub fn project(&self, paths: &[PathBuf]) -> (Project<'_>, Vec<Diagnostic>) {
+        let plain = Project::new(&self.buffers, paths).caching(&self.cache);
+        let plain = plain.aiming(crate::format::legacy::Goal::Editor);
+        match plain.clone().configured(None) {
+            Ok(project) => (project, Vec::new()),
+            Err(faults) => (plain, faults),
+        }
     }
 
     pub fn project_of(&self, path: &Path) -> Project<'_> {
-        self.project(&[path.to_owned()])
+        self.project(&[path.to_owned()]).0
     }
 
-    pub fn index(&mut self, format: &'static dyn Format, paths: Vec<PathBuf>) -> Arc<Index> {
-        let key = (format.name(), paths);
-        let index = self
-            .indexes
-            .get(&key)
-            .cloned()
-            .unwrap_or_else(|| Arc::new(self.project(&key.1).skipping_unknown(true).index(format)));
-        self.indexes.insert(key, Arc::clone(&index));
-        index
+    /// Keeps the models of a document's check, to answer requests from.
+    pub fn keep(&mut self, path: &Path, run: Arc<Run>) {
+        self.runs.insert((vec![path.to_owned()], None), run);
     }
 
-    /// The names in a file and its context. With `is_wide`, also in everything below its workspace folder.
-    pub fn index_around(&mut self, path: &Path, is_wide: bool) -> Option<(&'static dyn Format, Arc<Index>)> {
-        let format = self.project_of(path).format()?;
-        let root = self.roots.iter().find(|root| is_wide && path.starts_with(root));
-        let paths = root.cloned().into_iter().chain([path.to_owned()]).collect();
-        Some((format, self.index(format, paths)))
+    /// Loads the inputs, unless that has been done since the last change.
+    pub fn run(&mut self, paths: Vec<PathBuf>, only: Option<&'static dyn Format>) -> Option<Arc<Run>> {
+        let key = (paths, only.map(Format::name));
+        if let Some(run) = self.runs.get(&key) {
+            return Some(Arc::clone(run));
+        }
+        let mut project = self.project(&key.0).0.skip_slow_hints(true).skipping_unknown(key.0.len() > 1);
+        if let Some(format) = only {
+            project = project.only(format);
+        }
+        let run = Arc::new(project.run().ok()?);
+        self.runs.insert(key, Arc::clone(&run));
+        Some(run)
+    }
+
+    /// One file with its context. The run has one part.
+    pub fn run_of(&mut self, path: &Path) -> Option<Arc<Run>> {
+        self.run(vec![path.to_owned()], None)
+    }
+
+    /// The same, with all the files of its format below its workspace folder.
+    pub fn run_around(&mut self, path: &Path) -> Option<Arc<Run>> {
+        let own = self.run_of(path)?;
+        let Some(root) = self.roots.iter().find(|root| path.starts_with(root)) else { return Some(own) };
+        self.run(vec![root.clone(), path.to_owned()], Some(own.parts.first()?.format))
     }
 }

@@ -103,10 +103,14 @@ pub fn rebuilt(json: &Value) -> Result<Vec<(String, Vec<u8>)>, String> {
     Ok(files.iter().map(|file| (file.path().to_str().unwrap().to_owned(), file.bytes().to_vec())).collect())
 }
 
-/// The entities with only the file of their source, since layout may change the rest.
+/// The entities with only the file of their source and without their references, since layout and context may
+/// change those.
 pub fn meaning(files: &MemoryFiles, path: &str) -> Vec<Value> {
     let mut entities = normalized(files, path)["entities"].as_array().unwrap().clone();
-    entities.iter_mut().for_each(|entity| entity["source"] = entity["source"]["file"].take());
+    for entity in &mut entities {
+        entity["source"] = entity["source"]["file"].take();
+        entity.as_object_mut().unwrap().shift_remove("references");
+    }
     entities
 }
 

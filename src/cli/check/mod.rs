@@ -86,7 +86,9 @@ pub(super) fn run(args: &CheckArgs, terminal: Terminal) -> anyhow::Result<Outcom
         terminal.say(&format!("Fixed {summary}."));
         fixed.report
     } else {
-        terminal.working(&disk, || project.check())?
+        let run = terminal.working(&disk, || project.run())?;
+        std::mem::forget(run.parts);
+        run.report
     };
     let (diagnostics, remarks) = match known {
         Some(known) if args.write_baseline.is_some() => {

@@ -4,7 +4,8 @@ use super::descriptions::syntax::Document;
 use super::{CHARACTERS_KIND, Cgu, DATA_KIND, TEXT, files};
 use crate::diagnostic::Findings;
 use crate::format::Job;
-use crate::format::editing::{Class, Editing, Notes};
+use crate::format::editing::{Class, Notes};
+use crate::format::legacy::Editing;
 use crate::source::Span;
 
 impl Editing for Cgu {

@@ -17,8 +17,9 @@ use super::roster::character::Character;
 use super::roster::entities::{self as character_entities, CharacterEntity};
 use super::roster::{Roster, Shape};
 use super::tables::Tables;
+use crate::format::legacy::{Compiled, Goal};
 use crate::format::reading::read_bytes;
-use crate::format::{Compiled, Goal, Input, Job};
+use crate::format::{Input, Job};
 use crate::ir::{Bytes, Fields, Fragment, RebuildError, TextFile, TextSyntax, tidy};
 use crate::source::{Encoding, Source, Storage};
 
@@ -57,7 +58,7 @@ pub(super) enum LosslessFile<D = DataRecord, T = DescriptionRecord> {
 
 type Borrowed<'a> = LosslessFile<&'a DataRecord, &'a DescriptionRecord>;
 
-pub(super) fn compile(input: &Input, kind: Kind, job: &Job) -> serde_json::Result<Compiled> {
+pub(super) fn compile(input: &Input, kind: Kind, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
     let (mut out, path) = (Compiled::default(), input.path.as_path());
     let tables = || files::tables_beside(job, path);
     match kind {
@@ -70,7 +71,7 @@ pub(super) fn compile(input: &Input, kind: Kind, job: &Job) -> serde_json::Resul
                 Fields::itemized(&Borrowed::Data(TextFile::capture(&DataSyntax, &source, &records)))
             };
             let entities = data.entities().map(|(offset, entity)| (source.line_number(offset), entity));
-            out.add_edits(&source, job.goal, || {
+            out.add_edits(&source, goal, || {
                 // After a miscount, which line is which row is only a guess.
                 if data.is_whole {
                     tidy(&DataSyntax, &source, &division.records(&source.text, None))
@@ -78,21 +79,21 @@ pub(super) fn compile(input: &Input, kind: Kind, job: &Job) -> serde_json::Resul
                     Vec::new()
                 }
             });
-            out.add_file(&source, job.goal, lossless, &Outline::Data, entities)?;
+            out.add_file(&source, goal, lossless, &Outline::Data, entities)?;
         }
         Kind::Characters => {
             let Some(bytes) = read_bytes(job.workspace, path, &mut out.findings) else { return Ok(out) };
             let tables = tables();
             let (source, roster) = files::read_roster(job, path, &bytes, tables.as_ref(), &mut out.findings);
             let entities: Vec<_> =
-                roster.entities(tables.as_ref()).take_while(|_| job.goal == Goal::Normalized).collect();
+                roster.entities(tables.as_ref()).take_while(|_| goal == Goal::Normalized).collect();
             let (outline, entities) = (
                 Outline::Characters(roster.shape.clone()),
                 entities.iter().map(|entity| (entity.slot as u32, entity)),
             );
             out.add_file(
                 &source,
-                job.goal,
+                goal,
                 || Fields::itemized(&Borrowed::Characters(roster)),
                 &outline,
                 entities,
@@ -104,7 +105,7 @@ pub(super) fn compile(input: &Input, kind: Kind, job: &Job) -> serde_json::Resul
             else {
                 return Ok(out);
             };
-            add_texts(&mut out, &source, job.goal, texts)?;
+            add_texts(&mut out, &source, goal, texts)?;
         }
     }
     Ok(out)

@@ -27,8 +27,10 @@ use schemars::{Schema, SchemaGenerator};
 pub(crate) use roster::layout::RECORD_LENGTHS;
 
 use crate::diagnostic::Rule;
-use crate::format::table::{Link, Row};
-use crate::format::{Compiled, Format, Found, Input, Job, JsonPart};
+use crate::format::legacy::{self, Compiled, Goal, Legacy};
+use crate::format::legacy::{Link, Row};
+use crate::format::model::Loaded;
+use crate::format::{Format, Found, Input, Job, JsonPart};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace, paths};
 use descriptions::Subject;
@@ -99,13 +101,12 @@ impl Format for Cgu {
         }
     }
 
-    fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
-        let compile = |input: &Input| {
-            let kind =
-                KINDS.iter().find(|(_, name, _)| *name == input.kind).map_or(Kind::Data, |(kind, ..)| *kind);
-            json::compile(input, kind, job)
-        };
-        Ok(job.inputs.par_iter().map(compile).collect::<Result<Vec<_>, _>>()?.into_iter().collect())
+    fn load(&self, job: &Job) -> Loaded {
+        legacy::load(&Self, job)
+    }
+
+    fn legacy(&self) -> Option<&dyn Legacy> {
+        Some(self)
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
@@ -120,6 +121,25 @@ impl Format for Cgu {
         json::rebuild_normalized(outline, entities)
     }
 
+    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
+        match part {
+            JsonPart::Entity => generator.subschema_for::<json::Entity>(),
+            JsonPart::Outline => generator.subschema_for::<json::Outline>(),
+            JsonPart::LosslessFile => generator.subschema_for::<json::LosslessFile>(),
+        }
+    }
+}
+
+impl Legacy for Cgu {
+    fn compile(&self, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
+        let compile = |input: &Input| {
+            let kind =
+                KINDS.iter().find(|(_, name, _)| *name == input.kind).map_or(Kind::Data, |(kind, ..)| *kind);
+            json::compile(input, kind, job, goal)
+        };
+        Ok(job.inputs.par_iter().map(compile).collect::<Result<Vec<_>, _>>()?.into_iter().collect())
+    }
+
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
         json::describe(entity)
     }
@@ -129,13 +149,5 @@ impl Format for Cgu {
         let link = |kind: &str| Some(Link::new(kind, kind, row.text(&format!("derived_{kind}"))?));
         row.links = ["race", "class", "alignment"].into_iter().filter_map(link).collect();
         Ok(row)
-    }
-
-    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
-        match part {
-            JsonPart::Entity => generator.subschema_for::<json::Entity>(),
-            JsonPart::Outline => generator.subschema_for::<json::Outline>(),
-            JsonPart::LosslessFile => generator.subschema_for::<json::LosslessFile>(),
-        }
     }
 }

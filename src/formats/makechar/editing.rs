@@ -9,7 +9,8 @@ use super::lower::entry_shape;
 use super::{DATA, MakeChar};
 use crate::diagnostic::{Findings, Place};
 use crate::format::Job;
-use crate::format::editing::{Candidate, Class, Completion, Editing, Index, Notes, Standing, typed_since};
+use crate::format::editing::{Candidate, Class, Completion, Notes, typed_since};
+use crate::format::legacy::{Editing, Index, Standing};
 use crate::source::{Span, paths};
 
 /// Without the blanks, line ends and continuation marks around it.
@@ -218,11 +219,9 @@ impl Editing for MakeChar {
         let line = source.line_number(offset);
         (if *is_index { line > 1 && line % 2 == 1 } else { line == 10 }).then(|| Completion {
             span: typed_since(&source.text, source.line_around(offset).start, offset, &[' ', '\t']),
-            candidates: Candidate::files(job, source.folder(), |path| paths::has_extension(path, DATA)),
+            candidates: Candidate::files(job.workspace, source.folder(), |path| {
+                paths::has_extension(path, DATA)
+            }),
         })
-    }
-
-    fn reserved(&self) -> &'static str {
-        ";,|@\\"
     }
 }

@@ -15,8 +15,9 @@ use super::load::Library;
 use super::lower::combat::combat_in;
 use super::print::{DataSyntax, GenreSyntax};
 use crate::diagnostic::Place;
-use crate::format::table::{Link, Row};
-use crate::format::{ExportedEntity, ExportedFile, HistoryStep};
+use crate::format::HistoryStep;
+use crate::format::legacy::{ExportedEntity, ExportedFile};
+use crate::format::legacy::{Link, Row};
 use crate::ir::{Decimal, Derived, Fields, Parsed, Text, TextFile};
 use crate::source::{Encoding, Source};
 

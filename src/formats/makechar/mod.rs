@@ -24,8 +24,10 @@ use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
-use crate::format::table::Row;
-use crate::format::{Compiled, Export, Format, Found, Goal, Job, JsonPart, Refusal, Tool};
+use crate::format::legacy::Row;
+use crate::format::legacy::{self, Compiled, Goal, Legacy};
+use crate::format::model::Loaded;
+use crate::format::{Export, Format, Found, Job, JsonPart, Refusal, Tool};
 use crate::ir::{Fragment, RebuildError, tidy};
 use crate::source::{TextPolicy, Workspace, paths};
 
@@ -73,43 +75,21 @@ impl Format for MakeChar {
         &['*', '#']
     }
 
-    fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
-        let mut findings = Findings::default();
-        let library = load::Library::read(job, &mut findings);
-        let linked: Vec<Findings> = library.units_to_check().par_iter().map(rules::check_unit).collect();
-        findings.append(linked.into_iter().collect());
+    fn reserved(&self) -> &'static str {
+        ";,|@\\"
+    }
 
-        let genres = library.input_genres().map(|file| &file.source);
-        let mut checked: Vec<_> =
-            genres.chain(library.input_data().into_iter().map(|file| &file.source)).map(Arc::clone).collect();
-        findings.drop_those_about(library.context());
-        for input in
-            job.inputs.iter().filter(|input| input.kind == CHARACTER && job.goal == Goal::Diagnostics)
-        {
-            checked.extend(eval::open_character(job, &input.path, &mut findings).map(|(source, _)| source));
-        }
-        let (files, entities) = match job.goal {
-            Goal::Diagnostics | Goal::Tidy => Default::default(),
-            Goal::Normalized => (export::outlines(&library)?, export::entities(&library)?),
-            Goal::Lossless => (export::lossless_files(&library)?, Vec::new()),
-        };
-        let mut out = Compiled {
-            findings,
-            checked,
-            context: library.context_genres(),
-            files,
-            entities,
-            ..Compiled::default()
-        };
-        for file in library.input_data() {
-            out.add_edits(&file.source, job.goal, || tidy(&print::DataSyntax, &file.source, &file.records));
-        }
-        Ok(out)
+    fn load(&self, job: &Job) -> Loaded {
+        legacy::load(&Self, job)
+    }
+
+    fn legacy(&self) -> Option<&dyn Legacy> {
+        Some(self)
     }
 
     fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
         let findings = (tool == Tool::Gcs)
-            .then(|| self.compile(job))?
+            .then(|| self.compile(job, Goal::Diagnostics))?
             .map(|checked| checked.findings)
             .unwrap_or_default();
         Some(gcs::export(job).map(|export| Export { findings, ..export }))
@@ -125,6 +105,48 @@ impl Format for MakeChar {
         entities: &[Fragment],
     ) -> Result<Vec<u8>, RebuildError> {
         rebuild::from_normalized(outline, entities)
+    }
+
+    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
+        match part {
+            JsonPart::Entity => generator.subschema_for::<export::Entity>(),
+            JsonPart::Outline => generator.subschema_for::<export::Outline>(),
+            JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
+        }
+    }
+}
+
+impl Legacy for MakeChar {
+    fn compile(&self, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
+        let mut findings = Findings::default();
+        let library = load::Library::read(job, &mut findings);
+        let linked: Vec<Findings> = library.units_to_check().par_iter().map(rules::check_unit).collect();
+        findings.append(linked.into_iter().collect());
+
+        let genres = library.input_genres().map(|file| &file.source);
+        let mut checked: Vec<_> =
+            genres.chain(library.input_data().into_iter().map(|file| &file.source)).map(Arc::clone).collect();
+        findings.drop_those_about(library.context());
+        for input in job.inputs.iter().filter(|input| input.kind == CHARACTER && goal == Goal::Diagnostics) {
+            checked.extend(eval::open_character(job, &input.path, &mut findings).map(|(source, _)| source));
+        }
+        let (files, entities) = match goal {
+            Goal::Diagnostics | Goal::Tidy | Goal::Editor => Default::default(),
+            Goal::Normalized => (export::outlines(&library)?, export::entities(&library)?),
+            Goal::Lossless => (export::lossless_files(&library)?, Vec::new()),
+        };
+        let mut out = Compiled {
+            findings,
+            checked,
+            context: library.context_genres(),
+            files,
+            entities,
+            ..Compiled::default()
+        };
+        for file in library.input_data() {
+            out.add_edits(&file.source, goal, || tidy(&print::DataSyntax, &file.source, &file.records));
+        }
+        Ok(out)
     }
 
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
@@ -157,14 +179,6 @@ impl Format for MakeChar {
 
     fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
         Ok(export::row(&entity.parse()?))
-    }
-
-    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
-        match part {
-            JsonPart::Entity => generator.subschema_for::<export::Entity>(),
-            JsonPart::Outline => generator.subschema_for::<export::Outline>(),
-            JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
-        }
     }
 }
 

@@ -12,7 +12,8 @@ use super::ir::{self, File, Head};
 use super::kind::FileKind;
 use super::link::{LineRef, Object, Resolved, World};
 use super::record::{Field, FileSyntax, Record};
-use crate::format::{ExportedEntity, ExportedFile, HistoryStep};
+use crate::format::HistoryStep;
+use crate::format::legacy::{ExportedEntity, ExportedFile};
 use crate::ir::{Fields, Text, TextFile};
 
 /// An object after loading, with its copies and mods applied.

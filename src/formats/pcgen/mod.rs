@@ -29,8 +29,10 @@ use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
-use crate::format::table::Row;
-use crate::format::{Compiled, Format, Goal, Job, JsonPart, Term};
+use crate::format::legacy::Row;
+use crate::format::legacy::{self, Compiled, Goal, Legacy};
+use crate::format::model::Loaded;
+use crate::format::{Format, Job, JsonPart, Term};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::paths;
 use kind::FileKind;
@@ -71,7 +73,41 @@ impl Format for Pcgen {
         &['#']
     }
 
-    fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
+    fn reserved(&self) -> &'static str {
+        "\t|,:;=%*\\[].&"
+    }
+
+    fn load(&self, job: &Job) -> Loaded {
+        legacy::load(&Self, job)
+    }
+
+    fn legacy(&self) -> Option<&dyn Legacy> {
+        Some(self)
+    }
+
+    fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
+        rebuild::from_lossless(file)
+    }
+
+    fn rebuild_normalized(
+        &self,
+        outline: Option<Fragment>,
+        entities: &[Fragment],
+    ) -> Result<Vec<u8>, RebuildError> {
+        rebuild::from_normalized(outline, entities)
+    }
+
+    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
+        match part {
+            JsonPart::Entity => generator.subschema_for::<export::Entity>(),
+            JsonPart::Outline => generator.subschema_for::<export::Outline>(),
+            JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
+        }
+    }
+}
+
+impl Legacy for Pcgen {
+    fn compile(&self, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
         let mut library = Library::new(job);
         let Plan { units, asked, owners } = Plan::new(&mut library);
         let linked: Vec<_> =
@@ -97,8 +133,8 @@ impl Format for Pcgen {
 
         rules::eqvars::weigh_uses(&mut findings, job.options.stock_pcgen);
 
-        let (files, entities) = match job.goal {
-            Goal::Diagnostics | Goal::Tidy => Default::default(),
+        let (files, entities) = match goal {
+            Goal::Diagnostics | Goal::Tidy | Goal::Editor => Default::default(),
             Goal::Lossless => (
                 asked
                     .par_iter()
@@ -123,22 +159,10 @@ impl Format for Pcgen {
             entities,
             tidied: asked
                 .iter()
-                .filter(|_| job.goal == Goal::Tidy)
+                .filter(|_| goal == Goal::Tidy)
                 .map(|file| (Arc::clone(&file.source), tidy::edits(file)))
                 .collect(),
         })
-    }
-
-    fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
-        rebuild::from_lossless(file)
-    }
-
-    fn rebuild_normalized(
-        &self,
-        outline: Option<Fragment>,
-        entities: &[Fragment],
-    ) -> Result<Vec<u8>, RebuildError> {
-        rebuild::from_normalized(outline, entities)
     }
 
     fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
@@ -162,14 +186,6 @@ impl Format for Pcgen {
 
     fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
         table::row(entity)
-    }
-
-    fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
-        match part {
-            JsonPart::Entity => generator.subschema_for::<export::Entity>(),
-            JsonPart::Outline => generator.subschema_for::<export::Outline>(),
-            JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::kind::{FileKind, Role, Target};
 use super::lower::lower;
 use super::rebuild::written_lines;
 use crate::diagnostic::Findings;
-use crate::format::table::{Link, Row};
+use crate::format::legacy::{Link, Row};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::Source;
 

@@ -10,7 +10,8 @@ use super::syntax::lines::{self, Line, NumberList, Shape, TextEnd};
 use super::{Pokegame, TEXT, load};
 use crate::diagnostic::Place;
 use crate::format::Job;
-use crate::format::editing::{Candidate, Class, Completion, Editing, Index, Notes, Standing, typed_since};
+use crate::format::editing::{Candidate, Class, Completion, Notes, typed_since};
+use crate::format::legacy::{Editing, Index, Standing};
 use crate::ir::Text;
 use crate::source::{Span, paths};
 
@@ -194,7 +195,7 @@ impl Editing for Pokegame {
             };
             return Some(Completion {
                 span: typed_since(text, start, offset, &['=']),
-                candidates: Candidate::files(job, folder, is_wanted),
+                candidates: Candidate::files(job.workspace, folder, is_wanted),
             });
         }
         let mut words = vec!["END TEXT".to_owned()];

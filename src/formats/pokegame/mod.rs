@@ -24,8 +24,10 @@ use schemars::{Schema, SchemaGenerator};
 use strum::VariantArray;
 
 use crate::diagnostic::Rule;
-use crate::format::table::Row;
-use crate::format::{Compiled, Export, Format, Found, Job, JsonPart, Refusal, Tool};
+use crate::format::legacy::Row;
+use crate::format::legacy::{self, Compiled, Goal, Legacy};
+use crate::format::model::Loaded;
+use crate::format::{Export, Format, Found, Job, JsonPart, Refusal, Tool};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace};
 use keywords::Kind;
@@ -72,17 +74,12 @@ impl Format for Pokegame {
         (evidence == Evidence::Strong || found != Found::InFolder).then(|| kind.name())
     }
 
-    fn compile(&self, job: &Job) -> serde_json::Result<Compiled> {
-        let World { reported, mut findings, games } = open(job);
-        // A file that cannot be read is in no list, and is reported wherever it is.
-        findings.retain(|found| {
-            reported.contains_key(&found.place.source.path) || found.place.source.text.is_empty()
-        });
-        let projects = games.iter().filter_map(|game| Some(game.project_file.as_ref()?.source.path.clone()));
-        let context = projects.filter(|path| !reported.contains_key(path)).collect();
-        let mut out = Compiled { findings, context, ..Compiled::default() };
-        reported.values().try_for_each(|file| json::add(file, job.goal, &mut out))?;
-        Ok(out)
+    fn load(&self, job: &Job) -> Loaded {
+        legacy::load(&Self, job)
+    }
+
+    fn legacy(&self) -> Option<&dyn Legacy> {
+        Some(self)
     }
 
     fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
@@ -101,19 +98,34 @@ impl Format for Pokegame {
         json::rebuild_normalized(outline, entities)
     }
 
-    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
-        json::describe(entity)
-    }
-
-    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
-        json::tabulate(entity)
-    }
-
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
         match part {
             JsonPart::Entity => generator.subschema_for::<json::Entity>(),
             JsonPart::Outline => generator.subschema_for::<json::Outline>(),
             JsonPart::LosslessFile => generator.subschema_for::<json::LosslessFile>(),
         }
+    }
+}
+
+impl Legacy for Pokegame {
+    fn compile(&self, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
+        let World { reported, mut findings, games } = open(job);
+        // A file that cannot be read is in no list, and is reported wherever it is.
+        findings.retain(|found| {
+            reported.contains_key(&found.place.source.path) || found.place.source.text.is_empty()
+        });
+        let projects = games.iter().filter_map(|game| Some(game.project_file.as_ref()?.source.path.clone()));
+        let context = projects.filter(|path| !reported.contains_key(path)).collect();
+        let mut out = Compiled { findings, context, ..Compiled::default() };
+        reported.values().try_for_each(|file| json::add(file, goal, &mut out))?;
+        Ok(out)
+    }
+
+    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
+        json::describe(entity)
+    }
+
+    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
+        json::tabulate(entity)
     }
 }

@@ -81,14 +81,22 @@ pub fn format(files: &MemoryFiles, _: &str) {
 }
 
 fn edit(files: &MemoryFiles, name: &str) {
-    let project = Project::new(files, [name]);
-    let (Some(format), Ok(report)) = (project.format(), project.check()) else { return };
-    project.index(format);
-    let Some(source) = report.checked().iter().find(|source| source.path.ends_with(name)) else { return };
-    project.annotate(Span::new(0, source.text.len() as u32));
+    let project = Project::new(files, [name]).aiming(crate::format::legacy::Goal::Editor);
+    let Ok(run) = project.run() else { return };
+    let Some(part) = run.parts.first() else { return };
+    let links = part.model.links();
+    for place in links
+        .symbols()
+        .map(|(_, symbol)| &symbol.place)
+        .chain(links.references.iter().map(|used| &used.place))
+    {
+        assert!(place.source.text.get(place.span.range()).is_some(), "{:?} is no span", place.span);
+    }
+    let Some(source) = run.report.checked().iter().find(|source| source.path.ends_with(name)) else { return };
+    project.annotate(part, &source.path, Span::new(0, source.text.len() as u32));
     let middle = source.text.char_indices().map(|(at, _)| at).find(|&at| at >= source.text.len() / 2);
     for offset in middle.into_iter().chain([source.text.len()]) {
-        project.complete(offset as u32);
+        project.complete(part, &source.path, offset as u32);
     }
 }
 
@@ -101,7 +109,10 @@ fn export(files: &MemoryFiles, _: &str) {
             assert!(is_inside, "{} leaves the output folder", path.display());
         }
     }
-    let tables = project.convert().unwrap().tables();
-    tables.iter().for_each(|table| _ = csv::bytes(table).unwrap());
-    sqlite::bytes(&tables).unwrap();
+    let conversion = project.convert().unwrap();
+    let tables = conversion.tables();
+    for table in tables.iter() {
+        csv::write(table, &mut Vec::new()).unwrap();
+    }
+    sqlite::bytes(tables.iter()).unwrap();
 }

@@ -44,8 +44,9 @@ pub(super) fn at<'w>(
     let (tag, value_start) = (tags::find(name, context)?, offset - value.len() as u32);
     if let Some(kind) = FileKind::listed_by(name).filter(|_| context == Context::Campaign) {
         let extension = if kind == FileKind::Campaign { "pcc" } else { "lst" };
-        let candidates =
-            Candidate::files(job, file.source.folder(), |path| paths::has_extension(path, extension));
+        let candidates = Candidate::files(job.workspace, file.source.folder(), |path| {
+            paths::has_extension(path, extension)
+        });
         return Some(Completion { span: Span::new(value_start, offset), candidates });
     }
     let span = typed_since(text, value_start, offset, &SEPARATORS);

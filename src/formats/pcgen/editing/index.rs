@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::diagnostic::Place;
-use crate::format::editing::{Index, Standing};
+use crate::format::legacy::{Index, Standing};
 use crate::formats::pcgen::ir::{File, Head};
 use crate::formats::pcgen::kind::{FileKind, Role, Target};
 use crate::formats::pcgen::link::{AnyCase, LineRef, Object, World};

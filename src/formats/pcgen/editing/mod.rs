@@ -13,7 +13,8 @@ use super::load::{Library, Plan};
 use super::lower::tag_in;
 use super::tags;
 use crate::format::Job;
-use crate::format::editing::{Class, Completion, Editing, Index, Notes};
+use crate::format::editing::{Class, Completion, Notes};
+use crate::format::legacy::{Editing, Index};
 use crate::source::Span;
 
 /// The job's one input.
@@ -90,9 +91,5 @@ impl Editing for Pcgen {
         let mut library = Library::new(job);
         let plan = Plan::new(&mut library);
         complete::at(&*own_file(&plan, job)?, offset, job, || Some(World::new(plan.units.first()?, &library)))
-    }
-
-    fn reserved(&self) -> &'static str {
-        "\t|,:;=%*\\[].&"
     }
 }
