@@ -14,6 +14,7 @@ mod eval;
 mod grammars;
 mod layers;
 mod limits;
+mod links;
 mod lsp;
 mod makechar;
 mod pokegame;

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use clap::Args;
 use serde_json::json;
 
-use super::{Access, interactive};
+use super::{Access, Checked, interactive};
 use crate::cli::Outcome;
 use crate::cli::generate::{GenerateArgs, stream, write_element};
 use crate::cli::input::seed_or_random;
@@ -15,14 +15,14 @@ use crate::cli::output::{write_json, write_lines};
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{counted, printable};
 use crate::dice::Roller;
-use crate::format::Job;
-use crate::formats::cgu::data::Data;
+use crate::format::{Job, Refusal};
 use crate::formats::cgu::eval::generate::{Generated, Generator, Request};
-use crate::formats::cgu::eval::names::List;
-use crate::formats::cgu::eval::sheet::Sheet;
-use crate::formats::cgu::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
-use crate::formats::cgu::roster::character::Character;
-use crate::formats::cgu::{DATA_KIND, files};
+use crate::formats::cgu::ir::character::Character;
+use crate::formats::cgu::ir::data::Data;
+use crate::formats::cgu::ir::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
+use crate::formats::cgu::link::names::List;
+use crate::formats::cgu::print::sheet::Sheet;
+use crate::formats::cgu::{DATA_FILE, DATA_KIND, Kind};
 use crate::ir::Decimal;
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::report::odds::percent;
@@ -104,8 +104,8 @@ fn gold(text: &str) -> Result<[Decimal; 3], &'static str> {
 }
 
 impl CguArgs {
-    fn generator(&self, method: Method, mut data: Data) -> anyhow::Result<Generator> {
-        let settings = &mut data.tables.settings;
+    fn generator(&self, method: Method, data: &Data) -> anyhow::Result<Generator> {
+        let mut settings = data.tables.settings.clone();
         if let (Some(minimums), Some(own)) = (self.minimums, settings.minimums.get_mut(method.index())) {
             *own = minimums;
         }
@@ -123,12 +123,14 @@ impl CguArgs {
             level: self.level.map(Level::nearest),
             max_tries: self.max_tries.unwrap_or(USUAL_MAX_TRIES),
         };
-        Ok(Generator::new(data, super::load_book(self.rules.as_deref())?, request)?)
+        Ok(Generator::new(data, settings, super::load_book(self.rules.as_deref())?, request)?)
     }
 
     fn name(&self, name: &Option<String>, Character { person, .. }: &mut Character) {
         for (field, given) in [(&mut person.name, name), (&mut person.player, &self.player)] {
-            given.iter().for_each(|given| *field = given.trim().into());
+            if let Some(given) = given {
+                *field = given.trim().into();
+            }
         }
     }
 }
@@ -137,10 +139,7 @@ impl CguArgs {
 fn data_path<'j>(job: &'j Job) -> Option<&'j Path> {
     let paths = job.inputs.iter().filter(|input| input.kind == DATA_KIND).map(|input| input.path.as_path());
     paths.min_by_key(|path| {
-        (
-            path.iter().count(),
-            !path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(files::DATA_FILE)),
-        )
+        (path.iter().count(), !path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(DATA_FILE)))
     })
 }
 
@@ -149,35 +148,47 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
     let own = args.cgu.as_ref().unwrap_or(&usual);
     let path = data_path(job)
         .with_context(|| format!("`{}` is not a DATA.CGU, and holds none", args.path.display()))?;
-    let generator = own.generator(method, super::load_data(job, path, terminal)?)?;
+    let roster_path = own.append.as_ref().map(|path| super::absolute(job, path));
+    let mut files = Vec::new();
+    if let Some(path) = &roster_path {
+        files.push((path.clone(), Kind::Characters));
+    }
+    if own.descriptions
+        && let Some(folder) = path.parent()
+    {
+        files.extend(super::description_files(job, folder));
+    }
+    files.push((path.to_owned(), Kind::Data));
+    let checked = Checked::load(job, files, terminal);
+    let generator = own.generator(method, checked.data(path)?)?;
     if args.odds {
         terminal.print(|out| write_odds(&generator, method, args.json, out))?;
         return Ok(Outcome::Clean);
     }
     generator.refuse_long_odds()?;
-    let folder = path.parent().filter(|_| own.descriptions);
-    let descriptions =
-        folder.map(|folder| super::load_descriptions(job, folder, terminal)).transpose()?.unwrap_or_default();
+    let descriptions = if own.descriptions { checked.descriptions()? } else { Vec::new() };
     let seed = seed_or_random(args.seed);
     let mut roller = Roller::new(seed);
-    let roster = own.append.as_ref().map(|path| super::absolute(job, path));
-    let roster = roster
-        .map(|path| super::load_roster(job, &path, Access::Append, terminal).map(|roster| (roster, path)))
-        .transpose()?;
+    let roster = match roster_path {
+        Some(path) => Some((checked.roster(&path, Access::Append)?, path)),
+        None => None,
+    };
     let mut chosen = None;
     if own.interactive {
         let name = |character: &mut Character| own.name(&args.name, character);
         chosen =
             interactive::walk(&generator, &mut roller, &name, &mut io::stdin().lock(), &mut io::stderr())?;
         if chosen.is_none() {
-            bail!(crate::format::Refusal("no character was kept".to_owned()));
+            bail!(Refusal("no character was kept".to_owned()));
         }
     }
     let mut next = || {
-        chosen.take().map_or_else(|| generator.generate(&mut roller), Ok).map(|mut generated| {
-            own.name(&args.name, &mut generated.character);
-            generated
-        })
+        let mut generated = match chosen.take() {
+            Some(chosen) => chosen,
+            None => generator.generate(&mut roller)?,
+        };
+        own.name(&args.name, &mut generated.character);
+        Ok::<_, Refusal>(generated)
     };
     let mut saved = Vec::new();
     if let Some((mut roster, path)) = roster {

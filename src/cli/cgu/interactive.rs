@@ -7,13 +7,13 @@ use crate::diagnostic::{Quoted, printable};
 use crate::dice::Roller;
 use crate::formats::cgu::eval::choices::Choice;
 use crate::formats::cgu::eval::generate::{Generated, Generator, Throw};
-use crate::formats::cgu::eval::names::List;
 use crate::formats::cgu::eval::scores::{DOZEN, Way};
-use crate::formats::cgu::eval::sheet::Sheet;
-use crate::formats::cgu::ids::{Ability, AlignmentId, ClassId};
-use crate::formats::cgu::roster::character::Character;
-use crate::formats::cgu::roster::record::check_text;
-use crate::formats::cgu::tables::Scores;
+use crate::formats::cgu::ir::character::Character;
+use crate::formats::cgu::ir::ids::{Ability, AlignmentId, ClassId};
+use crate::formats::cgu::ir::tables::Scores;
+use crate::formats::cgu::link::names::List;
+use crate::formats::cgu::print::sheet::Sheet;
+use crate::formats::cgu::syntax::slot::check_text;
 
 const HELP: &str = "At any step: `back`, `reroll`, `classes` (their minimums), `races` (those that the \
                     scores allow) or `quit`.";
@@ -173,7 +173,10 @@ impl<'g> Dialogue<'_, 'g> {
                 .filter(|choice| is_forced || draft.throw.is_none_or(|(_, scores)| choice.accepts(&scores)));
             let mut classes: Vec<&str> = open.map(|choice| tables.class_name(choice.class)).collect();
             classes.dedup();
-            let race = choices.first().filter(|_| !classes.is_empty())?.race;
+            if classes.is_empty() {
+                return None;
+            }
+            let race = choices.first()?.race;
             Some(format!("  {}: {}", tables.race_name(race), classes.join(", ")))
         };
         self.generator.choices.chunk_by(|a, b| a.race == b.race).filter_map(line).collect()

@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::Access;
+use super::{Access, Checked};
 use crate::Project;
 use crate::cli::Outcome;
 use crate::cli::disk::Disk;
@@ -21,13 +21,13 @@ use crate::dice::Roller;
 use crate::format::{Job, Refusal};
 use crate::formats::cgu::eval::Referee;
 use crate::formats::cgu::eval::edit::Reroll;
-use crate::formats::cgu::eval::names::List;
-use crate::formats::cgu::eval::sheet::Sheet;
-use crate::formats::cgu::ids::SingleClass;
-use crate::formats::cgu::roster::Roster;
-use crate::formats::cgu::roster::character::Character;
-use crate::formats::cgu::tables::Tables;
-use crate::formats::cgu::{ROSTER_FILE, files};
+use crate::formats::cgu::ir::character::Character;
+use crate::formats::cgu::ir::ids::SingleClass;
+use crate::formats::cgu::ir::roster::Roster;
+use crate::formats::cgu::ir::tables::Tables;
+use crate::formats::cgu::link::names::List;
+use crate::formats::cgu::print::sheet::Sheet;
+use crate::formats::cgu::{DATA_FILE, Kind, ROSTER_FILE};
 use crate::ir::envelope::SCHEMA_VERSION;
 
 const FIELDS: &str = "Fields:
@@ -166,8 +166,10 @@ impl RosterCommand {
 
 pub(crate) fn run(args: &RosterArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
-    let project =
-        args.record_length.into_iter().fold(Project::new(&disk, [""; 0]), Project::cgu_record_length);
+    let mut project = Project::new(&disk, [""; 0]);
+    if let Some(length) = args.record_length {
+        project = project.cgu_record_length(length);
+    }
     project.with_job("cgu", |job| Session { args, job, terminal }.run())??;
     Ok(Outcome::Clean)
 }
@@ -189,51 +191,62 @@ impl Session<'_> {
     }
 
     fn run(&self) -> anyhow::Result<()> {
-        let (&Self { args, job, terminal }, (file, who, access)) = (self, self.args.command.target());
+        let &Self { args, job, terminal } = self;
+        let (file, who, access) = args.command.target();
         let path = self.locate(file, ROSTER_FILE);
-        let mut roster = super::load_roster(job, &path, access, terminal)?;
         let folder = path.parent().unwrap_or(&path);
-        let data = args
-            .data
-            .as_ref()
-            .map(|data| self.locate(data, files::DATA_FILE))
-            .or(job.workspace.find_file(folder, files::DATA_FILE));
-        let tables =
-            data.map(|data| super::load_data(job, &data, terminal)).transpose()?.map(|data| data.tables);
-        let (tables, mut slots) =
-            (tables.as_ref(), Vec::from_iter(who.map(|who| roster.find(who)).transpose()?));
+        let data_path = match &args.data {
+            Some(given) => Some(self.locate(given, DATA_FILE)),
+            None => job.workspace.find_file(folder, DATA_FILE),
+        };
+        let mut files = Vec::new();
+        if let Some(data_path) = &data_path {
+            files.push((data_path.clone(), Kind::Data));
+        }
+        match &args.command {
+            RosterCommand::Show { descriptions: true, .. } => {
+                files.extend(super::description_files(job, folder))
+            }
+            RosterCommand::Import { from, .. } => {
+                files.push((self.locate(from, ROSTER_FILE), Kind::Characters))
+            }
+            _ => {}
+        }
+        files.push((path.clone(), Kind::Characters));
+        let checked = Checked::load(job, files, terminal);
+
+        let mut roster = checked.roster(&path, access)?;
+        let tables = match &data_path {
+            Some(data_path) => Some(&checked.data(data_path)?.tables),
+            None => None,
+        };
+        let mut slots = Vec::new();
+        if let Some(who) = who {
+            slots.push(roster.find(who)?);
+        }
         let mut descriptions = Vec::new();
         match &args.command {
             RosterCommand::List(_) => slots = roster.people().map(|(slot, _)| slot).collect(),
-            RosterCommand::Show { descriptions: true, .. } => {
-                descriptions = super::load_descriptions(job, folder, terminal)?
-            }
+            RosterCommand::Show { descriptions: true, .. } => descriptions = checked.descriptions()?,
             RosterCommand::Show { .. } => {}
-            RosterCommand::Delete(_) => {
-                let gone: Vec<_> =
-                    slots.drain(..).filter_map(|slot| Some((slot, roster.delete(slot)?))).collect();
+            RosterCommand::Delete(Who { who, .. }) => {
+                let slot = roster.find(who)?;
+                let name = roster.delete(slot).unwrap_or_default();
                 super::save_roster(&roster, &path)?;
-                gone.iter().for_each(|(slot, name)| {
-                    terminal.say(&format!("Deleted {} from slot {slot}.", Quoted(name)))
-                });
+                terminal.say(&format!("Deleted {} from slot {slot}.", Quoted(&name)));
                 return Ok(());
             }
             RosterCommand::Import { from, who, .. } => {
-                let other = super::load_roster(job, &self.locate(from, ROSTER_FILE), Access::Read, terminal)?;
-                let character = other.character(other.find(who)?).cloned();
-                slots.push(
-                    roster
-                        .add(&mut character.ok_or(Refusal(
-                            "a record of an unknown layout cannot be imported".to_owned(),
-                        ))?)?,
-                );
+                let other = checked.roster(&self.locate(from, ROSTER_FILE), Access::Read)?;
+                let Some(character) = other.character(other.find(who)?) else {
+                    return Err(Refusal("a record of an unknown layout cannot be imported".to_owned()).into());
+                };
+                slots.push(roster.add(&mut character.clone())?);
             }
             _ => {
-                slots = self.change(
-                    &mut roster,
-                    slots,
-                    tables.context("there is no DATA.CGU beside the file; name one with `--data`")?,
-                )?
+                let tables =
+                    tables.context("there is no DATA.CGU beside the file; name one with `--data`")?;
+                slots = self.change(&mut roster, slots, tables)?;
             }
         }
         if access != Access::Read {
@@ -281,7 +294,9 @@ impl Session<'_> {
             match command {
                 RosterCommand::Edit { changes, reroll, .. } => {
                     self.edit(&mut referee, character, changes)?;
-                    reroll.iter().for_each(|&what| referee.reroll(character, what));
+                    for &what in reroll {
+                        referee.reroll(character, what);
+                    }
                 }
                 RosterCommand::Award { points, shares, .. } => referee.award(character, *points, shares)?,
                 RosterCommand::DualClass { class, .. } => {
@@ -306,8 +321,12 @@ impl Session<'_> {
         changes: &[(String, String)],
     ) -> Result<(), Refusal> {
         let mut remarks = Vec::new();
-        changes.iter().try_for_each(|(field, value)| referee.edit(character, field, value, &mut remarks))?;
-        remarks.iter().for_each(|remark| self.terminal.say(&format!("warning: {}", printable(remark))));
+        for (field, value) in changes {
+            referee.edit(character, field, value, &mut remarks)?;
+        }
+        for remark in &remarks {
+            self.terminal.say(&format!("warning: {}", printable(remark)));
+        }
         Ok(())
     }
 }
@@ -327,9 +346,11 @@ fn write_list(sheets: &[Sheet], out: &mut dyn Write) -> io::Result<()> {
         ["Slot", "Name", "Player", "Race", "Class", "Level", "HP", "Age", "Status"].map(str::to_owned);
     let rows: Vec<[String; 9]> = [heading].into_iter().chain(sheets.iter().map(row)).collect();
     let mut widths = [0; 9];
-    rows.iter().for_each(|row| {
-        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width))
-    });
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.width().max(*width);
+        }
+    }
     let line = |row: &[String; 9]| {
         row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>()
     };

@@ -15,7 +15,7 @@ use crate::diagnostic::{Quoted, one_of};
 use crate::dice::{Fraction, Roller};
 use crate::format::{Job, Refusal};
 use crate::formats::pokegame::eval::encounters::{Encounter, Method, SpeciesOdds, Wilds, time_of_day};
-use crate::formats::pokegame::keywords::Table;
+use crate::formats::pokegame::syntax::keywords::Table;
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::report::odds::percent;
 
@@ -40,7 +40,7 @@ fn method(written: &str) -> anyhow::Result<Method> {
 pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
     let method = args.method.as_deref().map_or(Ok(Method::Grass), method)?;
     let world = super::open(job, terminal)?;
-    let map = super::chosen_map(&world, job)?.1.map().context("found no Pokégame map")?;
+    let map = world.chosen_area().and_then(|(_, area)| area.map()).context("found no Pokégame map")?;
     let wilds =
         Wilds::new(map, method, args.pokegame.as_ref().and_then(|own| own.time).unwrap_or(Table::Day))?;
     if args.odds {

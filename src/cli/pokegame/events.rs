@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::Args;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::Outcome;
@@ -11,9 +13,9 @@ use crate::cli::output::{write_json, write_lines};
 use crate::cli::reading::ReadingArgs;
 use crate::cli::terminal::Terminal;
 use crate::format::{Job, Refusal};
+use crate::formats::pokegame;
 use crate::formats::pokegame::eval::play::{Effect, FlagChange, Location, Play, Sighting, Turn};
-use crate::formats::pokegame::ir::{GameItem, Numeric, Set};
-use crate::formats::pokegame::{self};
+use crate::formats::pokegame::ir::{GameItem, Numeric, Set, Slot};
 use crate::ir::envelope::SCHEMA_VERSION;
 
 #[derive(Args)]
@@ -69,17 +71,18 @@ pub(crate) fn run(args: &EventsArgs, terminal: Terminal) -> anyhow::Result<Outco
 
 fn play(args: &EventsArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
     let world = super::open(job, terminal)?;
-    let (game, area) = super::chosen_map(&world, job)?;
+    let (game, area) = world.chosen_area().context("found no Pokégame map")?;
     let mut play = Play::new(game, area);
     play.naming = args.player.clone().map(|name| (args.placeholder.clone(), name));
-    args.map.iter().try_for_each(|map| play.go_to(map))?;
-    args.set.iter().for_each(|&set| _ = play.set(set));
+    if let Some(map) = &args.map {
+        play.go_to(map)?;
+    }
+    for &set in &args.set {
+        play.set(set);
+    }
     let mut turns = Vec::new();
-    let ending: Result<(), Refusal> = args.events.iter().try_for_each(|(map, position)| {
-        map.iter().try_for_each(|map| play.go_to(map))?;
-        turns.push(play.trigger(*position)?);
-        Ok(())
-    });
+    // The turns before a refusal are still printed.
+    let ending = take_turns(&args.events, &mut play, &mut turns);
     if args.json {
         terminal.print(|out| write_json(&document(&turns, &play), out))?;
     } else {
@@ -90,24 +93,52 @@ fn play(args: &EventsArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outc
     Ok(Outcome::Clean)
 }
 
+fn take_turns(
+    events: &[(Option<String>, usize)],
+    play: &mut Play,
+    turns: &mut Vec<Turn>,
+) -> Result<(), Refusal> {
+    for (map, position) in events {
+        if let Some(map) = map {
+            play.go_to(map)?;
+        }
+        turns.push(play.trigger(*position)?);
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct FlagValue {
+    #[serde(flatten)]
+    slot: Slot,
+    value: i32,
+}
+
+#[derive(Serialize)]
+struct ItemCount {
+    #[serde(flatten)]
+    item: GameItem,
+    count: u32,
+}
+
 fn document(turns: &[Turn], play: &Play) -> serde_json::Value {
-    let with = |mut object: serde_json::Value, key: &str, number: i64| {
-        object.as_object_mut().map(|members| members.insert(key.to_owned(), number.into()));
-        object
-    };
+    let flags: Vec<_> = play.flags.iter().map(|(&slot, &value)| FlagValue { slot, value }).collect();
+    let items: Vec<_> = play.items.iter().map(|(&item, &count)| ItemCount { item, count }).collect();
     json!({
         "schema_version": SCHEMA_VERSION,
         "turns": turns,
         "map": play.map_name(),
         "events": play.sightings(),
-        "flags": Vec::from_iter(play.flags.iter().map(|(slot, &value)| with(json!(slot), "value", value.into()))),
-        "items": Vec::from_iter(play.items.iter().map(|(item, &count)| with(json!(item), "count", count.into()))),
+        "flags": flags,
+        "items": items,
     })
 }
 
 fn sighting_line(Sighting { event, kind, at, visible, check }: &Sighting) -> String {
-    let hidden =
-        check.filter(|_| !visible).map(|check| format!(", hidden until {check}")).unwrap_or_default();
+    let hidden = match check {
+        Some(check) if !visible => format!(", hidden until {check}"),
+        _ => String::new(),
+    };
     format!("{event}: {kind} at {},{}{hidden}", at.x, at.y)
 }
 
@@ -116,8 +147,12 @@ fn turn_lines(turn: &Turn) -> Vec<String> {
     for effect in &turn.effects {
         lines.push(match effect {
             Effect::Text { pages } => {
-                let page = |page: &Vec<String>| Vec::from_iter(page.iter().map(|line| format!("  | {line}")));
-                lines.extend(pages.iter().map(page).collect::<Vec<_>>().join(&"  +--".to_owned()));
+                for (index, page) in pages.iter().enumerate() {
+                    if index > 0 {
+                        lines.push("  +--".to_owned());
+                    }
+                    lines.extend(page.iter().map(|line| format!("  | {line}")));
+                }
                 continue;
             }
             Effect::Battle { trainer, team } => {
@@ -147,10 +182,12 @@ fn state_lines(play: &Play) -> Vec<String> {
         ("Flags".to_owned(), flags.collect()),
         ("Items".to_owned(), items.collect()),
     ];
-    let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
-    filled
-        .flat_map(|(title, lines)| {
-            [title].into_iter().chain(lines.into_iter().map(|line| format!("  {line}")))
-        })
-        .collect()
+    let mut lines = Vec::new();
+    for (title, entries) in sections {
+        if !entries.is_empty() {
+            lines.push(title);
+            lines.extend(entries.iter().map(|entry| format!("  {entry}")));
+        }
+    }
+    lines
 }

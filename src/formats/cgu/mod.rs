@@ -5,45 +5,42 @@
     reason = "everything here has a fixed size: tables are indexed by their own ids, and rows by their own shapes"
 )]
 
-mod checks;
-pub(crate) mod data;
-pub(crate) mod descriptions;
 mod editing;
 pub(crate) mod eval;
-pub(crate) mod files;
-pub(crate) mod ids;
+pub(crate) mod ir;
 mod json;
-pub(crate) mod roster;
+pub(crate) mod link;
+pub(crate) mod load;
+mod lower;
+pub(crate) mod print;
 mod rules;
-pub(crate) mod tables;
+pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
-pub(crate) use roster::layout::RECORD_LENGTHS;
-
 use crate::diagnostic::Rule;
-use crate::format::legacy::{self, Compiled, Goal, Legacy};
-use crate::format::legacy::{Link, Row};
 use crate::format::model::Loaded;
-use crate::format::{Format, Found, Input, Job, JsonPart};
+use crate::format::{Format, Found, Job, JsonPart};
+use crate::formats::cgu::ir::descriptions::Subject;
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace, paths};
-use descriptions::Subject;
+
+pub(crate) use syntax::layout::RECORD_LENGTHS;
 
 const TEXT: TextPolicy =
     TextPolicy { native: Encoding::Cp437, code_page: Encoding::Cp437, end_mark: EndMark::Stops };
 
 pub(crate) const DATA_KIND: &str = "cgu:data";
 const CHARACTERS_KIND: &str = "cgu:characters";
+pub(crate) const DATA_FILE: &str = "DATA.CGU";
 pub(crate) const ROSTER_FILE: &str = "CHRCTRS.CGU";
 
-#[derive(Clone, Copy)]
-enum Kind {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
     Data,
     Characters,
     Descriptions(Subject),
@@ -51,11 +48,22 @@ enum Kind {
 
 /// Each kind with its name for `--as`, and the name that CGU gives its file.
 const KINDS: [(Kind, &str, &str); 4] = [
-    (Kind::Data, DATA_KIND, files::DATA_FILE),
+    (Kind::Data, DATA_KIND, DATA_FILE),
     (Kind::Characters, CHARACTERS_KIND, ROSTER_FILE),
     (Kind::Descriptions(Subject::Races), "cgu:races", "RACE.PRN"),
     (Kind::Descriptions(Subject::Classes), "cgu:classes", "CLASS.PRN"),
 ];
+
+impl Kind {
+    /// As `--as` takes it.
+    pub fn name(self) -> &'static str {
+        KINDS.iter().find(|(kind, ..)| *kind == self).map_or(DATA_KIND, |(_, name, _)| name)
+    }
+
+    fn named(name: &str) -> Self {
+        KINDS.iter().find(|(_, own, _)| *own == name).map_or(Self::Data, |(kind, ..)| *kind)
+    }
+}
 
 pub(super) struct Cgu;
 
@@ -87,12 +95,12 @@ impl Format for Cgu {
         if found == Found::InFolder && !has_extension {
             return None;
         }
-        if roster::layout::begins_with_record(&workspace.files.read(path, 64).ok()?) {
+        if syntax::layout::begins_with_record(&workspace.files.read(path, 64).ok()?) {
             return Some(CHARACTERS_KIND);
         }
         let head = workspace.head(path, TEXT);
         let counts: Vec<usize> =
-            data::syntax::read_lines(&head).take(3).map(|line| line.items.len()).collect();
+            syntax::items::read_lines(&head).take(3).map(|line| line.items.len()).collect();
         let begins_with_number = head.trim_start().starts_with(|c: char| c.is_ascii_digit());
         match counts[..] {
             [4, 6, 6] if begins_with_number => Some(DATA_KIND),
@@ -102,11 +110,8 @@ impl Format for Cgu {
     }
 
     fn load(&self, job: &Job) -> Loaded {
-        legacy::load(&Self, job)
-    }
-
-    fn legacy(&self) -> Option<&dyn Legacy> {
-        Some(self)
+        let (collection, findings) = load::load(job);
+        Loaded { model: Box::new(collection), findings }
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
@@ -127,27 +132,5 @@ impl Format for Cgu {
             JsonPart::Outline => generator.subschema_for::<json::Outline>(),
             JsonPart::LosslessFile => generator.subschema_for::<json::LosslessFile>(),
         }
-    }
-}
-
-impl Legacy for Cgu {
-    fn compile(&self, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
-        let compile = |input: &Input| {
-            let kind =
-                KINDS.iter().find(|(_, name, _)| *name == input.kind).map_or(Kind::Data, |(kind, ..)| *kind);
-            json::compile(input, kind, job, goal)
-        };
-        Ok(job.inputs.par_iter().map(compile).collect::<Result<Vec<_>, _>>()?.into_iter().collect())
-    }
-
-    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
-        json::describe(entity)
-    }
-
-    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
-        let mut row = Row::of(&entity.parse()?);
-        let link = |kind: &str| Some(Link::new(kind, kind, row.text(&format!("derived_{kind}"))?));
-        row.links = ["race", "class", "alignment"].into_iter().filter_map(link).collect();
-        Ok(row)
     }
 }

@@ -5,16 +5,12 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ir::{Action, Event, Field, IndexEntry, Map, MapArray, Project};
-use super::keywords::Kind;
-use super::lower::{Contents, File};
-use super::print::Printer;
-use super::syntax::records::{LineSyntax, Record};
-use crate::diagnostic::Edit;
-use crate::format::legacy::{Compiled, Goal};
-use crate::format::legacy::{Link, Row};
-use crate::ir::layout::Pieces;
-use crate::ir::{Fields, Fragment, RebuildError, Text, TextFile, TextSyntax, tidy};
+use crate::formats::pokegame::TEXT;
+use crate::formats::pokegame::ir::{Contents, Definition, Event, File, IndexEntry, Map, MapArray, Project};
+use crate::formats::pokegame::print::Printer;
+use crate::formats::pokegame::syntax::keywords::Kind;
+use crate::formats::pokegame::syntax::records::{LineSyntax, Record};
+use crate::ir::{Fields, Fragment, RebuildError, Text, TextFile, TextSyntax};
 use crate::source::Storage;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -55,52 +51,35 @@ pub(super) struct LosslessFile<R = Record> {
     text: TextFile<R>,
 }
 
-pub(super) fn add(file: &File, goal: Goal, out: &mut Compiled) -> serde_json::Result<()> {
-    let (source, mut outline) = (&file.source, Outline { kind: file.kind, images: Vec::new() });
-    let whole = |body| vec![(1, Entity { name: source.file_name().to_owned(), body })];
-    let entities = match &file.contents {
-        _ if goal != Goal::Normalized => Vec::new(),
-        Contents::Project(project) => whole(Body::Project(Cow::Borrowed(project))),
-        Contents::Map(map) => whole(Body::Map(Cow::Borrowed(map))),
-        Contents::MapArray(array) => whole(Body::MapArray(Cow::Borrowed(array))),
-        Contents::GameIndex(entries) => Vec::from_iter(entries.iter().map(|entry| {
-            let entity =
-                Entity { name: entry.title.text().to_owned(), body: Body::Game(Cow::Borrowed(entry)) };
-            (source.line_number(entry.span.0.start), entity)
-        })),
-        Contents::Events(events) => {
-            outline.images = events.images.iter().map(|image| image.text().into()).collect();
-            Vec::from_iter(events.events.iter().zip(1..).map(|(event, position)| {
-                let name = format!("{}:{position}", source.file_name());
-                (
-                    source.line_number(event.span.start),
-                    Entity { name, body: Body::Event(Cow::Borrowed(event)) },
-                )
-            }))
-        }
-    };
-    let lossless = || {
-        let records = LineSyntax.read(source);
-        Fields::itemized(&LosslessFile {
-            kind: file.kind,
-            text: TextFile::capture(&LineSyntax, source, &records),
-        })
-    };
-    out.add_edits(source, goal, || canonical_edits(file));
-    out.add_file(source, goal, lossless, &outline, entities)
+impl<'a> Entity<'a> {
+    pub fn new(name: &str, definition: Definition<'a>) -> Self {
+        let body = match definition {
+            Definition::Game(entry) => Body::Game(Cow::Borrowed(entry)),
+            Definition::Project(project) => Body::Project(Cow::Borrowed(project)),
+            Definition::Map(map) => Body::Map(Cow::Borrowed(map)),
+            Definition::MapArray(array) => Body::MapArray(Cow::Borrowed(array)),
+            Definition::Event(event) => Body::Event(Cow::Borrowed(event)),
+        };
+        Self { name: name.to_owned(), body }
+    }
 }
 
-/// An event of unknown type keeps its lines as they are written, so they are not touched.
-fn canonical_edits(file: &File) -> Vec<Edit> {
-    let mut edits = tidy(&LineSyntax, &file.source, &LineSyntax.read(&file.source));
-    if let Contents::Events(list) = &file.contents {
-        edits.retain(|edit| {
-            let begun = list.events.partition_point(|event| event.span.start < edit.span.start);
-            let around = begun.checked_sub(1).and_then(|last| list.events.get(last));
-            !around.is_some_and(|event| matches!(event.action, Action::Unknown { .. }))
-        });
+impl Outline {
+    pub fn of(file: &File) -> Self {
+        let images = match &file.contents {
+            Contents::Events(list) => list.images.iter().map(|image| image.text().into()).collect(),
+            _ => Vec::new(),
+        };
+        Self { kind: file.kind, images }
     }
-    edits
+}
+
+pub(super) fn lossless(file: &File) -> serde_json::Result<Fields> {
+    let records = LineSyntax.read(&file.source);
+    Fields::itemized(&LosslessFile {
+        kind: file.kind,
+        text: TextFile::capture(&LineSyntax, &file.source, &records),
+    })
 }
 
 pub(super) fn rebuild_lossless(file: Fragment) -> Result<Vec<u8>, RebuildError> {
@@ -129,7 +108,7 @@ pub(super) fn rebuild_normalized(
         match body {
             Body::Game(entry) => games.push(entry.into_owned()),
             Body::Event(event) => events.push(event.into_owned()),
-            whole => whole.print(&mut out),
+            whole => out.definition(whole.definition()),
         }
     }
     match kind {
@@ -140,46 +119,19 @@ pub(super) fn rebuild_normalized(
         _ => {}
     }
     let places: Vec<Fragment> = outline.into_iter().chain(entities.iter().copied()).take(1).collect();
-    TextFile::canonical(Storage::plain(super::TEXT.native), out.0)
+    TextFile::canonical(Storage::plain(TEXT.native), out.0)
         .write(&LineSyntax)
         .map_err(|error| error.among(&places))
 }
 
 impl Body<'_> {
-    fn print(&self, out: &mut Printer) {
+    fn definition(&self) -> Definition<'_> {
         match self {
-            Self::Game(entry) => out.index_entry(entry),
-            Self::Project(project) => out.project(project),
-            Self::Map(map) => out.map(map),
-            Self::MapArray(array) => out.array(array),
-            Self::Event(event) => out.event(event),
+            Self::Game(entry) => Definition::Game(entry),
+            Self::Project(project) => Definition::Project(project),
+            Self::Map(map) => Definition::Map(map),
+            Self::MapArray(array) => Definition::MapArray(array),
+            Self::Event(event) => Definition::Event(event),
         }
     }
-}
-
-pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
-    let mut out = Printer::default();
-    entity.parse::<Entity>()?.body.print(&mut out);
-    let line = |record| {
-        let mut pieces = Pieces::default();
-        LineSyntax.print(record, &mut pieces);
-        pieces.canonical()
-    };
-    Ok(out.0.iter().map(line).collect())
-}
-
-pub(super) fn tabulate(entity: Fragment) -> Result<Row, RebuildError> {
-    let link = |field, kind, path: &Field<Text>| {
-        Some(Link::new(field, kind, path.get()?.rsplit(['/', '\\']).next()?))
-    };
-    let links = match entity.parse::<Entity>()?.body {
-        Body::Game(game) => vec![link("project", "project", &game.project)],
-        Body::Project(project) => vec![link("start", "map", &project.start.map)],
-        Body::Map(map) => {
-            vec![link("array", "map_array", &map.array), link("events", "event file", &map.events)]
-        }
-        Body::MapArray(array) => vec![link("image", "bitmap", &array.image)],
-        Body::Event(event) => event.teleports().map(|to| link("teleport", "map", &to.map)).collect(),
-    };
-    Ok(Row { links: links.into_iter().flatten().collect(), ..Row::of(&entity.parse()?) })
 }

@@ -1,17 +1,14 @@
 //! Pokégame projects: the game index, project indexes, maps, map arrays and event files.
 
-mod bitmap;
-mod checks;
 mod editing;
 pub(crate) mod eval;
 mod export;
 pub(crate) mod ir;
 mod json;
-pub(crate) mod keywords;
+pub(crate) mod link;
 pub(crate) mod load;
 mod lower;
 mod print;
-mod recognise;
 mod rules;
 pub(crate) mod starter;
 pub(crate) mod syntax;
@@ -24,29 +21,20 @@ use schemars::{Schema, SchemaGenerator};
 use strum::VariantArray;
 
 use crate::diagnostic::Rule;
-use crate::format::legacy::Row;
-use crate::format::legacy::{self, Compiled, Goal, Legacy};
 use crate::format::model::Loaded;
 use crate::format::{Export, Format, Found, Job, JsonPart, Refusal, Tool};
+use crate::formats::pokegame::load::recognise::Evidence;
+use crate::formats::pokegame::syntax::keywords::Kind;
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace};
-use keywords::Kind;
-use load::World;
-use recognise::Evidence;
 
 pub(crate) const NAME: &str = "pokegame";
 const INDEX_FILE: &str = "gameindex.txt";
+const PLAYER_FILE: &str = "sprites.bmp";
 const TEXT: TextPolicy =
     TextPolicy { native: Encoding::Windows1252, code_page: Encoding::Windows1252, end_mark: EndMark::Stops };
 
 pub(super) struct Pokegame;
-
-/// Loads and checks the inputs. The findings are those about any file that was read.
-pub(crate) fn open(job: &Job) -> World {
-    let mut world = load::load(job);
-    world.games.iter().for_each(|game| checks::check(game, job.workspace, &mut world.findings));
-    world
-}
 
 impl Format for Pokegame {
     fn name(&self) -> &'static str {
@@ -70,20 +58,21 @@ impl Format for Pokegame {
     }
 
     fn kind_by_content(&self, path: &Path, found: Found, workspace: &Workspace) -> Option<&'static str> {
-        let (kind, evidence) = recognise::kind_of(workspace, path)?;
+        let (kind, evidence) = load::recognise::kind_of(workspace, path)?;
         (evidence == Evidence::Strong || found != Found::InFolder).then(|| kind.name())
     }
 
     fn load(&self, job: &Job) -> Loaded {
-        legacy::load(&Self, job)
-    }
-
-    fn legacy(&self) -> Option<&dyn Legacy> {
-        Some(self)
+        let (world, findings) = load::load(job);
+        Loaded { model: Box::new(world), findings }
     }
 
     fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
-        matches!(tool, Tool::Tiled | Tool::Png).then(|| export::export(open(job), tool, job.workspace))
+        if !matches!(tool, Tool::Tiled | Tool::Png) {
+            return None;
+        }
+        let (world, findings) = load::load(job);
+        Some(export::export(&world, tool, job.workspace).map(|export| Export { findings, ..export }))
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
@@ -104,28 +93,5 @@ impl Format for Pokegame {
             JsonPart::Outline => generator.subschema_for::<json::Outline>(),
             JsonPart::LosslessFile => generator.subschema_for::<json::LosslessFile>(),
         }
-    }
-}
-
-impl Legacy for Pokegame {
-    fn compile(&self, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
-        let World { reported, mut findings, games } = open(job);
-        // A file that cannot be read is in no list, and is reported wherever it is.
-        findings.retain(|found| {
-            reported.contains_key(&found.place.source.path) || found.place.source.text.is_empty()
-        });
-        let projects = games.iter().filter_map(|game| Some(game.project_file.as_ref()?.source.path.clone()));
-        let context = projects.filter(|path| !reported.contains_key(path)).collect();
-        let mut out = Compiled { findings, context, ..Compiled::default() };
-        reported.values().try_for_each(|file| json::add(file, goal, &mut out))?;
-        Ok(out)
-    }
-
-    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
-        json::describe(entity)
-    }
-
-    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
-        json::tabulate(entity)
     }
 }

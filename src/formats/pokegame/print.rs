@@ -1,10 +1,38 @@
 //! The IR as lines in canonical spelling.
 
-use super::ir::*;
-use super::keywords::{Block, Key, TextName};
-use super::syntax::lines::{self, TextEnd};
-use super::syntax::records::{Record, Value};
-use crate::ir::{Parsed, Text};
+use crate::diagnostic::Edit;
+use crate::formats::pokegame::ir::*;
+use crate::formats::pokegame::syntax::keywords::{Block, Key, TextName};
+use crate::formats::pokegame::syntax::lines::{self, TextEnd};
+use crate::formats::pokegame::syntax::records::{LineSyntax, Record, Value};
+use crate::ir::layout::Pieces;
+use crate::ir::{Parsed, Text, TextSyntax, tidy};
+
+/// An entity as the lines that would define it.
+pub(super) fn describe(definition: Definition) -> Vec<String> {
+    let mut out = Printer::default();
+    out.definition(definition);
+    let mut lines = Vec::new();
+    for record in &out.0 {
+        let mut pieces = Pieces::default();
+        LineSyntax.print(record, &mut pieces);
+        lines.push(pieces.canonical());
+    }
+    lines
+}
+
+/// An event of unknown type keeps its lines as they are written, so they are not touched.
+pub(super) fn canonical_edits(file: &File) -> Vec<Edit> {
+    let mut edits = tidy(&LineSyntax, &file.source, &LineSyntax.read(&file.source));
+    if let Contents::Events(list) = &file.contents {
+        edits.retain(|edit| {
+            let begun = list.events.partition_point(|event| event.span.start < edit.span.start);
+            let around = begun.checked_sub(1).and_then(|last| list.events.get(last));
+            !around.is_some_and(|event| matches!(event.action, Action::Unknown { .. }))
+        });
+    }
+    edits
+}
 
 #[derive(Default)]
 pub(super) struct Printer(pub Vec<Record>);
@@ -64,12 +92,24 @@ impl Printer {
         self.0.extend(lines::read(&text, TextEnd::AsWritten).iter().map(|line| Record::of(line, &text)));
     }
 
-    pub fn game_index(&mut self, entries: &[IndexEntry]) {
-        self.count(Key::IndexCount, entries.len());
-        entries.iter().for_each(|entry| self.index_entry(entry));
+    pub fn definition(&mut self, definition: Definition) {
+        match definition {
+            Definition::Game(entry) => self.index_entry(entry),
+            Definition::Project(project) => self.project(project),
+            Definition::Map(map) => self.map(map),
+            Definition::MapArray(array) => self.array(array),
+            Definition::Event(event) => self.event(event),
+        }
     }
 
-    pub fn index_entry(&mut self, entry: &IndexEntry) {
+    pub fn game_index(&mut self, entries: &[IndexEntry]) {
+        self.count(Key::IndexCount, entries.len());
+        for entry in entries.iter() {
+            self.index_entry(entry);
+        }
+    }
+
+    fn index_entry(&mut self, entry: &IndexEntry) {
         self.opener(Key::Index, &entry.number)
             .text(Key::Name, &entry.title)
             .text(Key::Description, &entry.description)
@@ -80,7 +120,7 @@ impl Printer {
             .end(Block::Index);
     }
 
-    pub fn project(&mut self, project: &Project) {
+    fn project(&mut self, project: &Project) {
         self.block(Block::Project, |out| {
             out.text(Key::StartMap, &project.start.map)
                 .value(Key::StartX, &project.start.x)
@@ -91,14 +131,14 @@ impl Printer {
         });
     }
 
-    pub fn map(&mut self, map: &Map) {
+    fn map(&mut self, map: &Map) {
         self.block(Block::Map, |out| {
             out.text(Key::MapName, &map.title)
                 .text(Key::MapArray, &map.array)
                 .text(Key::EventFile, &map.events);
             out.block(Block::WildMons, |out| {
                 out.value(Key::WildDensity, &map.density);
-                for WildTable { table, slots } in &map.encounters {
+                for WildTable { table, slots, .. } in &map.encounters {
                     let pair = |slot: &Monster| Record::Numbers { numbers: vec![slot.species, slot.level] };
                     out.block(Block::Table(*table), |out| out.0.extend(slots.iter().map(pair)));
                 }
@@ -106,14 +146,16 @@ impl Printer {
         });
     }
 
-    pub fn array(&mut self, array: &MapArray) {
+    fn array(&mut self, array: &MapArray) {
         self.block(Block::Map, |out| {
             out.text(Key::Tiles, &array.image)
                 .value(Key::BlockHeight, &array.tile_height)
                 .value(Key::BlockWidth, &array.tile_width);
             out.block(Block::BlockStruct, |out| {
                 out.count(Key::BlckStrctCnt, array.tiles.len());
-                array.tiles.iter().zip(0..).for_each(|(tile, number)| out.tile(number, tile));
+                for (tile, number) in array.tiles.iter().zip(0..) {
+                    out.tile(number, tile);
+                }
             });
             out.block(Block::MapArray, |out| {
                 out.value(Key::MapArrayY, &array.height).value(Key::MapArrayX, &array.width);
@@ -143,11 +185,13 @@ impl Printer {
                 value: Value::Text(image.clone()),
             }));
             out.count(Key::EventCount, events.len());
-            events.iter().for_each(|event| out.event(event));
+            for event in events.iter() {
+                out.event(event);
+            }
         });
     }
 
-    pub fn event(&mut self, event: &Event) {
+    fn event(&mut self, event: &Event) {
         self.opener(Key::Event, &event.number)
             .value(Key::EventX, &event.x)
             .value(Key::EventY, &event.y)
@@ -187,7 +231,13 @@ impl Printer {
                 .value(Key::Flag, flag)
                 .speech(TextName::BeforeGift, before_gift)
                 .speech(TextName::AfterGift, after_gift),
-            Action::Script { steps } => steps.iter().fold(self.of_type(EventType::Script), Self::step),
+            Action::Script { steps } => {
+                self.of_type(EventType::Script);
+                for step in steps {
+                    self.step(step);
+                }
+                self
+            }
             Action::Unknown { lines } => {
                 self.verbatim(lines);
                 self

@@ -52,15 +52,14 @@ fn appraise(job: &Job, character: &str, text: &str) -> Option<()> {
 
 fn roll_a_character(job: &Job, choice: usize, roller: &mut Roller) -> Option<()> {
     use cgu::eval::generate::{Generator, Request};
-    use cgu::eval::sheet::Sheet;
-    let data = cgu::files::load_data(job, Path::new("/DATA.CGU"), &mut Findings::default())?;
-    let method = cgu::ids::Method::from_number(choice as i32 % 5 + 1)?;
+    use cgu::print::sheet::Sheet;
+    let (loaded, _) = cgu::load::load(job);
+    let data = loaded.data(Path::new("/DATA.CGU"))?;
+    let method = cgu::ir::ids::Method::from_number(choice as i32 % 5 + 1)?;
     let request =
         Request { method, race: None, class: None, alignment: None, sex: None, level: None, max_tries: 100 };
-    let generator = Generator::new(data, Default::default(), request).ok()?;
-    let path = Path::new("/CHRCTRS.CGU");
-    let bytes = job.workspace.load_bytes(path).ok()?;
-    let (_, mut roster) = cgu::files::read_roster(job, path, &bytes, None, &mut Findings::default());
+    let generator = Generator::new(data, data.tables.settings.clone(), Default::default(), request).ok()?;
+    let mut roster = loaded.roster(Path::new("/CHRCTRS.CGU"))?.clone();
     for (_, character) in roster.characters_mut() {
         Sheet::of(character, Some(&generator.tables)).lines();
     }
@@ -71,12 +70,12 @@ fn roll_a_character(job: &Job, choice: usize, roller: &mut Roller) -> Option<()>
 
 fn play(job: &Job, roller: &mut Roller) -> Option<()> {
     use pokegame::eval::encounters::{Method, Wilds};
-    let world = pokegame::open(job);
+    let (world, _) = pokegame::load::load(job);
     let game = world.games.first()?;
     for area in &game.areas {
         let mut play = pokegame::eval::play::Play::new(game, area);
         (1..10).for_each(|event| _ = (play.trigger(event), play.sightings()));
-        let wilds = Wilds::new(area.map()?, Method::Grass, pokegame::keywords::Table::Day);
+        let wilds = Wilds::new(area.map()?, Method::Grass, pokegame::syntax::keywords::Table::Day);
         _ = wilds.map(|wilds| (wilds.meet(roller), wilds.species_odds()));
     }
     Some(())

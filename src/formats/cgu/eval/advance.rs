@@ -1,13 +1,13 @@
 //! The roster's commands that follow rules: experience, second careers and birthdays.
 
-use super::Referee;
-use super::book::Stock;
-use super::names::List;
-use super::newcomer::MAX_AGE;
 use crate::diagnostic::{Quoted, counted};
 use crate::format::Refusal;
-use crate::formats::cgu::ids::{Ability, AlignmentId, ClassId, RaceId, SingleClass};
-use crate::formats::cgu::roster::character::{Character, DUAL_CLASS, Person, SINGLE_CLASS};
+use crate::formats::cgu::eval::Referee;
+use crate::formats::cgu::eval::book::Stock;
+use crate::formats::cgu::eval::newcomer::MAX_AGE;
+use crate::formats::cgu::ir::character::{Character, DUAL_CLASS, Person, SINGLE_CLASS};
+use crate::formats::cgu::ir::ids::{Ability, ClassId, RaceId, SingleClass};
+use crate::formats::cgu::link::names::List;
 
 const LEVELS_BEFORE_A_BARD: std::ops::RangeInclusive<i32> = 5..=8;
 
@@ -19,7 +19,7 @@ impl Referee<'_> {
     /// Shares out `points` and any new experience that was waiting. `shares` are percentages by class; by
     /// default a multi-class splits evenly, and a dual class gives all to its current class.
     pub fn award(&mut self, character: &mut Character, points: i32, shares: &[i32]) -> Result<(), Refusal> {
-        let mut singles = character.person.singles(Some(self.tables));
+        let mut singles = self.link(&character.person).singles();
         if &*character.career.class_type == DUAL_CLASS && shares.len() <= 1 {
             singles.truncate(1);
         }
@@ -44,7 +44,7 @@ impl Referee<'_> {
 
     pub fn dual_class(&mut self, character: &mut Character, new: SingleClass) -> Result<(), Refusal> {
         let (person, rules) = (&character.person, &self.book.dual_class);
-        let old = match person.singles(Some(self.tables))[..] {
+        let old = match self.link(person).singles()[..] {
             [(_, old)] if &*character.career.class_type == SINGLE_CLASS && old != new => old,
             [(_, old)] if old == new => return refuse(person, "has that class already".to_owned()),
             _ => return refuse(person, "has more than one class already".to_owned()),
@@ -55,7 +55,7 @@ impl Referee<'_> {
                 "can become a bard only by way of fighter and thief; see `lorec roster bard`".to_owned(),
             );
         }
-        if !RaceId::from_number(person.race).is_some_and(|race| rules.races.contains(&Stock(race))) {
+        if !self.link(person).race().is_some_and(|race| rules.races.contains(&Stock(race))) {
             return refuse(
                 person,
                 format!(
@@ -90,7 +90,7 @@ impl Referee<'_> {
     /// One step on the way: a fighter becomes a thief, and that thief a bard.
     pub fn towards_bard(&mut self, character: &mut Character) -> Result<(), Refusal> {
         let (person, is_dual) = (&character.person, &*character.career.class_type == DUAL_CLASS);
-        let next = match person.singles(Some(self.tables))[..] {
+        let next = match self.link(person).singles()[..] {
             _ if person.race != RaceId::HUMAN.number() => {
                 return refuse(person, "is not human, and cannot become a bard".to_owned());
             }
@@ -129,7 +129,7 @@ impl Referee<'_> {
                 ),
             );
         }
-        if AlignmentId::from_number(person.alignment).is_some_and(|own| !class.allowed_alignments[own]) {
+        if self.link(person).alignment().is_some_and(|own| !class.allowed_alignments[own]) {
             let alignment = List::Alignments.name(person.alignment, Some(self.tables));
             return refuse(person, format!("is {}, which {name} may not be", Quoted(&alignment)));
         }
@@ -146,7 +146,7 @@ impl Referee<'_> {
         career.hit_points.rotate_right(1);
         career.hit_points[0].clear();
         career.class_type = DUAL_CLASS.into();
-        let classes = person.singles(Some(self.tables)).into_iter().map(|(_, class)| class);
+        let classes = self.link(person).singles().into_iter().map(|(_, class)| class);
         self.roll_percentages(person, classes);
         self.fill_hit_points(character);
     }

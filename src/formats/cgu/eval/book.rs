@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::diagnostic::{Quoted, one_of};
 use crate::dice::{Dice, Roller};
-use crate::formats::cgu::ids::{Ability, ClassId, RaceId, SingleClass};
-use crate::formats::cgu::tables::Tables;
+use crate::formats::cgu::ir::ids::{Ability, ClassId, RaceId, SingleClass};
+use crate::formats::cgu::ir::tables::Tables;
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -174,8 +174,10 @@ impl TryFrom<String> for Roll {
     type Error = String;
 
     fn try_from(specifier: String) -> Result<Self, String> {
-        let dice = Dice::parse(&specifier).and_then(|dice| dice.roll(&mut Roller::new(0)).map(|_| dice));
-        dice.map(|dice| Self(Some(dice))).map_err(|error| error.to_string())
+        let dice = Dice::parse(&specifier).map_err(|error| error.to_string())?;
+        // Dice that cannot be rolled are refused here, where the error has a place.
+        dice.roll(&mut Roller::new(0)).map_err(|error| error.to_string())?;
+        Ok(Self(Some(dice)))
     }
 }
 

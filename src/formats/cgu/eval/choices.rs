@@ -2,15 +2,15 @@
 
 use std::array::from_fn;
 
-use super::book::Book;
-use super::generate::Request;
-use super::scores::Way;
 use crate::diagnostic::Quoted;
 use crate::dice::Roller;
-use crate::formats::cgu::data::Data;
-use crate::formats::cgu::data::rows::{ProgressionRow, RaceRow, Row};
-use crate::formats::cgu::ids::{Ability, AlignmentId, ClassId, Level, RaceId, Sex, SingleClass};
-use crate::formats::cgu::tables::{AgeRoll, Scores, Tables};
+use crate::formats::cgu::eval::book::Book;
+use crate::formats::cgu::eval::generate::Request;
+use crate::formats::cgu::eval::scores::Way;
+use crate::formats::cgu::ir::data::Data;
+use crate::formats::cgu::ir::ids::{Ability, AlignmentId, ClassId, Level, RaceId, Sex, SingleClass};
+use crate::formats::cgu::ir::rows::{ProgressionRow, RaceRow, Row};
+use crate::formats::cgu::ir::tables::{AgeRoll, Scores, Tables};
 
 const LOWEST_ROLL: i32 = 3;
 const HIGHEST_ROLL: i32 = 18;
@@ -200,7 +200,7 @@ impl Choice {
 
 fn rows_used(race: RaceId, class: ClassId, sex: Sex, way: Way, tables: &Tables) -> impl Iterator<Item = Row> {
     use RaceRow::*;
-    let own_age = tables.races[race].starting_age(class).map(|_| StartingAge(class));
+    let own_age = tables.races[race].starting_age(class).is_some().then_some(StartingAge(class));
     let of_race = [Modifiers, Maximums(sex), Minimums(sex), AgeBrackets, LevelLimits, Size(sex)]
         .into_iter()
         .chain(own_age);

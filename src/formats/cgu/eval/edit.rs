@@ -2,19 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use super::Referee;
-use super::names::List;
 use crate::diagnostic::{Quoted, counted, suggest};
 use crate::format::Refusal;
-use crate::formats::cgu::data::rows::SCORE;
-use crate::formats::cgu::ids::{Ability, AlignmentId, ClassId, RaceId, Sex, SingleClass, SkillId, StatusId};
-use crate::formats::cgu::roster::character::{
-    Career, Character, DUAL_CLASS, MULTI_CLASS, Person, SINGLE_CLASS,
+use crate::formats::cgu::eval::Referee;
+use crate::formats::cgu::ir::character::{Career, Character, DUAL_CLASS, MULTI_CLASS, Person, SINGLE_CLASS};
+use crate::formats::cgu::ir::ids::{
+    Ability, AlignmentId, ClassId, RaceId, Sex, SingleClass, SkillId, StatusId,
 };
-use crate::formats::cgu::roster::fields::{Content, LEVELS, MAX_COINS, MAX_HIT_POINTS, fields};
-use crate::formats::cgu::roster::layout::Layout;
-
-const COINS: [&str; 5] = ["platinum", "gold", "electrum", "silver", "copper"];
+use crate::formats::cgu::ir::rows::SCORE;
+use crate::formats::cgu::link::names::{List, STOCK_COINS};
+use crate::formats::cgu::syntax::fields::{Content, LEVELS, MAX_COINS, MAX_HIT_POINTS, fields};
+use crate::formats::cgu::syntax::layout::Layout;
 
 /// What can be rolled again on request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -51,7 +49,8 @@ impl Referee<'_> {
             ..Career::default()
         };
         let mut character = Character { person, career };
-        [Reroll::Body, Reroll::HitPoints].into_iter().for_each(|what| self.reroll(&mut character, what));
+        self.reroll(&mut character, Reroll::Body);
+        self.reroll(&mut character, Reroll::HitPoints);
         character
     }
 
@@ -61,10 +60,10 @@ impl Referee<'_> {
             character.career.hit_points = Default::default();
             return self.fill_hit_points(character);
         }
-        let singles = person.singles(Some(self.tables));
+        let singles = self.link(person).singles();
         let class = self.whole_class(&singles).or(singles.first().map(|(_, class)| (*class).into()));
         if let (Some(race), Some(sex), Some(class)) =
-            (RaceId::from_number(person.race), Sex::from_number(person.sex), class)
+            (self.link(person).race(), self.link(person).sex(), class)
         {
             self.roll_body(person, race, sex, class);
         }
@@ -116,7 +115,7 @@ impl Referee<'_> {
             character.person.abilities[ability] = number(value, &SCORE)?;
             return Ok(());
         }
-        if let Some(coin) = COINS.iter().position(|coin| *coin == name) {
+        if let Some(coin) = STOCK_COINS.iter().position(|coin| *coin == name) {
             character.career.coins[coin] = number(value, &(0..=MAX_COINS))?;
             return Ok(());
         }
@@ -124,7 +123,7 @@ impl Referee<'_> {
         let names: Vec<&str> = all
             .iter()
             .map(|field| field.name)
-            .chain(COINS)
+            .chain(STOCK_COINS)
             .chain(Ability::all().map(Ability::short))
             .collect();
         let field = all.into_iter().find(|field| field.name == name).ok_or_else(|| {
@@ -147,18 +146,21 @@ impl Referee<'_> {
                     value.split(',').map(|part| number(part, &range)).collect::<Result<_, _>>()?,
                     places.len(),
                 )?;
-                places.iter_mut().zip(values).for_each(|(place, value)| *place = value);
+                for (place, value) in places.iter_mut().zip(values) {
+                    *place = value;
+                }
             }
             Content::Choices(places, range) => {
-                let parts = value
-                    .split(',')
-                    .filter(|_| !(matches!(value, "" | "0") && places.len() > 1 && name != "classes"));
-                let values = parts
-                    .map(|part| list_of(name).number(part.trim(), self.tables))
-                    .collect::<Result<_, _>>()?;
-                let values =
-                    fitted(values, places.len())?.into_iter().chain(std::iter::repeat(*range.start()));
-                places.iter_mut().zip(values).for_each(|(place, value)| *place = value);
+                let is_emptied = matches!(value, "" | "0") && places.len() > 1 && name != "classes";
+                let mut values = Vec::new();
+                if !is_emptied {
+                    for part in value.split(',') {
+                        values.push(list_of(name).number(part.trim(), self.tables)?);
+                    }
+                }
+                let mut values = fitted(values, places.len())?;
+                values.resize(places.len(), *range.start());
+                places.copy_from_slice(&values);
             }
             Content::HitPoints(classes, _) => {
                 for (list, written) in classes.iter_mut().zip(value.splitn(3, '/')) {
@@ -176,7 +178,7 @@ impl Referee<'_> {
     }
 
     fn follow_up(&mut self, character: &mut Character, field: &str, before: &Character) {
-        let singles = character.person.singles(Some(self.tables));
+        let singles = self.link(&character.person).singles();
         match field {
             "classes" => self.change_classes(character, before),
             "hit_points" => self.fill_hit_points(character),
@@ -210,7 +212,7 @@ impl Referee<'_> {
                 }
             }
             _ => {
-                self.change_race(&mut character.person, before.person.race);
+                self.change_race(&mut character.person, &before.person);
                 self.rebase_hit_points(character, before.person.abilities[Ability::CON]);
                 if character.person.abilities[Ability::STR] != before.person.abilities[Ability::STR] {
                     self.roll_percentages(&mut character.person, singles.into_iter().map(|(_, class)| class));
@@ -219,10 +221,11 @@ impl Referee<'_> {
         }
     }
 
-    fn change_race(&self, person: &mut Person, old_race: i32) {
-        let modifiers =
-            |number| RaceId::from_number(number).map_or([0; 7], |race| self.tables.races[race].modifiers);
-        let (old, new) = (modifiers(old_race), modifiers(person.race));
+    fn change_race(&self, person: &mut Person, before: &Person) {
+        let modifiers = |person: &Person| {
+            self.link(person).race().map_or([0; 7], |race| self.tables.races[race].modifiers)
+        };
+        let (old, new) = (modifiers(before), modifiers(person));
         for ability in Ability::all().filter(|&ability| old[ability] != new[ability]) {
             let score = person.abilities[ability].saturating_sub(old[ability]).saturating_add(new[ability]);
             person.abilities[ability] = score.clamp(*SCORE.start(), *SCORE.end());
@@ -231,8 +234,7 @@ impl Referee<'_> {
 
     /// A class that stays keeps its level, experience and hit points. A new one starts at the first class's level.
     fn change_classes(&mut self, character: &mut Character, before: &Character) {
-        let (singles, old) =
-            (character.person.singles(Some(self.tables)), before.person.singles(Some(self.tables)));
+        let (singles, old) = (self.link(&character.person).singles(), self.link(&before.person).singles());
         let Character { person, career } = &mut *character;
         (person.classes, person.levels, career.experience, career.hit_points) = Default::default();
         for &(position, class) in &singles {

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::book::Book;
-use super::choices::{Choice, Obstacle};
-use super::scores::Way;
-use super::{Referee, odds};
 use crate::dice::{Fraction, Roller};
 use crate::format::Refusal;
-use crate::formats::cgu::data::Data;
-use crate::formats::cgu::data::rows::Row;
-use crate::formats::cgu::ids::{AgeBracket, AlignmentId, ClassId, Level, Method, RaceId, Sex};
-use crate::formats::cgu::roster::character::Character;
-use crate::formats::cgu::tables::{Scores, Tables};
+use crate::formats::cgu::eval::book::Book;
+use crate::formats::cgu::eval::choices::{Choice, Obstacle};
+use crate::formats::cgu::eval::scores::Way;
+use crate::formats::cgu::eval::{Referee, odds};
+use crate::formats::cgu::ir::character::Character;
+use crate::formats::cgu::ir::data::Data;
+use crate::formats::cgu::ir::ids::{AgeBracket, AlignmentId, ClassId, Level, Method, RaceId, Sex};
+use crate::formats::cgu::ir::rows::Row;
+use crate::formats::cgu::ir::tables::{Scores, Settings, Tables};
 
 /// What is fixed. The rest is random.
 #[derive(Clone, Debug)]
@@ -52,15 +52,17 @@ pub(crate) struct Generator {
 }
 
 impl Generator {
-    pub fn new(mut data: Data, book: Book, request: Request) -> Result<Self, Refusal> {
-        let choices = choices(&data, &book, &request)?;
+    /// `settings` may differ from the file's own.
+    pub fn new(data: &Data, settings: Settings, book: Book, request: Request) -> Result<Self, Refusal> {
+        let choices = choices(data, &book, &request)?;
+        let mut tables = Tables { settings, ..data.tables.clone() };
         for bracket in AgeBracket::all() {
             if data.sound(Row::AgeChanges(bracket)).is_none() {
-                data.tables.age_changes[bracket] = Scores::default();
+                tables.age_changes[bracket] = Scores::default();
             }
         }
-        let minimums = data.tables.settings.minimums[request.method].map(|least| least.clamp(3, 18));
-        Ok(Self { tables: data.tables, way: request.method.into(), choices, book, request, minimums })
+        let minimums = tables.settings.minimums[request.method].map(|least| least.clamp(3, 18));
+        Ok(Self { tables, way: request.method.into(), choices, book, request, minimums })
     }
 
     pub fn minimums(&self) -> [i32; 6] {
@@ -177,7 +179,9 @@ fn choices(data: &Data, book: &Book, request: &Request) -> Result<Vec<Choice>, R
             for sex in Sex::all().filter(|&own| request.sex.is_none_or(|wanted| wanted == own)) {
                 match Choice::new((race, class, sex), data, book, request) {
                     Ok(choice) => choices.push(choice),
-                    Err(obstacle) => _ = obstacles.insert(obstacle),
+                    Err(obstacle) => {
+                        obstacles.insert(obstacle);
+                    }
                 }
             }
         }

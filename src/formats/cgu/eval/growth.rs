@@ -1,12 +1,12 @@
 //! What levels and years do to a character.
 
-use super::Referee;
-use super::choices::Limits;
-use crate::formats::cgu::data::rows::SCORE;
-use crate::formats::cgu::ids::{Ability, ClassId, Level, RaceId, Sex, SingleClass, StatusId};
-use crate::formats::cgu::roster::character::{Character, DUAL_CLASS, MULTI_CLASS, Person};
-use crate::formats::cgu::roster::fields::MAX_HIT_POINTS;
-use crate::formats::cgu::tables::{MAX_EXPERIENCE, Scores};
+use crate::formats::cgu::eval::Referee;
+use crate::formats::cgu::eval::choices::Limits;
+use crate::formats::cgu::ir::character::{Character, DUAL_CLASS, MULTI_CLASS, Person};
+use crate::formats::cgu::ir::ids::{Ability, ClassId, Level, RaceId, Sex, SingleClass, StatusId};
+use crate::formats::cgu::ir::rows::SCORE;
+use crate::formats::cgu::ir::tables::{MAX_EXPERIENCE, Scores};
+use crate::formats::cgu::syntax::fields::MAX_HIT_POINTS;
 
 impl Limits {
     /// A change stops at a limit, and leaves alone a score that an editor has put beyond it.
@@ -23,9 +23,9 @@ impl Limits {
 
 impl Referee<'_> {
     pub(super) fn limits(&self, person: &Person) -> Limits {
-        let (race, sex) = (RaceId::from_number(person.race), Sex::from_number(person.sex));
-        let classes = person.singles(Some(self.tables)).into_iter().map(|(_, class)| class.into());
-        Limits::of(self.tables, race.unwrap_or(RaceId::HUMAN), sex.unwrap_or(Sex::MALE), classes)
+        let references = self.link(person);
+        let (race, sex) = (references.race().unwrap_or(RaceId::HUMAN), references.sex().unwrap_or(Sex::MALE));
+        Limits::of(self.tables, race, sex, references.singles().into_iter().map(|(_, class)| class.into()))
     }
 
     /// The one class, or the multi-class, that is made of exactly these.
@@ -39,13 +39,13 @@ impl Referee<'_> {
 
     /// Gives each class one entry for each of its levels, rolling those that are missing.
     pub(super) fn fill_hit_points(&mut self, Character { person, career }: &mut Character) {
-        let singles = person.singles(Some(self.tables));
+        let singles = self.link(person).singles();
         let shares = if &*career.class_type == MULTI_CLASS { singles.len() as i32 } else { 1 };
         let is_new = career.hit_points.iter().all(Vec::is_empty);
         for &(position, class) in &singles {
             // A second career gives nothing until it passes the first.
-            let earlier =
-                person.levels.iter().skip(position + 1).max().filter(|_| &*career.class_type == DUAL_CLASS);
+            let is_dual = &*career.class_type == DUAL_CLASS;
+            let earlier = if is_dual { person.levels.iter().skip(position + 1).max() } else { None };
             let list = &mut career.hit_points[position];
             list.truncate(person.level(position).index() + 1);
             for level in Level::all().take(person.level(position).index() + 1).skip(list.len()) {
@@ -54,11 +54,16 @@ impl Referee<'_> {
                 list.push(if is_passed { self.hit_points(class, level, constitution, shares) } else { 0 });
             }
         }
-        if let Some(whole) = self.whole_class(&singles).filter(|_| is_new && shares > 1) {
+        if is_new
+            && shares > 1
+            && let Some(whole) = self.whole_class(&singles)
+        {
             let first_levels: i32 = career.hit_points.iter().filter_map(|list| list.first()).sum();
             let shortfall =
                 (self.tables.classes[whole].least_hit_points.min(MAX_HIT_POINTS) - first_levels).max(0);
-            career.hit_points[0].iter_mut().take(1).for_each(|points| *points += shortfall);
+            if let Some(points) = career.hit_points[0].first_mut() {
+                *points += shortfall;
+            }
         }
     }
 
@@ -87,7 +92,7 @@ impl Referee<'_> {
         Character { person, career }: &mut Character,
         old_constitution: i32,
     ) {
-        let singles = person.singles(Some(self.tables));
+        let singles = self.link(person).singles();
         let shares = if &*career.class_type == MULTI_CLASS { singles.len() as i32 } else { 1 };
         for (position, class) in singles {
             let progression = &self.tables.progressions[class];
@@ -129,7 +134,9 @@ impl Referee<'_> {
             (character.person.level(position), character.person.abilities[Ability::CON]);
         if class.trains_abilities() {
             let limits = self.limits(&character.person);
-            (before.number()..level.number()).for_each(|_| self.train(&mut character.person, &limits));
+            for _ in before.number()..level.number() {
+                self.train(&mut character.person, &limits);
+            }
             self.rebase_hit_points(character, constitution);
         }
         character.person.levels[position] = level.number();
@@ -146,8 +153,8 @@ impl Referee<'_> {
         let experience = experience.clamp(1, MAX_EXPERIENCE.into()) as i32;
         character.career.experience[position] = experience;
         // The editor allows a class that the race is barred from, and a limit of 0 would hold it at level 1.
-        let limit = RaceId::from_number(character.person.race)
-            .map(|race| self.tables.races[race].level_limits[class]);
+        let limit =
+            self.link(&character.person).race().map(|race| self.tables.races[race].level_limits[class]);
         self.tables.progressions[class]
             .level_for(experience)
             .min(Level::nearest(limit.filter(|&limit| limit > 0).unwrap_or(99)))
@@ -157,7 +164,7 @@ impl Referee<'_> {
     pub(super) fn reach_age(&mut self, character: &mut Character, age: i32) {
         let (limits, person) = (self.limits(&character.person), &mut character.person);
         let constitution = person.abilities[Ability::CON];
-        if let Some(race) = RaceId::from_number(person.race).map(|race| &self.tables.races[race]) {
+        if let Some(race) = self.link(person).race().map(|race| &self.tables.races[race]) {
             let (younger, direction) = (age.min(person.age), (age - person.age).signum());
             for bracket in race
                 .brackets_reached(age.max(person.age))

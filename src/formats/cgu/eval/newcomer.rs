@@ -1,14 +1,14 @@
 //! The values that CGU rolls for a new character.
 
-use super::Referee;
-use super::book::Milestone;
-use super::choices::{Choice, level_held, starting_age};
-use crate::formats::cgu::ids::{
+use crate::formats::cgu::eval::Referee;
+use crate::formats::cgu::eval::book::Milestone;
+use crate::formats::cgu::eval::choices::{Choice, level_held, starting_age};
+use crate::formats::cgu::ir::character::{Career, Character, MULTI_CLASS, Person, SINGLE_CLASS};
+use crate::formats::cgu::ir::ids::{
     Ability, AlignmentId, ClassId, Level, RaceId, Sex, SingleClass, SkillId, StatusId,
 };
-use crate::formats::cgu::roster::character::{Career, Character, MULTI_CLASS, Person, SINGLE_CLASS};
-use crate::formats::cgu::roster::fields::MAX_COINS;
-use crate::formats::cgu::tables::Scores;
+use crate::formats::cgu::ir::tables::Scores;
+use crate::formats::cgu::syntax::fields::MAX_COINS;
 
 const GOLD_PER_PLATINUM: f64 = 5.0;
 pub(super) const MAX_AGE: i32 = 32_767;
@@ -50,7 +50,9 @@ impl Referee<'_> {
             character.person.levels[position] = held.number();
             character.career.experience[position] = tables.progressions[single].experience[held].max(1);
             if single.trains_abilities() {
-                (1..held.number()).for_each(|_| self.train(&mut character.person, &choice.limits));
+                for _ in 1..held.number() {
+                    self.train(&mut character.person, &choice.limits);
+                }
             }
         }
         self.fill_hit_points(&mut character);
@@ -101,8 +103,10 @@ impl Referee<'_> {
             (&mut person.dexterity_percent, trains),
             (&mut person.constitution_percent, trains),
         ] {
-            if !is_due || *percent == 0 {
-                *percent = if is_due { self.roll(1, 100) } else { 0 };
+            if !is_due {
+                *percent = 0;
+            } else if *percent == 0 {
+                *percent = self.roll(1, 100);
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use dashu_int::UBig;
 
-use super::scores::{DOZEN, ROLLS_PER_SCORE_IN_METHOD_3, Way};
 use crate::dice::{Dice, Fraction};
-use crate::formats::cgu::tables::Scores;
+use crate::formats::cgu::eval::scores::{DOZEN, ROLLS_PER_SCORE_IN_METHOD_3, Way};
+use crate::formats::cgu::ir::tables::Scores;
 
 /// In how many ways each score comes up.
 struct Spread {

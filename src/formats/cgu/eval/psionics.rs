@@ -1,8 +1,10 @@
-use super::Referee;
-use super::book::Stock;
-use crate::formats::cgu::ids::{Ability, RaceId};
-use crate::formats::cgu::roster::character::Person;
-use crate::formats::cgu::tables::Scores;
+//! The psionic powers of a new character.
+
+use crate::formats::cgu::eval::Referee;
+use crate::formats::cgu::eval::book::Stock;
+use crate::formats::cgu::ir::character::Person;
+use crate::formats::cgu::ir::ids::{Ability, RaceId};
+use crate::formats::cgu::ir::tables::Scores;
 
 const MAX_STRENGTH: i32 = 500;
 
@@ -43,6 +45,8 @@ impl Referee<'_> {
         self.roller.shuffle(&mut numbers);
         numbers.truncate(into.len().min(count.max(0) as usize));
         numbers.sort_unstable();
-        into.iter_mut().zip(numbers).for_each(|(place, number)| *place = number);
+        for (place, number) in into.iter_mut().zip(numbers) {
+            *place = number;
+        }
     }
 }

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use crate::dice::Roller;
-use crate::formats::cgu::ids::{Ability, Method};
-use crate::formats::cgu::tables::Scores;
+use crate::formats::cgu::ir::ids::{Ability, Method};
+use crate::formats::cgu::ir::tables::Scores;
 
 /// Method 4 offers this many sets, and method 2 rolls this many scores.
 pub(crate) const DOZEN: usize = 12;

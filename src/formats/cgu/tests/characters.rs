@@ -1,13 +1,13 @@
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::{data_of, data_text, file};
 use crate::dice::Roller;
 use crate::formats::cgu::eval::Referee;
 use crate::formats::cgu::eval::book::Book;
-use crate::formats::cgu::ids::SingleClass;
-use crate::formats::cgu::roster::Roster;
-use crate::formats::cgu::roster::character::Character;
+use crate::formats::cgu::ir::character::Character;
+use crate::formats::cgu::ir::ids::SingleClass;
+use crate::formats::cgu::ir::roster::Roster;
+use crate::formats::cgu::tests::{data_of, data_text, file};
 use crate::testing::*;
 
 const NAME: &str = "CHRCTRS.CGU";

@@ -1,15 +1,15 @@
 use proptest::prelude::*;
 
-use super::{data_of, data_text, file};
 use crate::dice::Roller;
 use crate::formats::cgu::eval::book::Book;
 use crate::formats::cgu::eval::generate::{Generator, Request};
 use crate::formats::cgu::eval::odds::chance;
 use crate::formats::cgu::eval::scores::Way;
-use crate::formats::cgu::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
-use crate::formats::cgu::roster::Roster;
-use crate::formats::cgu::roster::character::Character;
-use crate::formats::cgu::tables::Tables;
+use crate::formats::cgu::ir::character::Character;
+use crate::formats::cgu::ir::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
+use crate::formats::cgu::ir::roster::Roster;
+use crate::formats::cgu::ir::tables::Tables;
+use crate::formats::cgu::tests::{data_of, data_text, file};
 use crate::testing::{check, files, outline, seeded, with_lines};
 
 const FIGHTER_DICE: [i32; 7] = [9, 3, 5, 7, 8, 6, 4];
@@ -20,7 +20,12 @@ fn request(method: i32) -> Request {
 }
 
 fn generator(request: Request) -> Result<Generator, String> {
-    Generator::new(data_of(&data_text()), Book::default(), request).map_err(|refusal| refusal.0)
+    generator_for(&data_text(), Book::default(), request)
+}
+
+fn generator_for(text: &str, book: Book, request: Request) -> Result<Generator, String> {
+    let data = data_of(text);
+    Generator::new(&data, data.tables.settings.clone(), book, request).map_err(|refusal| refusal.0)
 }
 
 fn many(generator: &Generator, count: usize) -> Vec<Character> {
@@ -129,7 +134,7 @@ fn gold_follows_the_formula_and_the_books_can_be_replaced() {
         toml::from_str("gold.fighter = '100'\nexceptional_strength = []\npsionics.base_chance = 100")
             .unwrap();
     let request = Request { class: ClassId::from_number(1), level: Level::from_number(5), ..request(5) };
-    let fighters = many(&Generator::new(data_of(&data_text()), book, request).unwrap(), 200);
+    let fighters = many(&generator_for(&data_text(), book, request).unwrap(), 200);
     assert!(
         fighters.iter().all(|fighter| fighter.career.coins[1] == 900 && fighter.person.strength_percent == 0)
     );
@@ -180,8 +185,7 @@ fn choices_that_a_mistake_spoils_are_left_out() {
         (373, "0,1,9,2"),
     ];
     let text = mistakes.iter().fold(file("DATA.CGU"), |text, (line, slip)| with_lines(&text, *line, slip));
-    let generator =
-        Generator::new(data_of(&String::from_utf8(text).unwrap()), Book::default(), request(1)).unwrap();
+    let generator = generator_for(&String::from_utf8(text).unwrap(), Book::default(), request(1)).unwrap();
     for Character { person, .. } in many(&generator, 3000) {
         assert!(person.classes != [11, 10, 0] && !person.classes.contains(&1));
         assert!((person.classes[0], person.levels[0]) != (2, 25) && (person.race != 3 || person.age >= 100));
@@ -215,7 +219,7 @@ proptest! {
             Err(_) => item.to_owned(),
         };
         let text: Vec<String> = data_text().lines().map(|line| line.split(',').map(&mut change).collect::<Vec<_>>().join(",")).collect();
-        let generator = Generator::new(data_of(&text.join("\r\n")), Book::default(), request(method)).into_iter().next();
+        let generator = generator_for(&text.join("\r\n"), Book::default(), request(method)).into_iter().next();
         let (mut roller, mut roster) = (Roller::new(1), Roster::empty(None));
         for mut generated in (0..20).map_while(|_| generator.as_ref()?.generate(&mut roller).ok()) {
             roster.add(&mut generated.character).unwrap();

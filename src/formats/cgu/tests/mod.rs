@@ -2,9 +2,10 @@ mod characters;
 mod generation;
 mod tables;
 
-use super::checks;
-use super::data::{Data, Division};
 use crate::diagnostic::{Findings, Reporter};
+use crate::formats::cgu::ir::data::Data;
+use crate::formats::cgu::rules;
+use crate::formats::cgu::syntax::division::Division;
 use crate::source::Source;
 use crate::testing::example;
 
@@ -20,6 +21,6 @@ fn data_of(text: &str) -> Data {
     let source = Source::detached("DATA.CGU", text.to_owned()).into();
     let reporter = &mut Reporter { source: &source, findings: &mut Findings::default() };
     let mut data = Data::read(&Division::of(text), reporter);
-    checks::check(&mut data, reporter);
+    rules::check(&mut data, reporter);
     data
 }

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::{data_text, file};
 use crate::Diagnostic;
+use crate::formats::cgu::tests::{data_text, file};
 use crate::testing::*;
 
 const FORM: std::ops::Range<usize> = 535..581;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::dice::{Fraction, Roller};
 use crate::format::Refusal;
 use crate::formats::pokegame::ir::{Map, Monster};
-use crate::formats::pokegame::keywords::Table;
+use crate::formats::pokegame::syntax::keywords::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Method {
@@ -30,7 +30,10 @@ pub(crate) enum Method {
 /// The grass table for `morning`, `day`, `night` or a time such as `17:30`.
 pub(crate) fn time_of_day(text: &str) -> Result<Table, &'static str> {
     let (hour, minute) = text.split_once(':').unwrap_or((text, "0"));
-    let hour = hour.parse::<u8>().ok().filter(|_| minute.parse::<u8>().is_ok_and(|minute| minute < 60));
+    let hour = match (hour.parse::<u8>(), minute.parse::<u8>()) {
+        (Ok(hour), Ok(0..60)) => Some(hour),
+        _ => None,
+    };
     match (text.to_ascii_lowercase().as_str(), hour) {
         ("morning" | "morn", _) | (_, Some(6..12)) => Ok(Table::Morn),
         ("day", _) | (_, Some(12..18)) => Ok(Table::Day),
@@ -94,13 +97,12 @@ impl Wilds {
                 .iter()
                 .find(|own| own.table == table && own.slots.len() == table.percents().len());
             let own = own.ok_or_else(|| Refusal(format!("the map has no whole `{}` table", table.word())))?;
-            let weighed = own.slots.iter().zip(table.percents()).zip(1..);
-            slots
-                .extend(weighed.map(|((&monster, percent), slot)| {
-                    (Encounter { monster, table, slot }, percent * share)
-                }));
+            for ((&monster, percent), slot) in own.slots.iter().zip(table.percents()).zip(1..) {
+                slots.push((Encounter { monster, table, slot }, percent * share));
+            }
         }
-        let density = map.density.copied().filter(|_| matches!(method, Method::Grass | Method::Surf));
+        let takes_steps = matches!(method, Method::Grass | Method::Surf);
+        let density = if takes_steps { map.density.copied() } else { None };
         Ok(Self { slots, density: density.map(i32::unsigned_abs) })
     }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::diagnostic::{Quoted, counted, suggest};
 use crate::format::Refusal;
 use crate::formats::pokegame::ir::*;
-use crate::formats::pokegame::load::{Area, Game};
+use crate::formats::pokegame::link::{Area, Game, Member};
 
 const LINE_CHARACTERS: usize = 40;
 const PAGE_LINES: usize = 4;
@@ -62,6 +62,8 @@ pub(crate) struct Turn {
 pub(crate) struct Play<'a> {
     game: &'a Game,
     area: &'a Area,
+    /// The file of the event that is running. A script goes on after a teleport has changed `area`.
+    events: Option<&'a Member>,
     /// A placeholder in texts, and the player's name that replaces it.
     pub naming: Option<(String, String)>,
     /// Only those that are not 0.
@@ -71,7 +73,7 @@ pub(crate) struct Play<'a> {
 
 impl<'a> Play<'a> {
     pub fn new(game: &'a Game, area: &'a Area) -> Self {
-        Self { game, area, naming: None, flags: BTreeMap::new(), items: BTreeMap::new() }
+        Self { game, area, events: None, naming: None, flags: BTreeMap::new(), items: BTreeMap::new() }
     }
 
     pub fn map_name(&self) -> String {
@@ -104,7 +106,9 @@ impl<'a> Play<'a> {
     pub fn set(&mut self, set: Set) -> FlagChange {
         let from = self.flags.remove(&set.slot).unwrap_or(0);
         let to = set.apply(from);
-        self.flags.extend((to != 0).then_some((set.slot, to)));
+        if to != 0 {
+            self.flags.insert(set.slot, to);
+        }
         FlagChange { slot: set.slot, from, to }
     }
 
@@ -144,6 +148,7 @@ impl<'a> Play<'a> {
                 counted(area.events().len(), "event")
             ))
         })?;
+        self.events = area.event_file.as_ref();
         let sighting = self.sight(event, position);
         let effects = if sighting.visible { self.act(&event.action)? } else { Vec::new() };
         Ok(Turn { event: sighting, effects })
@@ -192,24 +197,27 @@ impl<'a> Play<'a> {
     }
 
     fn teleport(&mut self, to: &Destination) -> Result<Effect, Refusal> {
-        let area = self.game.area_of(to).and_then(|index| self.game.areas.get(index));
+        let area = self.events.and_then(|file| self.game.destination(file, to));
         self.area = area.ok_or_else(|| Refusal(format!("cannot teleport to {}", Quoted(to.map.text()))))?;
         let (x, y) = to.x.copied().zip(to.y.copied()).unwrap_or_default();
         Ok(Effect::Teleport(Location { map: self.map_name(), x, y }))
     }
 
     fn say(&self, speech: &Speech) -> Option<Effect> {
+        if speech.is_empty() {
+            return None;
+        }
         let mut lines = Vec::new();
         for line in speech {
-            let named = self
-                .naming
-                .as_ref()
-                .map_or_else(|| line.to_string(), |(mark, name)| line.replace(mark, name));
-            let characters: Vec<char> = named.chars().collect();
+            let characters: Vec<char> = match &self.naming {
+                Some((placeholder, name)) => line.replace(placeholder, name).chars().collect(),
+                None => line.chars().collect(),
+            };
+            if characters.is_empty() {
+                lines.push(String::new());
+            }
             lines.extend(characters.chunks(LINE_CHARACTERS).map(String::from_iter));
-            lines.extend(characters.is_empty().then(String::new));
         }
-        (!lines.is_empty())
-            .then(|| Effect::Text { pages: lines.chunks(PAGE_LINES).map(<[String]>::to_vec).collect() })
+        Some(Effect::Text { pages: lines.chunks(PAGE_LINES).map(<[String]>::to_vec).collect() })
     }
 }

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use image::{ImageFormat, RgbaImage};
 
-use super::bitmap;
-use super::ir::MapArray;
-use super::load::{Area, Game, World};
 use crate::diagnostic::Quoted;
 use crate::format::{Export, Refusal, Tool};
+use crate::formats::pokegame::ir::MapArray;
+use crate::formats::pokegame::link::{Area, Game};
+use crate::formats::pokegame::load::{World, bitmap};
 use crate::source::{Workspace, paths};
 
 /// A map of 256 by 256 tiles of 32 pixels.
@@ -37,13 +37,16 @@ impl<'a> Scene<'a> {
         let array = area.array()?;
         let (width, height) = array.size()?;
         let tile_size = (array.tile_width.copied()? as u32, array.tile_height.copied()? as u32);
-        let whole = bitmap::pixels(workspace, game.target(&array.image)?)?;
+        let whole =
+            bitmap::pixels(workspace, &game.bitmap(area.array_file.as_ref()?, &array.image)?.source.path)?;
         let strip_width = tile_size.0.checked_mul(array.tiles.len() as u32).filter(|&width| width > 0)?;
         if strip_width > whole.width() || tile_size.1 > whole.height() {
             return None;
         }
         let mut strip = image::imageops::crop_imm(&whole, 0, 0, strip_width, tile_size.1).to_image();
-        strip.pixels_mut().for_each(|pixel| pixel.0[3] = u8::MAX);
+        for pixel in strip.pixels_mut() {
+            pixel.0[3] = u8::MAX;
+        }
         Some(Self { game, area, array, workspace, size: (width as u32, height as u32), tile_size, strip })
     }
 
@@ -86,13 +89,11 @@ fn png(image: &RgbaImage) -> Result<Vec<u8>, Refusal> {
     Ok(bytes.into_inner())
 }
 
-pub(super) fn export(world: World, tool: Tool, workspace: &Workspace) -> Result<Export, Refusal> {
-    let World { games, reported, findings } = world;
-    let areas = games.iter().flat_map(|game| game.areas.iter().map(move |area| (game, area)));
-    let wanted: Vec<_> = areas.filter(|(_, area)| reported.contains_key(&area.file.source.path)).collect();
+pub(super) fn export(world: &World, tool: Tool, workspace: &Workspace) -> Result<Export, Refusal> {
+    let wanted: Vec<_> = world.reported_areas().collect();
     let root = paths::common_folder(wanted.iter().map(|(game, _)| game.folder.as_path()));
     let mut names = Names { root, given: BTreeMap::new(), taken: foldhash::HashSet::default() };
-    let mut out = Export { findings, ..Export::default() };
+    let mut out = Export { omissions: world.context_warnings(), ..Export::default() };
     for (game, area) in wanted {
         let name = Quoted(&area.file.source.name);
         let Some(scene) = Scene::new(game, area, workspace) else {

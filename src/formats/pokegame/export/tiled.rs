@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Names, Scene, picture, png};
 use crate::format::Refusal;
+use crate::formats::pokegame::export::{Names, Scene, picture, png};
 use crate::formats::pokegame::ir::{Event, Tile};
 use crate::source::paths;
 
@@ -31,18 +31,20 @@ pub(super) fn add(
     let mut objects = Vec::new();
     for (event, id) in scene.area.events().iter().zip(1..) {
         let mut links = Vec::new();
-        if let Some(path) = scene.area.event_list().and_then(|list| scene.game.target(list.image_of(event)?))
-        {
-            let name = names.of(path, "png");
-            if let Some(sheet) =
-                (!files.contains_key(&name)).then(|| picture::sprite_sheet(scene, path)).flatten()
+        if let Some(bitmap) = scene.game.sprite(scene.area, event) {
+            let name = names.of(&bitmap.source.path, "png");
+            if !files.contains_key(&name)
+                && let Some(sheet) = picture::sprite_sheet(scene, &bitmap.source.path)
             {
                 files.insert(name.clone(), png(&sheet)?);
             }
             links.push(("image_file", link(&name)));
         }
-        let target = event.teleports().find_map(|to| scene.game.target(&to.map));
-        links.extend(target.map(|path| ("teleport_file", link(&names.of(path, "tmj")))));
+        if let Some(file) = &scene.area.event_file
+            && let Some(target) = event.teleports().find_map(|to| scene.game.destination(file, to))
+        {
+            links.push(("teleport_file", link(&names.of(&target.file.source.path, "tmj"))));
+        }
         objects.push(object(scene, event, id, &links));
     }
     files.insert(own.clone(), format!("{:#}\n", map(scene, &link(&strip), objects)).into_bytes());
@@ -56,17 +58,17 @@ fn map(scene: &Scene, strip: &str, objects: Vec<Value>) -> Value {
         |(id, tile): (usize, Option<&Tile>)| Some(json!({"id": id, "properties": properties(&json!(tile?))}));
     let tiles: Vec<Value> =
         scene.array.tiles.iter().map(|tile| tile.value()).enumerate().filter_map(tile).collect();
-    let about = scene.area.map().into_iter().flat_map(|map| {
-        let tables = map.encounters.iter().map(|wild| {
+    let mut about = serde_json::Map::new();
+    if let Some(map) = scene.area.map() {
+        about.insert("title".to_owned(), json!(map.title));
+        about.insert("density".to_owned(), json!(map.density));
+        for wild in &map.encounters {
             let pairs: Vec<String> =
                 wild.slots.iter().map(|slot| format!("{},{}", slot.species, slot.level)).collect();
-            (format!("wild_{}", wild.table.word().to_ascii_lowercase()), json!(pairs.join(" ")))
-        });
-        [("title".to_owned(), json!(map.title)), ("density".to_owned(), json!(map.density))]
-            .into_iter()
-            .chain(tables)
-    });
-    let about = Value::from_iter(about);
+            about.insert(format!("wild_{}", wild.table.word().to_ascii_lowercase()), json!(pairs.join(" ")));
+        }
+    }
+    let about = Value::Object(about);
     json!({
         "type": "map", "version": FORMAT_VERSION, "orientation": "orthogonal", "renderorder": "right-down",
         "infinite": false, "width": width, "height": height, "tilewidth": tile_width, "tileheight": tile_height,
@@ -116,9 +118,17 @@ fn properties(value: &Value) -> Vec<Value> {
                 ("string", lines.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n").into())
             }
             Value::Array(items) => {
-                return items.iter().zip(1..).for_each(|(item, number)| inner(&number, item));
+                for (item, number) in items.iter().zip(1..) {
+                    inner(&number, item);
+                }
+                return;
             }
-            Value::Object(members) => return members.iter().for_each(|(key, member)| inner(key, member)),
+            Value::Object(members) => {
+                for (key, member) in members {
+                    inner(key, member);
+                }
+                return;
+            }
         };
         all.push(json!({"name": name, "type": kind, "value": value}));
     }

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Destination, Direction, Field, GameItem, Moving, Set, Sprite, Team, Trigger};
+use crate::formats::pokegame::ir::{
+    Check, Destination, Direction, Field, GameItem, Moving, Set, Sprite, Team, Trigger,
+};
 use crate::ir::Text;
 use crate::source::Span;
 
@@ -12,12 +14,6 @@ pub(crate) struct EventFile {
     /// Bitmaps, numbered from 1.
     pub images: Vec<Field<Text>>,
     pub events: Vec<Event>,
-}
-
-impl EventFile {
-    pub fn image_of(&self, event: &Event) -> Option<&Field<Text>> {
-        self.images.get(usize::try_from(event.image.copied()?).ok()?.checked_sub(1)?)
-    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +30,9 @@ pub(crate) struct Event {
     pub sprite: Field<Sprite>,
     pub facing: Field<Direction>,
     pub image: Field<i32>,
+    /// Where `image` stands in its file's list, from 0.
+    #[serde(skip)]
+    pub image_index: Option<usize>,
     pub trigger: Field<Trigger>,
     pub moving: Field<Moving>,
     pub move_chance: Field<i32>,
@@ -114,6 +113,20 @@ impl Event {
             .iter()
             .filter_map(|step| if let Step::Teleport(to) = step { Some(to) } else { None });
         own.into_iter().chain(scripted)
+    }
+
+    /// The items that it gives.
+    pub fn items(&self) -> Vec<&Field<GameItem>> {
+        let mut items = Vec::new();
+        if let Action::Item { item, .. } | Action::Gift { item, .. } = &self.action {
+            items.push(item);
+        }
+        for step in self.steps() {
+            if let Step::GiveItem { item } = step {
+                items.push(item);
+            }
+        }
+        items
     }
 
     /// In the order that they are made.

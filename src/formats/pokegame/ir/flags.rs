@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Numeric;
+use crate::formats::pokegame::ir::Numeric;
 
 const COUNTERS: i32 = 255;
 const LAST_BIT: i32 = 31;
@@ -92,7 +92,7 @@ impl Set {
 fn read<Way: Copy>(numbers: &[i32], ways: &[Way]) -> Result<(Slot, Way, i32), (usize, String)> {
     let [first, second, value] = numbers.try_into().unwrap_or_default();
     let last = COUNTERS + ways.len() as i32 - 1;
-    let way = ways.get(first.saturating_sub(COUNTERS).max(0) as usize).filter(|_| first >= 0);
+    let way = if first < 0 { None } else { ways.get((first - COUNTERS).max(0) as usize) };
     let &way =
         way.ok_or_else(|| (0, format!("a group from 0 to 254, or {COUNTERS} to {last} for a counter")))?;
     let slot = match (first, second) {

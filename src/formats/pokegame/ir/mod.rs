@@ -4,16 +4,65 @@ mod events;
 mod flags;
 mod values;
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::formats::pokegame::syntax::keywords::{Kind, Table};
+use crate::ir::{Derived, Parsed, Text};
+use crate::source::{Source, Span};
 
 pub(crate) use events::*;
 pub(crate) use flags::*;
 pub(crate) use values::*;
 
-use super::keywords::Table;
-use crate::ir::{Derived, Parsed, Text};
-use crate::source::Span;
+#[derive(Debug)]
+pub(crate) struct File {
+    pub source: Arc<Source>,
+    pub kind: Kind,
+    pub contents: Contents,
+    /// It has no error, so conclusions about the whole project may rest on it.
+    pub is_sound: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Contents {
+    GameIndex(Vec<IndexEntry>),
+    Project(Project),
+    Map(Map),
+    MapArray(MapArray),
+    Events(EventFile),
+}
+
+impl File {
+    /// Empty unless it is an event file.
+    pub fn events(&self) -> &[Event] {
+        if let Contents::Events(list) = &self.contents { &list.events } else { &[] }
+    }
+
+    /// The entity at this position: one of a file's games or events, or else the whole file.
+    pub fn definition(&self, position: usize) -> Option<Definition<'_>> {
+        match &self.contents {
+            Contents::GameIndex(entries) => entries.get(position).map(Definition::Game),
+            Contents::Events(list) => list.events.get(position).map(Definition::Event),
+            _ if position > 0 => None,
+            Contents::Project(project) => Some(Definition::Project(project)),
+            Contents::Map(map) => Some(Definition::Map(map)),
+            Contents::MapArray(array) => Some(Definition::MapArray(array)),
+        }
+    }
+}
+
+/// What one entity holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Definition<'a> {
+    Game(&'a IndexEntry),
+    Project(&'a Project),
+    Map(&'a Map),
+    MapArray(&'a MapArray),
+    Event(&'a Event),
+}
 
 /// A value with its place. It is `null` if its line is missing.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -103,6 +152,8 @@ pub(crate) struct Map {
 pub(crate) struct WildTable {
     pub table: Table,
     pub slots: Vec<Monster>,
+    #[serde(skip)]
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -1,5 +1,7 @@
 //! Values that are written as numbers.
 
+use std::ops::RangeInclusive;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -90,6 +92,9 @@ pub(crate) struct Monster {
 }
 
 impl Monster {
+    /// Those of the games that the engine imitates.
+    pub const SPECIES: RangeInclusive<i32> = 1..=251;
+
     pub fn pairs(numbers: &[i32]) -> Vec<Self> {
         numbers.as_chunks().0.iter().map(|&[species, level]| Self { species, level }).collect()
     }

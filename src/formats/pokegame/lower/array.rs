@@ -1,16 +1,43 @@
 //! A map array: its tiles and its rows.
 
-use super::cursor::Cursor;
-use super::cursor::Need::Required;
-use super::reader::Reader;
-use crate::diagnostic::counted;
+use crate::diagnostic::{Rule, Severity, counted};
 use crate::formats::pokegame::ir::{MapArray, Numeric, Obstacle, Terrain, Tile, Walls};
-use crate::formats::pokegame::keywords::{Block, Key};
-use crate::formats::pokegame::rules::*;
+use crate::formats::pokegame::lower::cursor::Cursor;
+use crate::formats::pokegame::lower::cursor::Need::Required;
+use crate::formats::pokegame::lower::reader::{COUNT_MISMATCH, Reader, UNDOCUMENTED_VALUE};
+use crate::formats::pokegame::syntax::keywords::{Block, Key};
 use crate::formats::pokegame::syntax::lines::{Line, Numbers};
 use crate::ir::Parsed;
 use crate::source::Span;
 use crate::syntax::Spanned;
+
+pub(crate) static MISSING_FINAL_COMMA: Rule = Rule {
+    name: "missing-final-comma",
+    severity: Severity::Error,
+    summary: "A tile line or a row does not end with a comma.",
+    why: "The documentation demands one on every line, the last too.",
+    bad: &[("corpus/pokegame/reed/hut.arr, from line 23", "5,5,6,5,5")],
+    good: &[("corpus/pokegame/reed/hut.arr, from line 23", "5,5,6,5,5,")],
+};
+
+pub(crate) static UNKNOWN_TILE: Rule = Rule {
+    name: "unknown-tile",
+    severity: Severity::Error,
+    summary: "A row uses a tile that does not exist.",
+    why: "Tiles count from 0. Each wrong number is reported where it is first used.",
+    bad: &[("corpus/pokegame/reed/hut.arr, from line 21", "5,7,8,7,5,")],
+    good: &[("corpus/pokegame/reed/hut.arr, from line 21", "5,7,7,7,5,")],
+};
+
+pub(crate) static REWRAPPED_ROWS: Rule = Rule {
+    name: "rewrapped-rows",
+    severity: Severity::Note,
+    summary: "A map's rows are not one on each line.",
+    why: "The total is right, so the map can be read. Check that `MAPARRAYY` and `MAPARRAYX` are not \
+          swapped.",
+    bad: &[("corpus/pokegame/reed/hut.arr, from line 20", "5,5,5,5,5,5,7,7,7,5,\n")],
+    good: &[("corpus/pokegame/reed/hut.arr, from line 20", "5,5,5,5,5,")],
+};
 
 pub(super) fn array<'a>(block: &mut Cursor<'a>, reader: &mut Reader<'a>) -> MapArray {
     let mut array = MapArray {

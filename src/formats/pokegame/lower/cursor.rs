@@ -1,6 +1,6 @@
 //! Takes a block's lines in the order that the game reads them.
 
-use crate::formats::pokegame::keywords::{Block, Key};
+use crate::formats::pokegame::syntax::keywords::{Block, Key};
 use crate::formats::pokegame::syntax::lines::{Line, Shape};
 use crate::formats::pokegame::syntax::{Item, Node};
 use crate::source::Span;
@@ -86,7 +86,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn lacks<T>(&mut self, line: String, need: Need) -> Option<T> {
-        self.missing.extend((need != Need::Optional).then_some((line, need)));
+        if need != Need::Optional {
+            self.missing.push((line, need));
+        }
         None
     }
 }

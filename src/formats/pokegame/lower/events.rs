@@ -2,15 +2,15 @@
 
 use foldhash::HashMap;
 
-use super::cursor::Need::{Expected, Optional, Required};
-use super::cursor::{Cursor, has_key, is_block};
-use super::index::destination;
-use super::map::check_monster;
-use super::reader::Reader;
-use crate::diagnostic::{Quoted, Severity, counted};
+use crate::diagnostic::{Quoted, Rule, Severity, counted};
 use crate::formats::pokegame::ir::*;
-use crate::formats::pokegame::keywords::{Block, Key, TextName};
-use crate::formats::pokegame::rules::*;
+use crate::formats::pokegame::lower::cursor::Need::{Expected, Optional, Required};
+use crate::formats::pokegame::lower::cursor::{Cursor, has_key, is_block};
+use crate::formats::pokegame::lower::index::destination;
+use crate::formats::pokegame::lower::leftovers::MISSING_KEY;
+use crate::formats::pokegame::lower::map::check_monster;
+use crate::formats::pokegame::lower::reader::{PLANNED_FEATURE, Reader};
+use crate::formats::pokegame::syntax::keywords::{Block, Key, TextName};
 use crate::formats::pokegame::syntax::lines::{Line, NumberList, Shape};
 use crate::formats::pokegame::syntax::{Item, Node};
 use crate::ir::Text;
@@ -19,13 +19,75 @@ use crate::syntax::Spanned;
 
 const TELEPORT_KEYS: [Key; 3] = [Key::TelepMap, Key::TelepX, Key::TelepY];
 
+pub(crate) static OPENER_IN_TEXT: Rule = Rule {
+    name: "opener-in-text",
+    severity: Severity::Note,
+    summary: "A text holds a `START TEXT` line.",
+    why: "Text may hold any line, but this one usually means that `END TEXT` was forgotten above it.",
+    bad: &[("corpus/pokegame/reed/hut.evt, from line 51", "START TEXT STANDARD")],
+    good: &[("corpus/pokegame/reed/hut.evt, from line 51", "START HERE")],
+};
+
+pub(crate) static REPEATED_EVENT_NUMBER: Rule = Rule {
+    name: "repeated-event-number",
+    severity: Severity::Note,
+    summary: "Two events in a file have one number.",
+    why: "The number is undocumented, so it may not matter.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 24", "EVENT=1")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 24", "EVENT=20")],
+};
+
+pub(crate) static IRREGULAR_TEAM: Rule = Rule {
+    name: "irregular-team",
+    severity: Severity::Warning,
+    summary: "A trainer's team is empty, or has a gap or half a pair.",
+    why: "Zeros are only for filling out the end of the line.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 53", "TRAINERMON=129,5,0,0,60,6,0,0,0,0,0,0")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 53", "TRAINERMON=129,5,60,6,0,0,0,0,0,0,0,0")],
+};
+
+pub(crate) static INEFFECTIVE_FLAG: Rule = Rule {
+    name: "ineffective-flag",
+    severity: Severity::Warning,
+    summary: "A trainer's or a gift's flag is not made true by setting it.",
+    why: "One triplet is both checked and set. With 256 or 257 the set does not satisfy the check, so the \
+          battle or the gift repeats.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 48", "TRNRFLAG=256,9,1")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 48", "TRNRFLAG=255,9,1")],
+};
+
+pub(crate) static UNKNOWN_IMAGE: Rule = Rule {
+    name: "unknown-image",
+    severity: Severity::Error,
+    summary: "An event uses an image that its file does not list.",
+    why: "Images count from 1.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 66", "IMAGEID=3")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 66", "IMAGEID=1")],
+};
+
+pub(crate) static STEP_AFTER_TELEPORT: Rule = Rule {
+    name: "step-after-teleport",
+    severity: Severity::Note,
+    summary: "A script goes on after a teleport.",
+    why: "The map's events are replaced at that point, so the rest may never run.",
+    bad: &[(
+        "corpus/pokegame/reed/hut.evt, from line 55",
+        "START TELEPORT\nTELEPMAP=marsh.map\nTELEPX=3\nTELEPY=3\nREST",
+    )],
+    good: &[(
+        "corpus/pokegame/reed/hut.evt, from line 55",
+        "REST\nSTART TELEPORT\nTELEPMAP=marsh.map\nTELEPX=3\nTELEPY=3",
+    )],
+};
+
 pub(super) fn event_file<'a>(block: &mut Cursor<'a>, reader: &mut Reader<'a>) -> EventFile {
     let declared = reader.number_in(block, Key::Images, Required, 0..=50);
     let lines: Vec<&Line> =
         block.take_all(|item| has_key(item, Key::EventImage)).into_iter().filter_map(Item::line).collect();
     let images = lines.iter().map(|line| reader.text_of(line, Required)).collect();
     let count = reader.value(block, Key::EventCount, Required);
-    let events: Vec<Event> = block.blocks(Block::Event).into_iter().map(|node| event(node, reader)).collect();
+    let mut events: Vec<Event> =
+        block.blocks(Block::Event).into_iter().map(|node| event(node, reader)).collect();
     let is_countable =
         block.is_sound && block.left().all(|item| !item.span().of(reader.text).contains("IMAGE"));
     let spans: Vec<Span> = lines.iter().map(|line| line.span).collect();
@@ -40,7 +102,9 @@ pub(super) fn event_file<'a>(block: &mut Cursor<'a>, reader: &mut Reader<'a>) ->
         let is_listed =
             |wanted: &i32| lines.iter().filter_map(number).any(|found| found.node == i64::from(*wanted));
         let missing = (1..=declared.copied().unwrap_or(0)).find(|wanted| !is_listed(wanted));
-        missing.and_then(|wanted| block.lacks::<()>(format!("EVENTIMAGE{wanted}="), Required));
+        if let Some(wanted) = missing {
+            block.lacks::<()>(format!("EVENTIMAGE{wanted}="), Required);
+        }
     } else if reader.count(Key::Images, &declared, &spans, "image") {
         reader.sequence("image", 1, lines.iter().map(number));
     }
@@ -52,21 +116,31 @@ pub(super) fn event_file<'a>(block: &mut Cursor<'a>, reader: &mut Reader<'a>) ->
             "event",
         );
     }
-    check_numbers(&events, declared.copied().unwrap_or(0).max(lines.len() as i32), reader);
+    number_images(&mut events, lines.len(), declared.copied().unwrap_or(0), reader);
+    check_numbers(&events, reader);
     EventFile { images, events }
 }
 
-fn check_numbers(events: &[Event], images: i32, reader: &mut Reader) {
-    let mut seen = HashMap::default();
+/// Finds each event's image in the file's list. One that is declared and not listed has been reported.
+fn number_images(events: &mut [Event], listed: usize, declared: i32, reader: &mut Reader) {
+    let images = declared.max(listed as i32);
     for event in events {
-        if let Some(image) = event.image.copied().filter(|image| !(1..=images).contains(image)) {
+        let Some(image) = event.image.copied() else { continue };
+        if !(1..=images).contains(&image) {
             let message =
                 format!("there is no image {image}: the file has {}", counted(images as usize, "image"));
             reader.reporter.add(&UNKNOWN_IMAGE, event.image.span, message);
+        } else if image as usize <= listed {
+            event.image_index = Some(image as usize - 1);
         }
-        if let Some((number, first)) =
-            event.number.copied().and_then(|n| Some((n, seen.insert(n, event.span)?)))
-        {
+    }
+}
+
+fn check_numbers(events: &[Event], reader: &mut Reader) {
+    let mut seen = HashMap::default();
+    for event in events {
+        let Some(number) = event.number.copied() else { continue };
+        if let Some(first) = seen.insert(number, event.span) {
             let first = reader.reporter.place(first);
             reader
                 .reporter
@@ -263,7 +337,8 @@ fn script<'a>(block: &mut Cursor<'a>, reader: &mut Reader<'a>) -> Vec<Step> {
     let (mut items, mut steps) = (block.take_all(is_step).into_iter().peekable(), Vec::new());
     let mut has_left = false;
     while let Some(item) = items.next() {
-        if matches!(steps.last(), Some(Step::Teleport(_))) && !std::mem::replace(&mut has_left, true) {
+        if matches!(steps.last(), Some(Step::Teleport(_))) && !has_left {
+            has_left = true;
             reader.reporter.add(&STEP_AFTER_TELEPORT, item.span(), "steps after a teleport may never run");
         }
         let mut own = Cursor::new(item.span(), true, [item]);

@@ -1,12 +1,12 @@
 //! The game index and the project index.
 
-use super::cursor::Cursor;
-use super::cursor::Need::{Expected, Required};
-use super::map::check_species;
-use super::reader::Reader;
 use crate::formats::pokegame::ir::{Destination, IndexEntry, Project};
-use crate::formats::pokegame::keywords::{Block, Key};
+use crate::formats::pokegame::lower::cursor::Cursor;
+use crate::formats::pokegame::lower::cursor::Need::{Expected, Required};
+use crate::formats::pokegame::lower::map::check_species;
+use crate::formats::pokegame::lower::reader::Reader;
 use crate::formats::pokegame::syntax::Node;
+use crate::formats::pokegame::syntax::keywords::{Block, Key};
 use crate::ir::Derived;
 use crate::syntax::Spanned;
 

@@ -2,14 +2,52 @@
 
 use strum::VariantArray;
 
-use super::cursor::{Cursor, Need, has_key, is_block};
-use super::reader::Reader;
-use crate::diagnostic::{Quoted, Severity, suggest};
-use crate::formats::pokegame::keywords::{Block, Key};
-use crate::formats::pokegame::rules::*;
+use crate::diagnostic::{Quoted, Rule, Severity, suggest};
+use crate::formats::pokegame::lower::cursor::{Cursor, Need, has_key, is_block};
+use crate::formats::pokegame::lower::reader::Reader;
 use crate::formats::pokegame::syntax::Item;
+use crate::formats::pokegame::syntax::keywords::{Block, Key};
 use crate::formats::pokegame::syntax::lines::Line;
+use crate::formats::pokegame::syntax::nesting::REPEATED_KEY;
 use crate::source::Span;
+
+pub(crate) static UNKNOWN_LINE: Rule = Rule {
+    name: "unknown-line",
+    severity: Severity::Warning,
+    summary: "A line is neither a key, a block nor numbers.",
+    why: "The format has no comments. It is an error where the line stands for a key that is required.",
+    bad: &[("corpus/pokegame/reed/hut.map, from line 9", "END MAP\n; the hut")],
+    good: &[("corpus/pokegame/reed/hut.map, from line 9", "END MAP\n")],
+};
+
+pub(crate) static MISSING_KEY: Rule = Rule {
+    name: "missing-key",
+    severity: Severity::Error,
+    summary: "A line or a block is missing, or has no value.",
+    why: "The engine reads its lines in sequence. It is a warning for those that the documentation leaves \
+          in doubt: `URL`, `DESCRIPTION`, `CREATOR`, `ENGINE`, `STARTPKMN`, `MOVING`, `MOVECHANCE`, an \
+          event's `FLAG`, and wild tables unless the density is 0.",
+    bad: &[("corpus/pokegame/reed/project.txt, from line 5", "")],
+    good: &[("corpus/pokegame/reed/project.txt, from line 5", "STARTY=4")],
+};
+
+pub(crate) static MISPLACED_KEY: Rule = Rule {
+    name: "misplaced-key",
+    severity: Severity::Error,
+    summary: "A line belongs in another block, or to another type of event or sprite.",
+    why: "The engine expects something else there.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 11", "SPRITETYPE=1")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 11", "SPRITETYPE=2")],
+};
+
+pub(crate) static KEYS_OUT_OF_ORDER: Rule = Rule {
+    name: "keys-out-of-order",
+    severity: Severity::Warning,
+    summary: "Lines are not in the documented order.",
+    why: "The engine probably reads them in sequence. Only the steps of a script may come in any order.",
+    bad: &[("corpus/pokegame/reed/marsh.arr, from line 4", "BLOCKWIDTH=31\nBLOCKHEIGHT=31")],
+    good: &[("corpus/pokegame/reed/marsh.arr, from line 4", "BLOCKHEIGHT=31\nBLOCKWIDTH=31")],
+};
 
 impl Reader<'_> {
     pub fn finish(&mut self, mut cursor: Cursor) {
@@ -100,8 +138,12 @@ impl Reader<'_> {
             None if is_known => {
                 let found = self.reporter.add(rule, span, format!("{} does not belong here", Quoted(&label)));
                 match item.line().and_then(Line::key) {
-                    Some(Key::Facing) => _ = found.with_note("only sprite type 2 has a direction"),
-                    Some(Key::ImageId) => _ = found.with_note("sprite type 0 has no image"),
+                    Some(Key::Facing) => {
+                        found.with_note("only sprite type 2 has a direction");
+                    }
+                    Some(Key::ImageId) => {
+                        found.with_note("sprite type 0 has no image");
+                    }
                     _ => {}
                 }
             }

@@ -2,14 +2,23 @@
 
 use strum::VariantArray;
 
-use super::cursor::Need::{self, Expected, Optional, Required};
-use super::cursor::{Cursor, has_key};
-use super::reader::Reader;
-use crate::diagnostic::counted;
+use crate::diagnostic::{Rule, Severity, counted};
 use crate::formats::pokegame::ir::{Field, Map, Monster, WildTable};
-use crate::formats::pokegame::keywords::{Block, Key, Table};
-use crate::formats::pokegame::rules::{COUNT_MISMATCH, UNLIKELY_MONSTER};
+use crate::formats::pokegame::lower::cursor::Need::{Expected, Optional, Required};
+use crate::formats::pokegame::lower::cursor::{Cursor, Need, has_key};
+use crate::formats::pokegame::lower::reader::{COUNT_MISMATCH, Reader};
+use crate::formats::pokegame::syntax::keywords::{Block, Key, Table};
 use crate::syntax::Spanned;
+
+pub(crate) static UNLIKELY_MONSTER: Rule = Rule {
+    name: "unlikely-monster",
+    severity: Severity::Warning,
+    summary: "A species is not from 1 to 251, or a level not from 1 to 100.",
+    why: "Those are the limits of the games that the engine imitates. `0,0` is accepted where the density \
+          is 0.",
+    bad: &[("corpus/pokegame/reed/marsh.map, from line 9", "252,3,")],
+    good: &[("corpus/pokegame/reed/marsh.map, from line 9", "251,100,")],
+};
 
 pub(super) fn map<'a>(block: &mut Cursor<'a>, reader: &mut Reader<'a>) -> Map {
     let mut map = Map {
@@ -30,7 +39,7 @@ pub(super) fn map<'a>(block: &mut Cursor<'a>, reader: &mut Reader<'a>) -> Map {
             for &table in Table::VARIANTS {
                 let Some(node) = wild.block(Block::Table(table), need(&map)) else { continue };
                 let slots = reader.within(node, |block, reader| slots(table, need(&map), block, reader));
-                map.encounters.push(WildTable { table, slots });
+                map.encounters.push(WildTable { table, slots, span: node.opener.span });
             }
         });
     }
@@ -49,13 +58,19 @@ fn slots<'a>(table: Table, need: Need, block: &mut Cursor<'a>, reader: &mut Read
     let numbers: Vec<Spanned<i32>> = lists.iter().flat_map(|list| &list.values).copied().collect();
     let (expected, (pairs, odd)) = (table.percents().len(), numbers.as_chunks::<2>());
     if pairs.len() == expected && odd.is_empty() {
-        let is_used =
-            |[species, level]: &&[Spanned<i32>; 2]| need != Optional || species.node != 0 || level.node != 0;
-        pairs.iter().filter(is_used).for_each(|&pair| check_monster(pair, reader));
+        for &[species, level] in pairs {
+            let is_filler = need == Optional && species.node == 0 && level.node == 0;
+            if !is_filler {
+                check_monster([species, level], reader);
+            }
+        }
     } else if block.is_sound && block.left().next().is_none() {
         let found = counted(pairs.len(), "pair") + if odd.is_empty() { "" } else { " and one number more" };
-        let uneven =
-            lines.iter().zip(&lists).find(|(_, list)| list.values.len() % 2 == 1).filter(|_| !odd.is_empty());
+        let uneven = if odd.is_empty() {
+            None
+        } else {
+            lines.iter().zip(&lists).find(|(_, list)| list.values.len() % 2 == 1)
+        };
         let culprit =
             uneven.map(|(line, _)| line).or(lines.last()).map(|line| reader.reporter.place(line.span));
         let diagnostic = reader
@@ -66,7 +81,9 @@ fn slots<'a>(table: Table, need: Need, block: &mut Cursor<'a>, reader: &mut Read
                 format!("`{}` has {found}, expected {expected} pairs", table.word()),
             )
             .with_label(format!("takes {expected} pairs"));
-        culprit.into_iter().for_each(|place| _ = diagnostic.with_related(place, found.clone()));
+        if let Some(place) = culprit {
+            diagnostic.with_related(place, found);
+        }
     }
     Monster::pairs(&numbers.iter().map(|number| number.node).collect::<Vec<_>>())
 }
@@ -82,7 +99,7 @@ pub(super) fn check_monster([species, level]: [Spanned<i32>; 2], reader: &mut Re
 }
 
 pub(super) fn check_species(species: Spanned<i32>, reader: &mut Reader) -> bool {
-    let is_known = (1..=251).contains(&species.node);
+    let is_known = Monster::SPECIES.contains(&species.node);
     if !is_known {
         reader.reporter.add(
             &UNLIKELY_MONSTER,

@@ -1,42 +1,43 @@
 //! From blocks of lines to the IR, reporting whatever one file can show.
 
-mod array;
+pub(super) mod array;
 mod cursor;
-mod events;
+pub(super) mod events;
 mod index;
-mod leftovers;
-mod map;
-mod reader;
+pub(super) mod leftovers;
+pub(super) mod map;
+pub(super) mod reader;
 
 use std::sync::Arc;
 
-use super::ir::{EventFile, IndexEntry, Map, MapArray, Project};
-use super::keywords::{Block, Kind};
-use super::rules::{LOWER_CASE_KEYWORD, WRONG_VERSION};
-use super::syntax::lines::{self, Line, Shape, TextEnd};
-use super::syntax::{self, Item};
-use crate::diagnostic::{Findings, Fix, Quoted, Reporter, Severity};
+use crate::diagnostic::{Findings, Fix, Quoted, Reporter, Rule, Severity};
+use crate::formats::pokegame::ir::{Contents, File};
+use crate::formats::pokegame::lower::cursor::Cursor;
+use crate::formats::pokegame::lower::reader::Reader;
+use crate::formats::pokegame::syntax::keywords::{Block, Kind};
+use crate::formats::pokegame::syntax::lines::{self, Line, Shape, TextEnd};
+use crate::formats::pokegame::syntax::{self, Item};
 use crate::source::{Source, Span};
-use cursor::Cursor;
-use reader::Reader;
 
-#[derive(Debug)]
-pub(crate) enum Contents {
-    GameIndex(Vec<IndexEntry>),
-    Project(Project),
-    Map(Map),
-    MapArray(MapArray),
-    Events(EventFile),
-}
+pub(crate) static WRONG_VERSION: Rule = Rule {
+    name: "wrong-version",
+    severity: Severity::Warning,
+    summary: "A file does not begin with version 1.",
+    why: "Every file begins with its version. The documentation never spells that line out, so `1`, \
+          `VERSION 1` and the like are accepted too.",
+    bad: &[("corpus/pokegame/reed/project.txt, from line 1", "VERSION=2")],
+    good: &[("corpus/pokegame/reed/project.txt, from line 1", "1")],
+};
 
-#[derive(Debug)]
-pub(crate) struct File {
-    pub source: Arc<Source>,
-    pub kind: Kind,
-    pub contents: Contents,
-    /// It has no error, so conclusions about the whole project may rest on it.
-    pub is_sound: bool,
-}
+pub(crate) static LOWER_CASE_KEYWORD: Rule = Rule {
+    name: "lower-case-keyword",
+    severity: Severity::Warning,
+    summary: "A keyword is not in upper case.",
+    why: "The documentation shows only upper case, and the engine may compare exactly. A file gets one \
+          warning for all of them.",
+    bad: &[("corpus/pokegame/reed/project.txt, from line 4", "startx=3")],
+    good: &[("corpus/pokegame/reed/project.txt, from line 4", "STARTX=3")],
+};
 
 pub(crate) fn lower(source: &Arc<Source>, kind: Kind, findings: &mut Findings) -> File {
     let attempt = |text_end| {
@@ -45,10 +46,14 @@ pub(crate) fn lower(source: &Arc<Source>, kind: Kind, findings: &mut Findings) -
         let errors = findings.iter().filter(|found| found.severity == Severity::Error).count();
         (errors, contents, findings)
     };
-    let written = attempt(TextEnd::AsWritten);
+    let (mut errors, mut contents, mut found) = attempt(TextEnd::AsWritten);
     // Text may hold any line, so a lost `END TEXT` is suspected only where it explains the errors.
-    let guessed = (kind == Kind::Events && written.0 > 0).then(|| attempt(TextEnd::Guessed));
-    let (errors, contents, found) = guessed.filter(|guessed| guessed.0 <= written.0).unwrap_or(written);
+    if kind == Kind::Events && errors > 0 {
+        let guessed = attempt(TextEnd::Guessed);
+        if guessed.0 <= errors {
+            (errors, contents, found) = guessed;
+        }
+    }
     findings.append(found);
     File { source: Arc::clone(source), kind, contents, is_sound: errors == 0 }
 }

@@ -2,16 +2,73 @@
 
 use std::ops::RangeInclusive;
 
-use super::cursor::{Cursor, Need};
-use crate::diagnostic::{Quoted, Reporter, Severity, counted};
+use crate::diagnostic::{Quoted, Reporter, Rule, Severity, counted};
 use crate::formats::pokegame::ir::{Field, Numeric};
-use crate::formats::pokegame::keywords::{Block, Key, Kind};
-use crate::formats::pokegame::rules::*;
+use crate::formats::pokegame::lower::cursor::{Cursor, Need};
+use crate::formats::pokegame::lower::leftovers::MISSING_KEY;
+use crate::formats::pokegame::syntax::keywords::{Block, Key, Kind};
 use crate::formats::pokegame::syntax::lines::{Line, NumberList, Numbers, Shape};
 use crate::formats::pokegame::syntax::{Item, Node};
 use crate::ir::{Parsed, Text};
 use crate::source::Span;
 use crate::syntax::Spanned;
+
+pub(crate) static MALFORMED_NUMBERS: Rule = Rule {
+    name: "malformed-numbers",
+    severity: Severity::Error,
+    summary: "A number, or a list of them, cannot be read.",
+    why: "Commas or blanks separate numbers, which may be decimal or begin with `0x`. The braces of a C \
+          array must go.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 71", "GIVEITEM=1;1")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 71", "GIVEITEM=1 1")],
+};
+
+pub(crate) static COUNT_MISMATCH: Rule = Rule {
+    name: "count-mismatch",
+    severity: Severity::Error,
+    summary: "A declared count differs from what follows.",
+    why: "The engine reads exactly as many projects, tiles, images, events, rows, columns and pairs as it \
+          expects.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 6", "EVENTCOUNT=5")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 6", "EVENTCOUNT=4")],
+};
+
+pub(crate) static MISNUMBERED_ENTRY: Rule = Rule {
+    name: "misnumbered-entry",
+    severity: Severity::Error,
+    summary: "Projects, tiles or images are not numbered in order.",
+    why: "Tiles count from 0 and images from 1. Projects may count from either.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 5", "EVENTIMAGE3=chest.bmp")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 5", "EVENTIMAGE2=chest.bmp")],
+};
+
+pub(crate) static UNDOCUMENTED_VALUE: Rule = Rule {
+    name: "undocumented-value",
+    severity: Severity::Error,
+    summary: "A value is outside its documented range.",
+    why: "The engine has no case for it.",
+    bad: &[("corpus/pokegame/reed/project.txt, from line 7", "ENGINE=6")],
+    good: &[("corpus/pokegame/reed/project.txt, from line 7", "ENGINE=5")],
+};
+
+pub(crate) static PLANNED_FEATURE: Rule = Rule {
+    name: "planned-feature",
+    severity: Severity::Warning,
+    summary: "An event uses something that was only planned.",
+    why: "These are trigger 2, moving 2, and sprite types above 2.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 14", "TRIGGER=2")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 14", "TRIGGER=1")],
+};
+
+pub(crate) static INVALID_FLAG: Rule = Rule {
+    name: "invalid-flag",
+    severity: Severity::Error,
+    summary: "A flag is out of range, or 258 is used to set one.",
+    why: "A flag is a group from 0 to 254, a bit from 0 to 31, and 0 or 1; or 255 to 258, a counter from 0 \
+          to 512, and a number. 258 only checks.",
+    bad: &[("corpus/pokegame/reed/hut.evt, from line 54", "SETFLAG=258,1,1")],
+    good: &[("corpus/pokegame/reed/hut.evt, from line 54", "SETFLAG=256,1,1")],
+};
 
 pub(super) struct Reader<'a> {
     pub kind: Kind,
@@ -69,14 +126,18 @@ impl<'a> Reader<'a> {
     }
 
     fn numbers_of(&mut self, line: &Line, more: &[&Line]) -> Option<Vec<Spanned<i32>>> {
-        let own = Some(line.value()).filter(|span| !span.is_empty());
-        let parts = own.into_iter().chain(more.iter().map(|line| line.span));
-        let lists = parts.map(|span| NumberList::read(self.text, span).map(|list| list.values));
-        let lists = lists.collect::<Result<Vec<_>, _>>();
-        lists
-            .map_err(|fault| self.reporter.add(&MALFORMED_NUMBERS, fault.span, fault.node))
-            .ok()
-            .map(|all| all.concat())
+        let mut numbers = Vec::new();
+        let parts = [line.value()].into_iter().chain(more.iter().map(|line| line.span));
+        for span in parts.filter(|span| !span.is_empty()) {
+            match NumberList::read(self.text, span) {
+                Ok(list) => numbers.extend(list.values),
+                Err(fault) => {
+                    self.reporter.add(&MALFORMED_NUMBERS, fault.span, fault.node);
+                    return None;
+                }
+            }
+        }
+        Some(numbers)
     }
 
     fn typed<T: Numeric>(&mut self, line: &Line, span: Span, numbers: &[Spanned<i32>]) -> Option<T> {
@@ -189,12 +250,14 @@ impl<'a> Reader<'a> {
         first: i64,
         numbers: impl IntoIterator<Item = Option<Spanned<i64>>>,
     ) {
-        let wrong = numbers.into_iter().zip(first..).find_map(|(found, expected)| {
-            found.filter(|found| found.node != expected).map(|found| (found, expected))
-        });
-        if let Some((found, expected)) = wrong {
-            let message = format!("this {noun} is numbered {}, expected {expected}", found.node);
-            self.reporter.add(&MISNUMBERED_ENTRY, found.span, message);
+        for (found, expected) in numbers.into_iter().zip(first..) {
+            if let Some(found) = found
+                && found.node != expected
+            {
+                let message = format!("this {noun} is numbered {}, expected {expected}", found.node);
+                self.reporter.add(&MISNUMBERED_ENTRY, found.span, message);
+                return;
+            }
         }
     }
 }

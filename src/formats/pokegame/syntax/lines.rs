@@ -2,7 +2,7 @@
 
 use logos::Logos;
 
-use crate::formats::pokegame::keywords::{Block, Key};
+use crate::formats::pokegame::syntax::keywords::{Block, Key};
 use crate::source::Span;
 use crate::syntax::{self, Mismatch, PhysicalLine, Spanned, generated_parser, physical_lines};
 
@@ -207,7 +207,10 @@ fn version(text: &str, span: Span) -> Option<Spanned<u32>> {
     let (words, number) = whole.split_at(digits(whole));
     let is_version = words.is_empty() || words.to_ascii_uppercase().contains("VERSION");
     let span = Span::from(words.len()..whole.len()).shifted(span.start);
-    number.parse().ok().filter(|_| is_version).map(|node| Spanned { span, node })
+    if !is_version {
+        return None;
+    }
+    Some(Spanned { span, node: number.parse().ok()? })
 }
 
 fn tokens(text: &str, span: Span) -> impl Iterator<Item = (u32, Token, u32)> {
@@ -251,7 +254,10 @@ fn look_up(form: Form, text: &str) -> Option<Shape> {
             let has_colon = Span::new(value.start - 1, value.start).of(text) == ":";
             let is_sound = (number.is_some() || digits.is_empty())
                 && (!has_colon || matches!(key, Key::WildDensity | Key::MoveChance));
-            is_sound.then_some(Shape::Setting { key, name, number, value: value.trimmed(text) })?
+            if !is_sound {
+                return None;
+            }
+            Shape::Setting { key, name, number, value: value.trimmed(text) }
         }
     })
 }

@@ -1,14 +1,15 @@
 //! From text to lines, and from lines to a tree of blocks.
 
+pub(crate) mod keywords;
 pub(crate) mod lines;
 pub(crate) mod nesting;
 pub(crate) mod records;
 
-use super::keywords::{Block, Kind};
 use crate::diagnostic::Reporter;
+use crate::formats::pokegame::syntax::keywords::{Block, Kind};
+use crate::formats::pokegame::syntax::lines::Line;
 use crate::source::Span;
 use crate::syntax::generated_parser;
-use lines::Line;
 
 generated_parser!(grammar, "pokegame/blocks");
 

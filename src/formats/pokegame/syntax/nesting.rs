@@ -3,12 +3,47 @@
 
 use foldhash::HashSet;
 
-use super::Opener;
-use super::lines::{Line, Shape};
-use crate::diagnostic::{Quoted, Reporter};
-use crate::formats::pokegame::keywords::{Block, Key, Kind};
-use crate::formats::pokegame::rules::{MISMATCHED_BLOCK, REPEATED_KEY, UNCLOSED_BLOCK, UNOPENED_BLOCK};
+use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
+use crate::formats::pokegame::syntax::Opener;
+use crate::formats::pokegame::syntax::keywords::{Block, Key, Kind};
+use crate::formats::pokegame::syntax::lines::{Line, Shape};
 use crate::source::Span;
+
+pub(crate) static UNCLOSED_BLOCK: Rule = Rule {
+    name: "unclosed-block",
+    severity: Severity::Error,
+    summary: "A block has no closer.",
+    why: "The engine reads on into whatever follows. Inside a text block, that is shown to the player.",
+    bad: &[("corpus/pokegame/reed/marsh.map, from line 16", "")],
+    good: &[("corpus/pokegame/reed/marsh.map, from line 16", "END DAY")],
+};
+
+pub(crate) static MISMATCHED_BLOCK: Rule = Rule {
+    name: "mismatched-block",
+    severity: Severity::Error,
+    summary: "A block is closed under another name.",
+    why: "Each opener has its own closer.",
+    bad: &[("corpus/pokegame/reed/marsh.map, from line 16", "END NIGHT")],
+    good: &[("corpus/pokegame/reed/marsh.map, from line 16", "END DAY")],
+};
+
+pub(crate) static UNOPENED_BLOCK: Rule = Rule {
+    name: "unopened-block",
+    severity: Severity::Error,
+    summary: "A block has no opener.",
+    why: "Its contents are read as if the opener were there.",
+    bad: &[("corpus/pokegame/reed/marsh.arr, from line 6", "")],
+    good: &[("corpus/pokegame/reed/marsh.arr, from line 6", "BEGIN BLOCKSTRUCT")],
+};
+
+pub(crate) static REPEATED_KEY: Rule = Rule {
+    name: "repeated-key",
+    severity: Severity::Error,
+    summary: "A key or a block stands twice.",
+    why: "Only the steps of a script may repeat.",
+    bad: &[("corpus/pokegame/reed/project.txt, from line 9", "FACING=1\nEND PROJECT")],
+    good: &[("corpus/pokegame/reed/project.txt, from line 9", "END PROJECT")],
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Token<'a> {
@@ -153,7 +188,7 @@ impl<'a> Nesting<'a, '_, '_> {
         }
         // A block that is begun as one that came before, and ended as another, has the wrong opener.
         let ended = boundary.and_then(Line::closes).filter(|other| other.home(self.kind) == Some(home));
-        let block = ended.filter(|_| self.seen.contains(&block)).unwrap_or(block);
+        let block = if self.seen.contains(&block) { ended.unwrap_or(block) } else { block };
         self.enter(home, line);
         self.push(Opener { block, line: Some(line), span: line.span });
         if line.opens() != Some(block) {
@@ -183,7 +218,9 @@ impl<'a> Nesting<'a, '_, '_> {
             {
                 span = lost.span;
             }
-            self.open.last_mut().into_iter().for_each(|open| open.is_sound = false);
+            if let Some(open) = self.open.last_mut() {
+                open.is_sound = false;
+            }
             self.reporter.add(&UNOPENED_BLOCK, span, format!("`END {block}` has no `{}`", block.opener()));
         } else {
             self.tokens.push(Token::Unknown(line));
@@ -206,8 +243,9 @@ impl<'a> Nesting<'a, '_, '_> {
 
     /// Makes `block` the innermost one, for the sake of `line`.
     fn enter(&mut self, block: Option<Block>, line: &Line) {
-        let Some(missing) = block.filter(|_| !self.is_open(block)) else {
-            return self.close_down_to(block, Some(line));
+        let missing = match block {
+            Some(block) if !self.is_open(Some(block)) => block,
+            _ => return self.close_down_to(block, Some(line)),
         };
         self.enter(missing.home(self.kind).flatten(), line);
         let (opener, misspelt) = (missing.opener(), self.take_unknown());
@@ -230,7 +268,9 @@ impl<'a> Nesting<'a, '_, '_> {
 
     fn close_down_to(&mut self, block: Option<Block>, before: Option<&Line>) {
         let mut is_reported = false;
-        while let Some(&Open { opener, .. }) = self.open.last().filter(|_| self.top() != block) {
+        while self.top() != block
+            && let Some(&Open { opener, .. }) = self.open.last()
+        {
             let misspelt = self.take_unknown();
             if opener.line.is_some() && !is_reported {
                 self.report_unclosed(opener, misspelt.or(before.map(|line| line.span)));
@@ -238,7 +278,9 @@ impl<'a> Nesting<'a, '_, '_> {
                 is_reported = before.is_none();
             }
             let is_cut_short = before.is_none() && self.open.len() > 1;
-            self.open.iter_mut().for_each(|open| open.is_sound &= !is_cut_short);
+            for open in self.open.iter_mut() {
+                open.is_sound &= !is_cut_short;
+            }
             self.pop();
         }
     }
@@ -259,6 +301,8 @@ impl<'a> Nesting<'a, '_, '_> {
     }
 
     fn pop(&mut self) {
-        self.tokens.extend(self.open.pop().map(|open| Token::End(open.is_sound)));
+        if let Some(open) = self.open.pop() {
+            self.tokens.push(Token::End(open.is_sound));
+        }
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::lines::{self, Line, NumberList, Numbers, Shape, TextEnd};
 use crate::formats::pokegame::TEXT;
-use crate::formats::pokegame::keywords::Key;
+use crate::formats::pokegame::syntax::keywords::Key;
+use crate::formats::pokegame::syntax::lines::{self, Line, NumberList, Numbers, Shape, TextEnd};
 use crate::ir::layout::Pieces;
 use crate::ir::{ReadRecord, Text, TextSyntax};
 use crate::source::{Source, Span, TextPolicy};
@@ -124,18 +124,36 @@ impl TextSyntax for LineSyntax {
 
     fn print<'a>(&self, record: &'a Record, out: &mut Pieces<'a>) {
         let list = |numbers: &[i32], out: &mut Pieces| {
-            out.separated(",", numbers, |&number, out| _ = out.number(number));
+            out.separated(",", numbers, |&number, out| {
+                out.number(number);
+            });
         };
         match record {
             Record::Blank => {}
-            Record::Version { version } => _ = out.mark("VERSION").mark("=").number(*version),
-            Record::Begin { block } => _ = out.mark("BEGIN ").keyword(block),
-            Record::End { block } => _ = out.mark("END ").keyword(block),
-            Record::StartText { name } if name.is_empty() => _ = out.mark("START ").mark("TEXT"),
-            Record::StartText { name } => _ = out.mark("START ").mark("TEXT ").keyword(name),
-            Record::Text { text } | Record::Unknown { text } => _ = out.text(&**text),
-            Record::StartTeleport => _ = out.mark("START TELEPORT"),
-            Record::Rest => _ = out.mark("REST"),
+            Record::Version { version } => {
+                out.mark("VERSION").mark("=").number(*version);
+            }
+            Record::Begin { block } => {
+                out.mark("BEGIN ").keyword(block);
+            }
+            Record::End { block } => {
+                out.mark("END ").keyword(block);
+            }
+            Record::StartText { name } if name.is_empty() => {
+                out.mark("START ").mark("TEXT");
+            }
+            Record::StartText { name } => {
+                out.mark("START ").mark("TEXT ").keyword(name);
+            }
+            Record::Text { text } | Record::Unknown { text } => {
+                out.text(&**text);
+            }
+            Record::StartTeleport => {
+                out.mark("START TELEPORT");
+            }
+            Record::Rest => {
+                out.mark("REST");
+            }
             Record::Numbers { numbers } => {
                 list(numbers, out);
                 out.mark(",");
@@ -143,9 +161,13 @@ impl TextSyntax for LineSyntax {
             Record::Setting { key, number, value } => {
                 out.keyword(key.word()).number_after("", *number).mark("=");
                 match value {
-                    Value::Number(number) => _ = out.number(*number),
+                    Value::Number(number) => {
+                        out.number(*number);
+                    }
                     Value::Numbers(numbers) => list(numbers, out),
-                    Value::Text(text) => _ = out.text(&**text),
+                    Value::Text(text) => {
+                        out.text(&**text);
+                    }
                 }
             }
         }
