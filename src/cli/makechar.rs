@@ -13,13 +13,15 @@ use super::input::seed_or_random;
 use super::output::{write_json, write_lines, write_new};
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
-use crate::diagnostic::{Findings, Quoted, Severity, suggest};
+use crate::diagnostic::{Findings, Quoted, suggest};
 use crate::dice::Roller;
 use crate::format::{Job, Refusal};
+use crate::formats::makechar;
+use crate::formats::makechar::eval::catalog::Catalog;
 use crate::formats::makechar::eval::file::{CharacterFile, Written};
 use crate::formats::makechar::eval::generate::Generator;
 use crate::formats::makechar::eval::sheet::Sheet;
-use crate::formats::makechar::{self, eval};
+use crate::formats::makechar::load::{Character, MakeCharModel};
 use crate::source::paths;
 
 #[derive(Args)]
@@ -38,20 +40,20 @@ pub(super) struct CharacterArgs {
 }
 
 pub(super) fn evaluate(args: &CharacterArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let (disk, mut findings) = (Disk::new()?, Findings::default());
+    let disk = Disk::new()?;
     if args.path.is_dir() {
         bail!("`{}` is a folder; name a character file", args.path.display());
     }
     let project = args.reading.project(&disk, std::slice::from_ref(&args.path))?.read_as(makechar::CHARACTER);
-    let open = |job: &Job| eval::open_character(job, &job.inputs.first()?.path, &mut findings)?.1;
-    let sheet = project.with_job(makechar::NAME, open)?;
-    let diagnostics = findings.into_sorted();
-    terminal.say_problems(&diagnostics.iter().collect::<Vec<_>>())?;
-    if let Some(sheet) = sheet {
-        let lines = if args.explain.is_empty() { sheet.lines() } else { explain(&sheet, &args.explain)? };
-        terminal.print(|out| if args.json { write_json(&sheet, out) } else { write_lines(lines, out) })?;
+    let run = project.run()?;
+    terminal.say_problems(&run.report.diagnostics().iter().collect::<Vec<_>>())?;
+    if let Some(model) = run.model::<MakeCharModel>()
+        && let Some(Character { sheet: Some(sheet), .. }) = model.characters.first()
+    {
+        let lines = if args.explain.is_empty() { sheet.lines() } else { explain(sheet, &args.explain)? };
+        terminal.print(|out| if args.json { write_json(sheet, out) } else { write_lines(lines, out) })?;
     }
-    Ok(Outcome::failing_if(diagnostics.iter().any(|found| found.severity == Severity::Error)))
+    Ok(Outcome::failing_if(run.report.has_errors()))
 }
 
 fn explain(sheet: &Sheet, names: &[String]) -> Result<Vec<String>, Refusal> {
@@ -97,12 +99,14 @@ pub(super) fn generate(args: &GenerateArgs, job: &Job, terminal: Terminal) -> an
     }
     let usual = GenreArgs::default();
     let own = args.makechar.as_ref().unwrap_or(&usual);
-    let (catalog, source) = eval::open_genre(job, own.genre.as_deref())?;
+    let model = MakeCharModel::load(job, &mut Findings::default());
+    let unit = model.genre(own.genre.as_deref())?;
+    let catalog = Catalog::new(unit);
     let (here, file) =
         (job.workspace.files.current_folder(), own.toml.as_deref().filter(|path| *path != Path::new("-")));
     let folder = paths::absolute(here, file.and_then(Path::parent).unwrap_or(here));
     let blank = CharacterFile {
-        genre: Written::new(paths::relative(&folder, &source.path)),
+        genre: Written::new(paths::relative(&folder, &unit.source.path)),
         genre_name: own.genre.clone(),
         name: args.name.clone().unwrap_or_default(),
         points: Some(Written::new(own.points.unwrap_or(100).into())),

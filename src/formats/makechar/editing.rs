@@ -1,17 +1,11 @@
 //! Data and genre files in an editor.
 
-use foldhash::HashMap;
-
+use super::DATA;
 use super::ir::*;
-use super::link::{Definition, Table};
-use super::load::{Library, Unit};
+use super::load::Library;
 use super::lower::entry_shape;
-use super::{DATA, MakeChar};
-use crate::diagnostic::{Findings, Place};
-use crate::format::Job;
 use crate::format::editing::{Candidate, Class, Completion, Notes, typed_since};
-use crate::format::legacy::{Editing, Index, Standing};
-use crate::source::{Span, paths};
+use crate::source::{Span, Workspace, paths};
 
 /// Without the blanks, line ends and continuation marks around it.
 fn content(span: Span, text: &str) -> Span {
@@ -49,7 +43,7 @@ fn annotate_entry(entry: &Entry, line: Span, text: &str, notes: &mut Notes) {
     }
 }
 
-fn annotate_data(file: &DataFile, notes: &mut Notes) {
+pub(super) fn annotate_data(file: &DataFile, notes: &mut Notes) {
     let text = file.source.text.as_str();
     for read in &file.records {
         let line = content(read.span, text);
@@ -68,7 +62,7 @@ fn annotate_data(file: &DataFile, notes: &mut Notes) {
     }
 }
 
-fn annotate_genre(file: &GenreFile, notes: &mut Notes) {
+pub(super) fn annotate_genre(file: &GenreFile, notes: &mut Notes) {
     let text = file.source.text.as_str();
     for read in &file.records {
         let line = content(read.span, text);
@@ -95,74 +89,35 @@ fn annotate_genre(file: &GenreFile, notes: &mut Notes) {
     }
 }
 
-fn index_unit(unit: &Unit, job: &Job, index: &mut Index) {
-    let (table, mut categories) = (Table::new(unit), HashMap::default());
-    let define = |index: &mut Index, own: &Definition| {
-        index.define(own.entry.kind().word(), &own.entry.name, own.place(), Standing::Named)
-    };
-    for loaded in &unit.files {
-        if let Some(((genre, _), listed)) = unit.genre.zip(loaded.listed) {
-            index.mention_file(&genre.source, listed.span.0, &loaded.file.source.path, job);
-        }
-        for category in loaded.file.categories(Kind::Modifier) {
-            let place = Place::new(&loaded.file.source, category.span.0);
-            let symbol = *categories
-                .entry(&*category.name)
-                .or_insert_with(|| index.define("modifier group", &category.name, place, Standing::Named));
-            index.mention(&loaded.file.source, category.span.0, symbol);
-        }
-    }
-    for (_, owner) in table.definitions() {
-        if !owner.is_replaced {
-            let symbol = define(index, owner);
-            // Renaming one definition alone would bring back those that it replaces.
-            let replaced = std::iter::successors(owner.replaces, |&id| table[id].replaces);
-            replaced
-                .for_each(|id| index.mention(&table[id].file.source, table[id].entry.name_span.0, symbol));
-        }
-        owner.entry.for_each_reference(|used, reference| {
-            let whole = table.whole_name(&reference.name, used);
-            let Some(meaning) =
-                table.candidates(whole.unwrap_or(&reference.name), used, owner.entry).first().copied()
-            else {
-                return;
-            };
-            let category =
-                || categories.get(&*reference.name).copied().filter(|_| meaning.kind == Kind::Category);
-            let span =
-                whole.map_or(reference.span.0, |whole| Span::whole(whole).shifted(reference.span.0.start));
-            if let Some(symbol) = meaning.definition.map(|id| define(index, &table[id])).or_else(category) {
-                index.mention(&owner.file.source, span, symbol);
-            }
-        });
-    }
-}
-
 fn keywords(words: impl IntoIterator<Item = &'static str>, detail: &str) -> Vec<Candidate> {
     words.into_iter().map(|word| Candidate::new(word, Class::Keyword, detail)).collect()
 }
 
-fn complete_data(file: &DataFile, library: &Library, offset: u32) -> Option<Completion> {
+pub(super) fn complete_data(file: &DataFile, offset: u32, library: &Library) -> Option<Completion> {
     let text = file.source.text.as_str();
     let before = file.records.get(..file.records.partition_point(|read| read.span.start <= offset))?;
-    let is_inside = |span: &Span| offset < span.end || !span.of(text).ends_with(['\r', '\n']);
-    let line = Span::new(
-        before.last().map(|read| read.span).filter(is_inside).map_or(offset, |span| span.start),
-        offset,
-    );
-    let (typed, mut span) =
-        (line.of(text).trim_start(), typed_since(text, line.start, offset, &[';', ',', '|', '\r', '\n']));
+    let line_start = match before.last() {
+        Some(read) if offset < read.span.end || !read.span.of(text).ends_with(['\r', '\n']) => {
+            read.span.start
+        }
+        _ => offset,
+    };
+    let typed = Span::new(line_start, offset).of(text).trim_start();
+    let mut span = typed_since(text, line_start, offset, &[';', ',', '|', '\r', '\n']);
     let field_number = typed.matches(';').count();
     if typed.starts_with('*') {
         return None;
-    } else if typed.starts_with("type ") && field_number == 0 {
+    }
+    if field_number == 0 && typed.starts_with("type ") {
         let candidates = keywords(Kind::DECLARABLE.map(Kind::word), "type");
-        return Some(Completion { span: typed_since(text, line.start, offset, &[' ']), candidates });
-    } else if field_number == 0 {
+        return Some(Completion { span: typed_since(text, line_start, offset, &[' ']), candidates });
+    }
+    if field_number == 0 {
         return Some(Completion { span, candidates: keywords(["type", "category", "title"], "directive") });
     }
-    let kind = before.iter().rev().find_map(|read| {
-        if let DataRecord::Type { name } = &read.record { Kind::declarable(name) } else { None }
+    let kind = before.iter().rev().find_map(|read| match &read.record {
+        DataRecord::Type { name } => Kind::declarable(name),
+        _ => None,
     })?;
     let candidates = match *kind.fields().get(field_number)? {
         Field::Difficulty if typed.rsplit(';').next()?.contains(',') => {
@@ -175,53 +130,35 @@ fn complete_data(file: &DataFile, library: &Library, offset: u32) -> Option<Comp
                     span.of(text).trim_start_matches(|c: char| c.is_ascii_digit() || "+-*/. ".contains(c));
                 span.start = offset - name.len() as u32;
             }
-            let units = library.units_to_check();
-            let table = Table::new(
-                units.iter().find(|unit| unit.files.iter().any(|loaded| std::ptr::eq(loaded.file, file)))?,
-            );
-            let kind_of = |name| {
-                field
-                    .scope(kind)
-                    .iter()
-                    .find(|&&wanted| table.meanings(name).iter().any(|meaning| meaning.kind == wanted))
-            };
-            table
-                .names()
-                .filter_map(|name| Some(Candidate::new(name, Class::Variable, kind_of(name)?.word())))
-                .collect()
+            names_in_scope(file, field.scope(kind), library)?
         }
     };
     Some(Completion { span, candidates })
 }
 
-impl Editing for MakeChar {
-    fn annotate(&self, job: &Job, notes: &mut Notes) -> Option<()> {
-        let library = Library::read(job, &mut Findings::default());
-        match library.input_genres().next() {
-            Some(genre) => annotate_genre(genre, notes),
-            None => annotate_data(library.input_data().first()?, notes),
+/// In the first genre that lists the file.
+fn names_in_scope(file: &DataFile, scope: &[Kind], library: &Library) -> Option<Vec<Candidate>> {
+    let unit = library
+        .checked_units()
+        .find(|unit| unit.members.iter().any(|member| member.file.source.path == file.source.path))?;
+    let mut candidates = Vec::new();
+    for (name, meanings) in unit.table().names.iter() {
+        if let Some(kind) = scope.iter().find(|&&kind| meanings.iter().any(|meaning| meaning.kind == kind)) {
+            candidates.push(Candidate::new(name, Class::Variable, kind.word()));
         }
-        Some(())
     }
+    Some(candidates)
+}
 
-    fn index(&self, job: &Job, index: &mut Index) {
-        Library::read(job, &mut Findings::default())
-            .units_to_check()
-            .iter()
-            .for_each(|unit| index_unit(unit, job, index));
+pub(super) fn complete_genre(file: &GenreFile, offset: u32, workspace: &Workspace) -> Option<Completion> {
+    let source = &file.source;
+    let line = source.line_number(offset);
+    let lists_files = if file.is_index { line > 1 && line % 2 == 1 } else { line == 10 };
+    if !lists_files {
+        return None;
     }
-
-    fn complete(&self, job: &Job, offset: u32) -> Option<Completion> {
-        let library = Library::read(job, &mut Findings::default());
-        let Some(GenreFile { source, is_index, .. }) = library.input_genres().next() else {
-            return complete_data(library.input_data().first()?, &library, offset);
-        };
-        let line = source.line_number(offset);
-        (if *is_index { line > 1 && line % 2 == 1 } else { line == 10 }).then(|| Completion {
-            span: typed_since(&source.text, source.line_around(offset).start, offset, &[' ', '\t']),
-            candidates: Candidate::files(job.workspace, source.folder(), |path| {
-                paths::has_extension(path, DATA)
-            }),
-        })
-    }
+    Some(Completion {
+        span: typed_since(&source.text, source.line_around(offset).start, offset, &[' ', '\t']),
+        candidates: Candidate::files(workspace, source.folder(), |path| paths::has_extension(path, DATA)),
+    })
 }

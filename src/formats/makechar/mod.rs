@@ -1,16 +1,14 @@
 //! MakeChar, Bill Seurer's character builder for GURPS Third Edition: `.DTA` data and `.GEN` genres.
 
-mod catalog;
 mod editing;
 pub(crate) mod eval;
 mod export;
-mod gcs;
 mod ir;
+mod json;
 mod link;
-mod load;
+pub(crate) mod load;
 mod lower;
 mod print;
-mod rebuild;
 mod rules;
 pub(crate) mod starter;
 mod syntax;
@@ -18,18 +16,16 @@ mod syntax;
 mod tests;
 
 use std::path::Path;
-use std::sync::Arc;
 
-use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
-use crate::format::legacy::Row;
-use crate::format::legacy::{self, Compiled, Goal, Legacy};
 use crate::format::model::Loaded;
 use crate::format::{Export, Format, Found, Job, JsonPart, Refusal, Tool};
-use crate::ir::{Fragment, RebuildError, tidy};
+use crate::ir::{Fragment, RebuildError};
 use crate::source::{TextPolicy, Workspace, paths};
+use json::rebuild;
+use load::MakeCharModel;
 
 /// The kinds of file, which are also their extensions.
 const DATA: &str = "dta";
@@ -62,13 +58,15 @@ impl Format for MakeChar {
     }
 
     fn kind_by_content(&self, path: &Path, found: Found, workspace: &Workspace) -> Option<&'static str> {
-        let head = workspace.head(path, print::DOS_TEXT);
         if paths::has_extension(path, "toml") {
-            return names_a_genre(workspace, path).then_some(CHARACTER);
+            return if names_a_genre(workspace, path) { Some(CHARACTER) } else { None };
         }
+        let head = workspace.head(path, print::DOS_TEXT);
         // In a folder, a data file under another extension is a backup.
-        let is_data = found != Found::InFolder && head.starts_with("GURPS data file");
-        is_data.then_some(DATA).or(genre_by_content(&head, found).then_some(GENRE))
+        if found != Found::InFolder && head.starts_with("GURPS data file") {
+            return Some(DATA);
+        }
+        if genre_by_content(&head, found) { Some(GENRE) } else { None }
     }
 
     fn comment_marks(&self) -> &'static [char] {
@@ -80,19 +78,18 @@ impl Format for MakeChar {
     }
 
     fn load(&self, job: &Job) -> Loaded {
-        legacy::load(&Self, job)
-    }
-
-    fn legacy(&self) -> Option<&dyn Legacy> {
-        Some(self)
+        let mut findings = Findings::default();
+        let model = MakeCharModel::load(job, &mut findings);
+        Loaded { model: Box::new(model), findings }
     }
 
     fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
-        let findings = (tool == Tool::Gcs)
-            .then(|| self.compile(job, Goal::Diagnostics))?
-            .map(|checked| checked.findings)
-            .unwrap_or_default();
-        Some(gcs::export(job).map(|export| Export { findings, ..export }))
+        if tool != Tool::Gcs {
+            return None;
+        }
+        let mut findings = Findings::default();
+        let model = MakeCharModel::load(job, &mut findings);
+        Some(export::export(&model.library).map(|export| Export { findings, ..export }))
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
@@ -109,76 +106,10 @@ impl Format for MakeChar {
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
         match part {
-            JsonPart::Entity => generator.subschema_for::<export::Entity>(),
-            JsonPart::Outline => generator.subschema_for::<export::Outline>(),
-            JsonPart::LosslessFile => generator.subschema_for::<export::LosslessFile>(),
+            JsonPart::Entity => generator.subschema_for::<json::Entity>(),
+            JsonPart::Outline => generator.subschema_for::<json::Outline>(),
+            JsonPart::LosslessFile => generator.subschema_for::<json::LosslessFile>(),
         }
-    }
-}
-
-impl Legacy for MakeChar {
-    fn compile(&self, job: &Job, goal: Goal) -> serde_json::Result<Compiled> {
-        let mut findings = Findings::default();
-        let library = load::Library::read(job, &mut findings);
-        let linked: Vec<Findings> = library.units_to_check().par_iter().map(rules::check_unit).collect();
-        findings.append(linked.into_iter().collect());
-
-        let genres = library.input_genres().map(|file| &file.source);
-        let mut checked: Vec<_> =
-            genres.chain(library.input_data().into_iter().map(|file| &file.source)).map(Arc::clone).collect();
-        findings.drop_those_about(library.context());
-        for input in job.inputs.iter().filter(|input| input.kind == CHARACTER && goal == Goal::Diagnostics) {
-            checked.extend(eval::open_character(job, &input.path, &mut findings).map(|(source, _)| source));
-        }
-        let (files, entities) = match goal {
-            Goal::Diagnostics | Goal::Tidy | Goal::Editor => Default::default(),
-            Goal::Normalized => (export::outlines(&library)?, export::entities(&library)?),
-            Goal::Lossless => (export::lossless_files(&library)?, Vec::new()),
-        };
-        let mut out = Compiled {
-            findings,
-            checked,
-            context: library.context_genres(),
-            files,
-            entities,
-            ..Compiled::default()
-        };
-        for file in library.input_data() {
-            out.add_edits(&file.source, goal, || tidy(&print::DataSyntax, &file.source, &file.records));
-        }
-        Ok(out)
-    }
-
-    fn describe(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
-        rebuild::describe(entity)
-    }
-
-    /// A modifier's name is unique only within its category.
-    fn identify(&self, entity: &serde_json::Value) -> String {
-        let [name, kind, category] = ["name", "kind", "category"]
-            .map(|key| entity.get(key).and_then(|text| text.as_str()).unwrap_or_default());
-        if kind == "modifier" { format!("{category}: {name}") } else { name.to_owned() }
-    }
-
-    fn comparable(&self, entity: Fragment) -> Result<Vec<String>, RebuildError> {
-        let category =
-            entity.parse::<export::Entity>()?.category.map(|category| format!("category: {category}"));
-        Ok(category.into_iter().chain(rebuild::describe(entity)?).collect())
-    }
-
-    fn describe_source(&self, outline: Fragment) -> Result<Vec<String>, RebuildError> {
-        Ok(match outline.parse()? {
-            export::Outline::Data { title, .. } => {
-                Vec::from_iter(title.map(|title| format!("title: {title}")))
-            }
-            export::Outline::Genres { genres, .. } => {
-                genres.iter().flat_map(|genre| Row::of(&serde_json::json!(genre)).lines()).collect()
-            }
-        })
-    }
-
-    fn tabulate(&self, entity: Fragment) -> Result<Row, RebuildError> {
-        Ok(export::row(&entity.parse()?))
     }
 }
 

@@ -60,40 +60,31 @@ impl TextSyntax for DataSyntax {
     }
 }
 
+/// An entry on one line, without its indentation.
+pub(super) fn canonical_line(entry: &Entry) -> String {
+    let mut pieces = Pieces::default();
+    print_entry(entry, &mut pieces);
+    pieces.canonical().trim().to_owned()
+}
+
+/// Each field that is not empty, under its name.
+pub(super) fn describe(entry: &Entry) -> Vec<String> {
+    let mut lines = Vec::new();
+    for &field in entry.kind().fields().iter().skip(1) {
+        let mut pieces = Pieces::default();
+        print_field(entry, field, &mut pieces);
+        let text = pieces.canonical();
+        if !text.trim().is_empty() {
+            lines.push(format!("{}: {}", field.label(), text.trim()));
+        }
+    }
+    lines
+}
+
 fn print_entry<'a, 'p>(entry: &'a Entry, out: &'p mut Pieces<'a>) -> &'p mut Pieces<'a> {
     out.mark("  ").text(&*entry.name);
-    match &entry.body {
-        Body::Bonus | Body::Counter => {}
-        Body::Modifier { effects } => field(effects, out),
-        Body::List { members } => field(members, out),
-        Body::Advantage(own) | Body::Disadvantage(own) | Body::Quirk(own) => {
-            field(own.cost.as_slice(), out);
-            field(own.levels.as_slice(), out);
-            field(&own.effects, out);
-            field(&own.gives, out);
-            field(&own.modifier_groups, out);
-        }
-        Body::Skill(own) | Body::Spell(own) => {
-            field(own.difficulty.as_slice(), out);
-            field(&own.defaults, out);
-            out.mark(NEXT_FIELD).separated(",| ", &own.prerequisites, |needs, out| items(needs, out));
-            field(&own.receives, out);
-            field(&own.groups, out);
-            field(&own.feeds, out);
-        }
-        Body::Equipment(own) => {
-            out.mark(NEXT_FIELD).text(&*own.description);
-            field(own.price.as_slice(), out);
-            field(&own.skills, out);
-            field(&own.effects, out);
-            field(&own.modifier_groups, out);
-        }
-        Body::Package(own) => {
-            field(own.cost.as_slice(), out);
-            field(&own.effects, out);
-            field(&own.gives, out);
-            field(&own.equipment, out);
-        }
+    for &field in entry.kind().fields().iter().skip(1) {
+        print_field(entry, field, out.mark(NEXT_FIELD));
     }
     for surplus in &entry.surplus {
         out.mark(NEXT_FIELD).text(&**surplus);
@@ -103,14 +94,47 @@ fn print_entry<'a, 'p>(entry: &'a Entry, out: &'p mut Pieces<'a>) -> &'p mut Pie
     out.mark(";")
 }
 
-fn field<'a, T: Print>(values: &'a [Parsed<T>], out: &mut Pieces<'a>) {
-    items(values, out.mark(NEXT_FIELD));
+fn print_field<'a>(entry: &'a Entry, field: Field, out: &mut Pieces<'a>) {
+    match (&entry.body, field) {
+        (_, Field::Effects) => items(entry.effects(), out),
+        (Body::List { members }, Field::Members) => items(members, out),
+        (Body::Advantage(own) | Body::Disadvantage(own) | Body::Quirk(own), _) => match field {
+            Field::Cost => items(own.cost.as_slice(), out),
+            Field::Levels => items(own.levels.as_slice(), out),
+            Field::Gives => items(&own.gives, out),
+            Field::ModifierGroups => items(&own.modifier_groups, out),
+            _ => {}
+        },
+        (Body::Skill(own) | Body::Spell(own), _) => match field {
+            Field::Difficulty => items(own.difficulty.as_slice(), out),
+            Field::Defaults => items(&own.defaults, out),
+            Field::Prerequisites => {
+                out.separated(",| ", &own.prerequisites, |needs, out| items(needs, out));
+            }
+            Field::Receives => items(&own.receives, out),
+            Field::Groups => items(&own.groups, out),
+            Field::Feeds => items(&own.feeds, out),
+            _ => {}
+        },
+        (Body::Equipment(own), Field::Description) => {
+            out.text(&*own.description);
+        }
+        (Body::Equipment(own), Field::Price) => items(own.price.as_slice(), out),
+        (Body::Equipment(own), Field::Skills) => items(&own.skills, out),
+        (Body::Equipment(own), Field::ModifierGroups) => items(&own.modifier_groups, out),
+        (Body::Package(own), Field::Cost) => items(own.cost.as_slice(), out),
+        (Body::Package(own), Field::Gives) => items(&own.gives, out),
+        (Body::Package(own), Field::Equipment) => items(&own.equipment, out),
+        _ => {}
+    }
 }
 
 fn items<'a, T: Print>(values: &'a [Parsed<T>], out: &mut Pieces<'a>) {
     out.separated(", ", values, |value, out| match value {
         Parsed::Value(value) => value.print(out),
-        Parsed::Unparsed { unparsed } => _ = out.text(&**unparsed),
+        Parsed::Unparsed { unparsed } => {
+            out.text(&**unparsed);
+        }
     });
 }
 
@@ -251,7 +275,9 @@ impl TextSyntax for GenreSyntax {
                 if let Some(level) = default_tl {
                     out.number(*level).mark(" ");
                 }
-                out.separated(" ", files, |file, out| _ = out.text(&*file.name))
+                out.separated(" ", files, |file, out| {
+                    out.text(&*file.name);
+                })
             }
         };
     }

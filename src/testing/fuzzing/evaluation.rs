@@ -27,10 +27,12 @@ pub fn evaluate(files: &MemoryFiles, name: &str) {
 }
 
 fn make_a_character(job: &Job, roller: &mut Roller) -> Option<()> {
-    use makechar::eval::{file, generate::Generator, open_character, open_genre};
-    let hero = open_character(job, Path::new("/hero.toml"), &mut Findings::default());
-    hero.and_then(|(_, sheet)| sheet).map(|sheet| sheet.lines());
-    let (catalog, _) = open_genre(job, None).ok()?;
+    use makechar::eval::{catalog::Catalog, file, generate::Generator};
+    let model = makechar::load::MakeCharModel::load(job, &mut Findings::default());
+    for sheet in model.characters.iter().filter_map(|character| character.sheet.as_ref()) {
+        sheet.lines();
+    }
+    let catalog = Catalog::new(model.genre(None).ok()?);
     let budget = || Some(file::Written::new(100.into()));
     let blank = file::CharacterFile { points: budget(), dollars: budget(), ..Default::default() };
     Generator::new(&catalog, blank).generate(roller).1.lines();

@@ -6,9 +6,8 @@ use super::bonuses::{Bonuses, Ledger, exact, number, rounded_down};
 use super::holdings::Holding;
 use super::skills::{Trainer, adjusted};
 use super::tables::{DamageDice, LAST_LISTED_STRENGTH};
-use crate::formats::makechar::catalog::values;
-use crate::formats::makechar::ir::Attribute;
-use crate::formats::makechar::ir::combat::{Combat, DamageKind, Hit, Muscle, Roll};
+use crate::formats::makechar::ir::combat::{Combat, Damage, DamageKind, Hit, Muscle, Roll};
+use crate::formats::makechar::ir::{Attribute, values};
 use crate::ir::Decimal;
 
 /// The name of each level's own bonus, and its limit in pounds for each point of ST.
@@ -156,27 +155,12 @@ impl Body {
             .find(|at| at.location == "torso")
             .map(|torso| (torso.pd, torso.dr))
             .unwrap_or_default();
-        let attacks =
-            gear.iter().flat_map(|gear| gear.combat.damage.iter().map(move |damage| (gear, damage)));
-        let attacks = attacks.map(|(gear, damage)| {
-            let hits = [&damage.hit].into_iter().chain(&damage.also);
-            let rolls: Vec<String> = hits.map(|hit| gear.damage(hit, thrust, swing)).collect();
-            let (weapon, kind) = (gear.holding.title(), damage.hit.kind);
-            let mut steps = vec![
-                gear.holding.thing.as_equipment().map(|own| own.description.to_string()).unwrap_or_default(),
-            ];
-            steps.push(format!("thrust {thrust}, swing {swing}"));
-            steps.extend(
-                ["Damage Dice Bonus", "Damage Add Bonus"].iter().flat_map(|name| gear.own.steps(name)),
-            );
-            Attack {
-                damage: ledger.record(format!("{weapon} damage"), rolls.join(" and "), steps),
-                weapon,
-                kind,
-                skill: gear.skill(trainer),
+        let mut attacks = Vec::new();
+        for weapon in gear {
+            for damage in &weapon.combat.damage {
+                attacks.push(weapon.attack(damage, thrust, swing, trainer, ledger));
             }
-        });
-        let attacks = attacks.collect();
+        }
         Self {
             hit_points,
             fatigue,
@@ -196,6 +180,25 @@ impl Body {
 }
 
 impl Gear<'_, '_> {
+    fn attack(
+        &self,
+        damage: &Damage,
+        thrust: DamageDice,
+        swing: DamageDice,
+        trainer: &Trainer,
+        ledger: &mut Ledger,
+    ) -> Attack {
+        let hits = std::iter::once(&damage.hit).chain(&damage.also);
+        let rolls: Vec<String> = hits.map(|hit| self.damage(hit, thrust, swing)).collect();
+        let description = self.holding.entity.as_equipment().map(|own| own.description.to_string());
+        let mut steps = vec![description.unwrap_or_default(), format!("thrust {thrust}, swing {swing}")];
+        steps.extend(self.own.steps("Damage Dice Bonus"));
+        steps.extend(self.own.steps("Damage Add Bonus"));
+        let weapon = self.holding.title();
+        let rolls = ledger.record(format!("{weapon} damage"), rolls.join(" and "), steps);
+        Attack { weapon, kind: damage.hit.kind, damage: rolls, skill: self.skill(trainer) }
+    }
+
     fn damage(&self, hit: &Hit, thrust: DamageDice, swing: DamageDice) -> String {
         let dice = |roll: Roll| match roll {
             Roll::Muscle { base, adds } => {
@@ -209,26 +212,28 @@ impl Gear<'_, '_> {
             .chain(self.combat.maximum_damage.map(dice))
             .min_by_key(mean)
             .unwrap_or_default();
-        let roll =
+        let mut roll =
             capped.plus(self.own.total("Damage Dice Bonus"), self.own.total("Damage Add Bonus")).to_string();
-        let roll = match hit.roll {
-            Roll::Dice { sides, .. } if sides.value() != 6.0 => roll.replacen('d', &format!("d{sides}"), 1),
-            _ => roll,
-        };
-        let suffixes = [
-            hit.times.map(|times| format!(" x{times}")),
-            hit.armor_divisor.map(|divisor| format!(" ({divisor})")),
-        ];
-        [roll].into_iter().chain(suffixes.into_iter().flatten()).collect()
+        if let Roll::Dice { sides, .. } = hit.roll
+            && sides.value() != 6.0
+        {
+            roll = roll.replacen('d', &format!("d{sides}"), 1);
+        }
+        if let Some(times) = hit.times {
+            roll += &format!(" x{times}");
+        }
+        if let Some(divisor) = hit.armor_divisor {
+            roll += &format!(" ({divisor})");
+        }
+        roll
     }
 
     fn skill(&self, trainer: &Trainer) -> Option<i32> {
-        let levels = values(&self.holding.thing.as_equipment()?.skills).filter_map(|skill| {
-            let attribute = || Some(trainer.attributes.score(Attribute::in_any_case(&skill.target.name)?));
-            let level = trainer
-                .catalog
-                .target(&skill.target)
-                .map_or_else(attribute, |thing| trainer.usable_level(thing))?;
+        let levels = values(&self.holding.entity.as_equipment()?.skills).filter_map(|skill| {
+            let level = match trainer.catalog.target(&skill.target) {
+                Some(entity) => trainer.usable_level(entity)?,
+                None => trainer.attributes.score(skill.target.attribute()?),
+            };
             Some(adjusted(level, skill).0)
         });
         Some(levels.max()?.saturating_add(rounded_down(self.own.total("Weapon Skill Bonus"))))
@@ -252,8 +257,9 @@ fn protection(
             continue;
         }
         let value = |stated: Option<Decimal>, name: &str, steps: &mut Vec<String>| {
-            steps.extend(stated.map(|stated| format!("{stated} from {}", holding.thing.name())));
-            stated.map_or(0.0, |stated| own.applied(stated.value(), &[name], steps))
+            let Some(stated) = stated else { return 0.0 };
+            steps.push(format!("{stated} from {}", holding.entity.name()));
+            own.applied(stated.value(), &[name], steps)
         };
         let best = if is_shield { &mut shield } else { &mut armor };
         *best = best.max(value(combat.passive_defense, "PD Bonus", &mut pd_steps));

@@ -8,10 +8,21 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::diagnostic::Reporter;
+use crate::diagnostic::{Reporter, Rule, Severity};
 use crate::formats::makechar::ir::Kind;
-use crate::formats::makechar::rules::characters::CHARACTER_SYNTAX;
+use crate::formats::makechar::rules::examples::{character, data};
 use crate::source::Span;
+
+pub(super) const RULES: &[&Rule] = &[&CHARACTER_SYNTAX];
+
+static CHARACTER_SYNTAX: Rule = Rule {
+    name: "character-syntax",
+    severity: Severity::Error,
+    summary: "A character file is not valid TOML, has an unknown key, or names no genre that can be loaded.",
+    why: "No sheet can be worked out from it.",
+    bad: character!("skill = [\"Rowing\"]\n"),
+    good: character!("skills = [\"Rowing\"]\n"),
+};
 
 /// Far more than any character has. Prerequisites take time in the square of this.
 const MAX_CHOICES: usize = 2000;
@@ -93,7 +104,8 @@ impl Listed {
     }
 
     pub fn name_span(&self) -> Span {
-        Some(self.choice().name.span).filter(|span| !span.is_empty()).unwrap_or(self.span)
+        let span = self.choice().name.span;
+        if span.is_empty() { self.span } else { span }
     }
 }
 
@@ -157,19 +169,24 @@ impl Section {
 }
 
 impl CharacterFile {
-    pub(super) fn parse(reporter: &mut Reporter) -> Option<Self> {
-        let file: Self = crate::syntax::toml(&reporter.source.text)
-            .map_err(|fault| _ = reporter.add(&CHARACTER_SYNTAX, fault.span, fault.node))
-            .ok()?;
-        let surplus = Section::ALL
-            .iter()
-            .flat_map(|&section| file.list(section))
-            .nth(MAX_CHOICES)
-            .map(|listed| listed.span);
-        if let Some(span) = surplus {
-            reporter.add(&CHARACTER_SYNTAX, span, format!("a character may list up to {MAX_CHOICES} things"));
+    pub fn parse(reporter: &mut Reporter) -> Option<Self> {
+        let file: Self = match crate::syntax::toml(&reporter.source.text) {
+            Ok(file) => file,
+            Err(fault) => {
+                reporter.add(&CHARACTER_SYNTAX, fault.span, fault.node);
+                return None;
+            }
+        };
+        if let Some(surplus) = Section::ALL.iter().flat_map(|&section| file.list(section)).nth(MAX_CHOICES) {
+            let message = format!("a character may list up to {MAX_CHOICES} things");
+            reporter.add(&CHARACTER_SYNTAX, surplus.span, message);
+            return None;
         }
-        surplus.is_none().then_some(file)
+        Some(file)
+    }
+
+    pub fn report_bad_genre(&self, reason: String, reporter: &mut Reporter) {
+        reporter.add(&CHARACTER_SYNTAX, self.genre.span, reason);
     }
 
     pub(super) fn list(&self, section: Section) -> &[Listed] {
@@ -219,10 +236,14 @@ impl fmt::Display for Choice {
 impl fmt::Display for CharacterFile {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "genre = {}", quoted(&self.genre))?;
-        self.genre_name.iter().try_for_each(|name| writeln!(out, "genre_name = {}", quoted(name)))?;
+        if let Some(name) = &self.genre_name {
+            writeln!(out, "genre_name = {}", quoted(name))?;
+        }
         writeln!(out, "name = {}", quoted(&self.name))?;
         for (key, budget) in [("points", self.points), ("dollars", self.dollars)] {
-            budget.iter().try_for_each(|budget| writeln!(out, "{key} = {}", budget.value))?;
+            if let Some(budget) = budget {
+                writeln!(out, "{key} = {}", budget.value)?;
+            }
         }
         let score = |name| Some(format!("{name} = {}", **self.attributes.get(name)?));
         writeln!(
@@ -232,7 +253,9 @@ impl fmt::Display for CharacterFile {
         )?;
         for section in Section::ALL.into_iter().filter(|&section| !self.list(section).is_empty()) {
             writeln!(out, "{} = [", section.key())?;
-            self.list(section).iter().try_for_each(|listed| writeln!(out, "    {},", listed.choice()))?;
+            for listed in self.list(section) {
+                writeln!(out, "    {},", listed.choice())?;
+            }
             writeln!(out, "]")?;
         }
         Ok(())

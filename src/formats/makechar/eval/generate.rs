@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
+use super::catalog::{Catalog, Entity};
 use super::file::{CharacterFile, Choice, NameOrChoice, Section, Written};
 use super::sheet::Sheet;
 use super::tables::attribute_cost;
 use crate::diagnostic::{Findings, Reporter};
 use crate::dice::Roller;
-use crate::formats::makechar::catalog::{Catalog, Thing, value, values};
-use crate::formats::makechar::ir::{Attribute, Flag, Kind};
+use crate::formats::makechar::ir::{Attribute, Flag, Kind, value, values};
 use crate::source::Source;
 
 /// The usual limits of the rules.
@@ -68,10 +68,10 @@ impl<'a> Generator<'a> {
     }
 }
 
-type Want<'w, 'a> = &'w dyn Fn(&Sheet, &'a Thing) -> bool;
+type Want<'w, 'a> = &'w dyn Fn(&Sheet, &'a Entity) -> bool;
 
-fn choice(thing: &Thing) -> Choice {
-    Choice { name: Written::new(thing.name().to_owned()), ..Choice::default() }
+fn choice(entity: &Entity) -> Choice {
+    Choice { name: Written::new(entity.name().to_owned()), ..Choice::default() }
 }
 
 impl<'a> Draft<'a> {
@@ -95,44 +95,43 @@ impl<'a> Draft<'a> {
         is_kept
     }
 
-    fn add(&mut self, thing: &Thing, choice: Choice, is_good: impl FnOnce(&Sheet) -> bool) -> bool {
-        let Some(section) = Section::of(thing.kind()).filter(|_| !self.has(thing)) else { return false };
+    fn add(&mut self, entity: &Entity, choice: Choice, is_good: impl FnOnce(&Sheet) -> bool) -> bool {
+        let Some(section) = Section::of(entity.kind()).filter(|_| !self.has(entity)) else { return false };
         self.attempt(|file| file.list_mut(section).push(Written::new(NameOrChoice(choice))), is_good)
     }
 
-    fn has(&self, thing: &Thing) -> bool {
+    fn has(&self, entity: &Entity) -> bool {
         let is_trait = |kind| Section::of(kind) == Some(Section::Traits);
-        let is_same = |kind| kind == thing.kind() || (is_trait(kind) && is_trait(thing.kind()));
-        self.sheet.entries.iter().any(|line| is_same(line.kind) && line.name == thing.name())
+        let is_same = |kind| kind == entity.kind() || (is_trait(kind) && is_trait(entity.kind()));
+        self.sheet.entries.iter().any(|line| is_same(line.kind) && line.name == entity.name())
     }
 
     /// In random order. Names that begin with `_` are notes, and a specialty cannot be made up.
-    fn shuffled(&mut self, kinds: &'a [Kind]) -> Vec<&'a Thing> {
-        let is_usable = |thing: &&Thing| {
-            !thing.is_broken && !thing.name().starts_with('_') && !thing.has_flag(Flag::RequiredSpecialty)
+    fn shuffled(&mut self, kinds: &'a [Kind]) -> Vec<&'a Entity> {
+        let is_usable = |entity: &&Entity| {
+            !entity.is_broken && !entity.name().starts_with('_') && !entity.has_flag(Flag::RequiredSpecialty)
         };
-        let mut things: Vec<&Thing> = self.generator.catalog.of_kinds(kinds).filter(is_usable).collect();
-        self.roller.shuffle(&mut things);
-        things
+        let mut entities: Vec<&Entity> = self.generator.catalog.of_kinds(kinds).filter(is_usable).collect();
+        self.roller.shuffle(&mut entities);
+        entities
     }
 
     /// Up to `count` traits that move the total towards `limit`, one from a category, so that nobody has two races.
     fn take_traits(&mut self, kinds: &'a [Kind], count: usize, limit: f64) {
         let mut categories = Vec::new();
-        for thing in self.shuffled(kinds).into_iter().take(PATIENCE) {
-            if categories.len() == count || (kinds != [Kind::Quirk] && categories.contains(&&thing.category))
+        for entity in self.shuffled(kinds).into_iter().take(PATIENCE) {
+            if categories.len() == count || (kinds != [Kind::Quirk] && categories.contains(&&entity.category))
             {
                 continue;
             }
-            let level = 1 + self.roller.below(thing.most_levels().min(3) as u32) as i32;
-            let mut picked = Choice { level: (level > 1).then_some(Written::new(level)), ..choice(thing) };
-            let offered = self.generator.catalog.offered(thing);
-            if !offered.is_empty() && self.roller.below(2) == 0 {
-                picked.modifiers.extend(
-                    offered
-                        .get(self.roller.index(offered.len()))
-                        .map(|one| Written::new(one.name().to_owned())),
-                );
+            let level = 1 + self.roller.below(entity.most_levels().min(3) as u32) as i32;
+            let mut picked = Choice { level: (level > 1).then_some(Written::new(level)), ..choice(entity) };
+            let offered = self.generator.catalog.offered(entity);
+            if !offered.is_empty()
+                && self.roller.below(2) == 0
+                && let Some(modifier) = offered.get(self.roller.index(offered.len()))
+            {
+                picked.modifiers.push(Written::new(modifier.name().to_owned()));
             }
             let before = self.spent();
             let is_good = |sheet: &Sheet| {
@@ -140,8 +139,8 @@ impl<'a> Draft<'a> {
                 let after = sheet.points.value();
                 is_able && after != before && (before.min(limit)..=before.max(limit)).contains(&after)
             };
-            if self.add(thing, picked, is_good) {
-                categories.push(&thing.category);
+            if self.add(entity, picked, is_good) {
+                categories.push(&entity.category);
             }
         }
     }
@@ -169,12 +168,10 @@ impl<'a> Draft<'a> {
             let score = self.file.attributes.get(name).map_or(10, |score| **score);
             let is_affordable = score < MOST_SCORE
                 && self.spent() + attribute_cost(score + 1) - attribute_cost(score) <= limit;
-            if !(is_affordable
-                && self.attempt(
-                    |file| _ = file.attributes.insert(name.to_owned(), Written::new(score + 1)),
-                    |_| true,
-                ))
-            {
+            let raise = |file: &mut CharacterFile| {
+                file.attributes.insert(name.to_owned(), Written::new(score + 1));
+            };
+            if !is_affordable || !self.attempt(raise, |_| true) {
                 leanings.retain(|&(other, _)| other != name);
             }
         }
@@ -184,21 +181,22 @@ impl<'a> Draft<'a> {
     fn learn(&mut self, limit: f64) {
         let is_gifted =
             self.sheet.bonuses.keys().any(|name| name.contains("Spell") || name.contains("Magery"));
-        let mut things = self.shuffled(if is_gifted { &[Kind::Skill, Kind::Spell] } else { &[Kind::Skill] });
-        let trade: Vec<_> = things.iter().take(3).map(|thing| &thing.category).collect();
-        let mut is_favoured: Vec<(bool, &Thing)> = things
+        let mut entities =
+            self.shuffled(if is_gifted { &[Kind::Skill, Kind::Spell] } else { &[Kind::Skill] });
+        let trade: Vec<_> = entities.iter().take(3).map(|entity| &entity.category).collect();
+        let mut is_favoured: Vec<(bool, &Entity)> = entities
             .iter()
-            .map(|&thing| (trade.contains(&&thing.category) && self.roller.below(3) > 0, thing))
+            .map(|&entity| (trade.contains(&&entity.category) && self.roller.below(3) > 0, entity))
             .collect();
         is_favoured.sort_by_key(|&(is_favoured, _)| !is_favoured);
-        things = is_favoured.into_iter().map(|(_, thing)| thing).take(4 * MOST_SKILLS).collect();
+        entities = is_favoured.into_iter().map(|(_, entity)| entity).take(4 * MOST_SKILLS).collect();
         let most = MOST_SKILLS.min(4 + ((limit - self.spent()) / 2.5) as usize);
         // The second pass takes those whose prerequisites the first has met.
-        for thing in things.iter().chain(&things) {
+        for entity in entities.iter().chain(&entities) {
             if self.file.skills.len() + self.file.spells.len() < most && self.spent() + 0.5 <= limit {
                 let points =
                     FIRST_POINTS.get(self.roller.index(FIRST_POINTS.len())).copied().map(Written::new);
-                self.add(thing, Choice { points, ..choice(thing) }, |sheet| sheet.points.value() <= limit);
+                self.add(entity, Choice { points, ..choice(entity) }, |sheet| sheet.points.value() <= limit);
             }
         }
     }
@@ -225,49 +223,50 @@ impl<'a> Draft<'a> {
             let before = level_in(&self.sheet);
             let is_raised = [0.5, 1.0, 2.0, 4.0, 8.0].into_iter().any(|more| {
                 let raise = |file: &mut CharacterFile| {
-                    file.list_mut(section)
-                        .get_mut(index)
-                        .into_iter()
-                        .for_each(|listed| listed.value.0.points = Some(Written::new(*points + more)));
+                    if let Some(listed) = file.list_mut(section).get_mut(index) {
+                        listed.value.0.points = Some(Written::new(*points + more));
+                    }
                 };
                 self.spent() + more <= limit && self.attempt(raise, |sheet| level_in(sheet) > before)
             });
-            open.extend((is_raised && before < Some(20)).then_some((section, index)));
+            if is_raised && before < Some(20) {
+                open.push((section, index));
+            }
         }
     }
 
     /// Weapons that the character can use, something to wear, and a few goods, at light encumbrance.
     fn equip(&mut self) {
-        let things = self.shuffled(&[Kind::Equipment]);
-        let knows = |sheet: &Sheet, thing: &Thing| {
-            let mut skills = thing.as_equipment().into_iter().flat_map(|item| values(&item.skills));
+        let entities = self.shuffled(&[Kind::Equipment]);
+        let knows = |sheet: &Sheet, entity: &Entity| {
+            let mut skills = entity.as_equipment().into_iter().flat_map(|item| values(&item.skills));
             skills.any(|skill| {
                 sheet.entries.iter().any(|line| line.kind == Kind::Skill && line.name == *skill.target.name)
             })
         };
-        let combat = |thing: &'a Thing| thing.as_equipment().and_then(|item| item.combat.0.as_deref());
+        let combat = |entity: &'a Entity| entity.as_equipment().and_then(|item| item.combat.0.as_deref());
         let wants: [(usize, Want<'_, 'a>); 3] = [
-            (2, &|sheet, thing| knows(sheet, thing)),
-            (1, &|_, thing| combat(thing).is_some_and(|combat| combat.damage_resistance.is_some())),
-            (4, &|_, thing| combat(thing).is_none()),
+            (2, &|sheet, entity| knows(sheet, entity)),
+            (1, &|_, entity| combat(entity).is_some_and(|combat| combat.damage_resistance.is_some())),
+            (4, &|_, entity| combat(entity).is_none()),
         ];
         let purse = self.file.dollars.map_or(0.0, |dollars| *dollars);
-        let is_affordable = |thing: &Thing| {
-            thing
+        let is_affordable = |entity: &Entity| {
+            entity
                 .as_equipment()
                 .and_then(|item| value(&item.price))
                 .is_some_and(|price| price.cost.value() <= purse)
         };
         for (mut count, is_wanted) in wants {
-            let wanted: Vec<_> = things
+            let wanted: Vec<_> = entities
                 .iter()
-                .filter(|thing| is_affordable(thing) && is_wanted(&self.sheet, thing))
+                .filter(|entity| is_affordable(entity) && is_wanted(&self.sheet, entity))
                 .take(PATIENCE)
                 .collect();
-            for thing in wanted {
-                count -= usize::from(
-                    count > 0 && self.add(thing, choice(thing), |sheet| sheet.body.encumbrance <= 1),
-                );
+            for entity in wanted {
+                if count > 0 && self.add(entity, choice(entity), |sheet| sheet.body.encumbrance <= 1) {
+                    count -= 1;
+                }
             }
         }
     }

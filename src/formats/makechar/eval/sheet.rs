@@ -6,16 +6,27 @@ use serde::Serialize;
 
 use super::body::{Attributes, Body, Gear};
 use super::bonuses::{Bonuses, Explanation, Ledger, exact, number};
+use super::catalog::Catalog;
 use super::file::{CharacterFile, Section};
-use super::holdings::{self, Holding};
+use super::holdings::{self, Holding, ILLEGAL_CHOICE, UNKNOWN_CHOICE};
 use super::needs::Judge;
 use super::skills::{self, Trainer, Training};
 use super::tables::attribute_cost;
-use crate::diagnostic::{Quoted, Reporter, Severity};
-use crate::formats::makechar::catalog::{Catalog, value};
-use crate::formats::makechar::ir::{self, Attribute, Kind};
-use crate::formats::makechar::rules::characters::{ILLEGAL_CHOICE, OVER_BUDGET, UNKNOWN_CHOICE};
+use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
+use crate::formats::makechar::ir::{self, Attribute, Kind, value};
+use crate::formats::makechar::rules::examples::{character, data};
 use crate::ir::Decimal;
+
+pub(super) const RULES: &[&Rule] = &[&OVER_BUDGET];
+
+static OVER_BUDGET: Rule = Rule {
+    name: "over-budget",
+    severity: Severity::Error,
+    summary: "A character costs more points or dollars than its file allows.",
+    why: "Leave out `points` or `dollars` for no limit. Carrying more than the extra heavy limit is a warning.",
+    bad: character!("points = 4\ntraits = [\"Grit\"]\n"),
+    good: character!("points = 5\ntraits = [\"Grit\"]\n"),
+};
 
 /// A skill may feed a bonus that raises a skill. Real chains have one link.
 const MAX_FEEDING_ROUNDS: usize = 8;
@@ -64,7 +75,7 @@ pub(super) struct Line {
 }
 
 impl Sheet {
-    pub(super) fn new(catalog: &Catalog, file: &CharacterFile, reporter: &mut Reporter) -> Self {
+    pub fn new(catalog: &Catalog, file: &CharacterFile, reporter: &mut Reporter) -> Self {
         let (bought, holdings) =
             (bought_attributes(file, reporter), holdings::gather(catalog, file, reporter));
         let (mut ledger, mut unfed) = (Ledger::default(), Bonuses::default());
@@ -74,21 +85,23 @@ impl Sheet {
         let mut trainer = Trainer::new(catalog, &attributes, &bonuses);
         let training = trainer.train_all(&holdings);
         let learnt = Judge { trainer: &trainer, holdings: &holdings }.check(&training, reporter);
-        let each = || {
-            holdings
-                .iter()
-                .zip(&own)
-                .zip(&training)
-                .map(|((holding, own), training)| (holding, own, training))
-        };
-        let entries: Vec<Line> =
-            each().map(|(holding, own, training)| line(holding, own, training, &mut ledger)).collect();
-        for (holding, fault) in each().filter_map(|(holding, _, training)| Some((holding, training.fault?))) {
-            reporter.add(&ILLEGAL_CHOICE, holding.span, format!("{} {fault}", Quoted(holding.thing.name())));
+        let mut entries = Vec::new();
+        let mut gear = Vec::new();
+        for ((holding, own), training) in holdings.iter().zip(&own).zip(&training) {
+            entries.push(line(holding, own, training, &mut ledger));
+            if let Some(fault) = training.fault {
+                reporter.add(
+                    &ILLEGAL_CHOICE,
+                    holding.span,
+                    format!("{} {fault}", Quoted(holding.entity.name())),
+                );
+            }
+            if let Some(item) = holding.entity.as_equipment()
+                && let Some(combat) = &item.combat.0
+            {
+                gear.push(Gear { holding, own, combat });
+            }
         }
-        let gear = each().filter_map(|(holding, own, _)| {
-            Some(Gear { holding, own, combat: holding.thing.as_equipment()?.combat.0.as_deref()? })
-        });
         let (spent, points) = points(bought, &entries, &mut ledger);
         let mut total = |name: &str, part: fn(&Line) -> Decimal| {
             let lines = || entries.iter().filter(|line| part(line).value() != 0.0);
@@ -96,22 +109,18 @@ impl Sheet {
             ledger.record(name, number(lines().map(|line| part(line).value()).sum()), steps)
         };
         let (dollars, weight) = (total("Dollars", |line| line.dollars), total("Weight", |line| line.weight));
-        let body = Body::new(&trainer, &Vec::from_iter(gear), weight.value(), &mut ledger);
-        let added = bonuses.0.keys().filter(|name| bonuses.total(name) != 0.0);
-        let totals = added
-            .map(|&name| {
-                (name.to_owned(), ledger.record(name, number(bonuses.total(name)), bonuses.steps(name)))
-            })
-            .collect();
-        let count = |(name, raisers): (String, Vec<&str>)| {
-            let count = ledger.record(
-                &name,
-                raisers.len(),
-                raisers.iter().map(|raiser| format!("+1 for {raiser}")).collect(),
-            );
-            (name, count)
-        };
-        let counters = learnt.counters.into_iter().map(count).collect();
+        let body = Body::new(&trainer, &gear, weight.value(), &mut ledger);
+        let mut totals = BTreeMap::new();
+        for &name in bonuses.0.keys().filter(|name| bonuses.total(name) != 0.0) {
+            let total = ledger.record(name, number(bonuses.total(name)), bonuses.steps(name));
+            totals.insert(name.to_owned(), total);
+        }
+        let mut counters = BTreeMap::new();
+        for (name, raisers) in learnt.counters {
+            let steps = raisers.iter().map(|raiser| format!("+1 for {raiser}")).collect();
+            let count = ledger.record(&name, raisers.len(), steps);
+            counters.insert(name, count);
+        }
         let sheet = Self {
             name: file.name.clone(),
             genre: catalog.genre.name.to_string(),
@@ -187,7 +196,7 @@ fn fed<'a>(
     ledger: &mut Ledger,
 ) -> Bonuses<'a> {
     let mut bonuses = unfed.clone();
-    if holdings.iter().filter_map(|holding| holding.thing.as_skill()).all(|skill| skill.feeds.is_empty()) {
+    if holdings.iter().filter_map(|holding| holding.entity.as_skill()).all(|skill| skill.feeds.is_empty()) {
         return bonuses;
     }
     for _ in 0..MAX_FEEDING_ROUNDS {
@@ -238,7 +247,7 @@ fn modified(points: f64, unit: f64, own: &Bonuses, steps: &mut Vec<String>) -> f
 fn line(holding: &Holding, own: &Bonuses, training: &Training, ledger: &mut Ledger) -> Line {
     let (name, amount, mut steps) = (holding.title(), holding.amount(), Vec::new());
     let mut line = Line {
-        kind: holding.thing.kind(),
+        kind: holding.entity.kind(),
         name: name.clone(),
         level: None,
         at_default: false,
@@ -251,19 +260,21 @@ fn line(holding: &Holding, own: &Bonuses, training: &Training, ledger: &mut Ledg
         package_points: 0.0,
     };
     let paid = if holding.free.is_some() { 0.0 } else { 1.0 };
-    steps.extend(
-        holding
-            .giver
-            .filter(|_| paid == 0.0 && holding.thing.as_skill().is_none())
-            .map(|giver| format!("given free by {}", giver.name())),
-    );
-    let shown = match &holding.thing.entry.body {
+    if let Some(giver) = holding.giver
+        && holding.free.is_some()
+        && holding.entity.as_skill().is_none()
+    {
+        steps.push(format!("given free by {}", giver.name()));
+    }
+    let shown = match &holding.entity.entry.body {
         ir::Body::Skill(_) | ir::Body::Spell(_) => {
             steps.clone_from(&training.steps);
             (line.level, line.at_default) = (training.level, !training.is_known && training.level.is_some());
             (line.points, line.package_points) =
                 (number(modified(training.points, 0.5, own, &mut steps)), training.package_points);
-            ledger.unconfirmed.extend(training.doubt.map(|doubt| format!("{name}: {doubt}")));
+            if let Some(doubt) = training.doubt {
+                ledger.unconfirmed.push(format!("{name}: {doubt}"));
+            }
             line.level.map_or("no level".to_owned(), |level| level.to_string())
         }
         ir::Body::Equipment(item) => {
@@ -289,7 +300,7 @@ fn line(holding: &Holding, own: &Bonuses, training: &Training, ledger: &mut Ledg
             format!("{} points", line.points)
         }
         _ => {
-            let cost = holding.thing.as_trait().and_then(|own| value(&own.cost));
+            let cost = holding.entity.as_trait().and_then(|own| value(&own.cost));
             let (first, further) =
                 cost.map(|cost| (cost.first, cost.per_level.unwrap_or_default())).unwrap_or_default();
             let at = |level: Option<i32>| {

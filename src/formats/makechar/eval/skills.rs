@@ -4,10 +4,10 @@ use foldhash::HashMap;
 
 use super::body::Attributes;
 use super::bonuses::{Bonuses, exact, rounded_down};
+use super::catalog::{Catalog, Entity};
 use super::holdings::Holding;
 use super::tables::{Ladder, doubt};
-use crate::formats::makechar::catalog::{Catalog, Thing, values};
-use crate::formats::makechar::ir::{Attribute, Code, Kind, Sign, SkillDefault};
+use crate::formats::makechar::ir::{Code, DefinitionId, Kind, Sign, SkillDefault, values};
 
 const USUAL_CEILING: i32 = 20;
 
@@ -30,11 +30,11 @@ pub(super) struct Trainer<'a, 'b> {
     pub attributes: &'b Attributes,
     pub bonuses: &'b Bonuses<'a>,
     /// The best level of each known skill, and which holding has it.
-    known: HashMap<*const Thing, (i32, usize)>,
+    known: HashMap<DefinitionId, (i32, usize)>,
 }
 
-fn is_maneuver(thing: &Thing) -> bool {
-    thing.difficulty().is_some_and(|difficulty| difficulty.code.usual_attribute().is_none())
+fn is_maneuver(entity: &Entity) -> bool {
+    entity.difficulty().is_some_and(|difficulty| difficulty.code.usual_attribute().is_none())
 }
 
 impl<'a, 'b> Trainer<'a, 'b> {
@@ -48,40 +48,48 @@ impl<'a, 'b> Trainer<'a, 'b> {
         // Skills alone, then raised from each other's defaults; then maneuvers, which may rest on maneuvers.
         for are_maneuvers in [false, false, true, true] {
             for (index, (holding, training)) in holdings.iter().zip(&mut all).enumerate() {
-                if is_maneuver(holding.thing) == are_maneuvers || (are_maneuvers && !training.is_known) {
+                if is_maneuver(holding.entity) == are_maneuvers || (are_maneuvers && !training.is_known) {
                     *training = self
                         .train(holding, index, training.level.filter(|_| training.is_known))
                         .unwrap_or_default();
                 }
             }
             self.known.clear();
-            for (index, (holding, training)) in
-                holdings.iter().zip(&all).enumerate().filter(|(_, (_, training))| training.is_known)
-            {
-                let best = self.known.entry(holding.thing).or_insert((i32::MIN, index));
-                *best = training.level.filter(|&level| level > best.0).map_or(*best, |level| (level, index));
+            for (index, (holding, training)) in holdings.iter().zip(&all).enumerate() {
+                if !training.is_known {
+                    continue;
+                }
+                let best = self.known.entry(holding.entity.id).or_insert((i32::MIN, index));
+                if let Some(level) = training.level
+                    && level > best.0
+                {
+                    *best = (level, index);
+                }
             }
         }
         all
     }
 
-    pub fn known_level(&self, thing: &Thing) -> Option<i32> {
-        self.known.get(&std::ptr::from_ref(thing)).map(|&(level, _)| level)
+    pub fn known_level(&self, entity: &Entity) -> Option<i32> {
+        self.known.get(&entity.id).map(|&(level, _)| level)
     }
 
     /// The level at which a thing can be used, learnt or not.
-    pub fn usable_level(&self, thing: &Thing) -> Option<i32> {
-        let bonus = || self.received(thing).iter().map(|(_, amount)| amount).sum::<f64>();
-        self.known_level(thing)
-            .or_else(|| Some(rounded_down(f64::from(self.best_default(thing, |_| true)?.level) + bonus())))
+    pub fn usable_level(&self, entity: &Entity) -> Option<i32> {
+        if let Some(level) = self.known_level(entity) {
+            return Some(level);
+        }
+        let default = self.best_default(entity, |_| true)?;
+        let bonus: f64 = self.received(entity).iter().map(|(_, amount)| amount).sum();
+        Some(rounded_down(f64::from(default.level) + bonus))
     }
 
-    fn received(&self, thing: &Thing) -> Vec<(String, f64)> {
-        let listed = thing.as_skill().into_iter().flat_map(|skill| values(&skill.receives));
+    fn received(&self, entity: &Entity) -> Vec<(String, f64)> {
+        let listed = entity.as_skill().into_iter().flat_map(|skill| values(&skill.receives));
         let mut names: Vec<(String, Sign)> =
             listed.map(|receipt| (receipt.target.name.to_string(), receipt.sign)).collect();
-        for name in ["Spell Bonus".to_owned(), format!("{} Bonus", thing.category)] {
-            if thing.kind() == Kind::Spell && names.iter().all(|(own, _)| *own != name) {
+        for name in ["Spell Bonus".to_owned(), format!("{} Bonus", entity.category)] {
+            if entity.kind() == Kind::Spell && names.iter().all(|(own, _)| *own != name) {
                 names.push((name, Sign::Plus));
             }
         }
@@ -92,17 +100,13 @@ impl<'a, 'b> Trainer<'a, 'b> {
         names.into_iter().filter_map(amount).collect()
     }
 
-    fn best_default(&self, thing: &Thing, may_use: impl Fn((i32, usize)) -> bool) -> Option<Fallback> {
-        let own = self.received(thing);
+    fn best_default(&self, entity: &Entity, may_use: impl Fn((i32, usize)) -> bool) -> Option<Fallback> {
+        let own = self.received(entity);
         let from = |default: &SkillDefault| {
             let (score, ceiling, is_skill) = match self.catalog.target(&default.target) {
-                Some(source) if std::ptr::eq(source, thing) => return None,
+                Some(source) if source.id == entity.id => return None,
                 Some(source) => {
-                    let (level, _) = self
-                        .known
-                        .get(&std::ptr::from_ref(source))
-                        .copied()
-                        .filter(|&known| may_use(known))?;
+                    let (level, _) = self.known.get(&source.id).copied().filter(|&known| may_use(known))?;
                     // A bonus that both receive counts once.
                     let shared: f64 = self
                         .received(source)
@@ -113,7 +117,7 @@ impl<'a, 'b> Trainer<'a, 'b> {
                     (rounded_down(f64::from(level) - shared), self.catalog.genre.skill_ceiling, true)
                 }
                 None => (
-                    self.attributes.score(Attribute::in_any_case(&default.target.name)?),
+                    self.attributes.score(default.target.attribute()?),
                     self.catalog.genre.attribute_ceiling,
                     false,
                 ),
@@ -124,26 +128,26 @@ impl<'a, 'b> Trainer<'a, 'b> {
             let step = format!("default {level} from {}{change}, at {score}{cap}", default.target.name);
             (level > 0).then_some(Fallback { level, is_skill, step })
         };
-        values(&thing.as_skill()?.defaults).filter_map(from).max_by_key(|default| default.level)
+        values(&entity.as_skill()?.defaults).filter_map(from).max_by_key(|default| default.level)
     }
 
     /// `before` is its level in the last pass, if it is known.
     fn train(&self, holding: &Holding, index: usize, before: Option<i32>) -> Option<Training> {
-        let (thing, code) = (holding.thing, holding.thing.difficulty()?.code);
+        let (entity, code) = (holding.entity, holding.entity.difficulty()?.code);
         // Of two skills that default to each other, only the weaker can lean on the stronger.
         let is_stronger =
             |(level, other): (i32, usize)| before.is_none_or(|own| (level, index) > (own, other));
-        let default = self.best_default(thing, |known| is_maneuver(thing) || is_stronger(known));
-        let (received, mut out) = (self.received(thing), Training::default());
+        let default = self.best_default(entity, |known| is_maneuver(entity) || is_stronger(known));
+        let (received, mut out) = (self.received(entity), Training::default());
         let bonus = rounded_down(received.iter().map(|(_, amount)| amount).sum());
-        let base = match thing.difficulty()?.attribute.filter(|_| !is_maneuver(thing)) {
+        let base = match entity.difficulty()?.attribute.filter(|_| !is_maneuver(entity)) {
             Some(attribute) => {
                 out.steps.push(format!("{} {}", attribute.spelling(), self.attributes.score(attribute)));
                 Some(self.attributes.score(attribute))
             }
             None => default.as_ref().map(|default| default.level),
         };
-        let credit = default.as_ref().filter(|default| default.is_skill && !is_maneuver(thing)).zip(base);
+        let credit = default.as_ref().filter(|default| default.is_skill && !is_maneuver(entity)).zip(base);
         let credit = credit.map(|(default, base)| default.level.saturating_sub(base));
         let wanted =
             holding.choice.and_then(|choice| Some(choice.level?.saturating_sub(base?).saturating_sub(bonus)));
@@ -157,15 +161,15 @@ impl<'a, 'b> Trainer<'a, 'b> {
         let trained = base.zip(relative).map(|(base, relative)| base.saturating_add(relative));
         if let Some(default) = default
             .as_ref()
-            .filter(|default| credit.is_some() || is_maneuver(thing) || Some(default.level) > trained)
+            .filter(|default| credit.is_some() || is_maneuver(entity) || Some(default.level) > trained)
         {
-            out.steps.insert(usize::from(!is_maneuver(thing)), default.step.clone());
+            out.steps.insert(usize::from(!is_maneuver(entity)), default.step.clone());
         }
         out.steps.extend(received.iter().map(|(name, amount)| format!("{amount:+} from {name}")));
         out.level =
             trained.max(default.map(|default| default.level)).map(|level| level.saturating_add(bonus));
         out.is_known = trained.is_some();
-        if out.level.is_none() && is_maneuver(thing) {
+        if out.level.is_none() && is_maneuver(entity) {
             out.fault = Some("is measured from a default, and none of them is known");
         }
         Some(out)
@@ -195,10 +199,9 @@ impl<'a, 'b> Trainer<'a, 'b> {
             }
             return holding.granted.or((code == Code::ManeuverFixed).then_some(0));
         };
-        let is_mental = holding.thing.kind() == Kind::Skill && code.spelling().starts_with("M/");
-        let worth = Some(self.bonuses.factor("Skill Point Bonus"))
-            .filter(|&worth| is_mental && worth > 0.0)
-            .unwrap_or(1.0);
+        let is_mental = holding.entity.kind() == Kind::Skill && code.spelling().starts_with("M/");
+        let factor = self.bonuses.factor("Skill Point Bonus");
+        let worth = if is_mental && factor > 0.0 { factor } else { 1.0 };
         let cost = |level: Option<i32>| level.map_or(0.0, |level| ladder.cost(level));
         let price = |value: f64| (exact(value.max(0.0) / worth) * 2.0).ceil() / 2.0;
         out.package_points = price(cost(holding.granted) - cost(holding.free));
@@ -246,24 +249,15 @@ pub(super) fn adjusted(score: i32, default: &SkillDefault) -> (i32, String) {
 
 /// Each known skill adds a share of its level to the bonuses that it feeds.
 pub(super) fn feed<'a>(holdings: &[Holding<'a>], training: &[Training], bonuses: &mut Bonuses<'a>) {
-    for (holding, level) in holdings
-        .iter()
-        .zip(training)
-        .filter_map(|(holding, own)| Some((holding, own.level.filter(|_| own.is_known)?)))
-    {
-        for feed in holding
-            .thing
-            .as_skill()
-            .into_iter()
-            .flat_map(|skill| values(&skill.feeds))
-            .filter(|feed| feed.divisor.value() != 0.0)
-        {
+    for (holding, training) in holdings.iter().zip(training) {
+        let (Some(skill), Some(level), true) = (holding.entity.as_skill(), training.level, training.is_known)
+        else {
+            continue;
+        };
+        for feed in values(&skill.feeds).filter(|feed| feed.divisor.value() != 0.0) {
             let share = exact(f64::from(level) / feed.divisor.value()).trunc();
-            bonuses.add(
-                &feed.target.name,
-                share,
-                &format!("{} {level} / {}", holding.thing.name(), feed.divisor),
-            );
+            let source = format!("{} {level} / {}", holding.entity.name(), feed.divisor);
+            bonuses.add(&feed.target.name, share, &source);
         }
     }
 }

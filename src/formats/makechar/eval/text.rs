@@ -53,7 +53,10 @@ impl Sheet {
             format!("  Load {} lb, encumbrance {}", self.weight, body.encumbrance_name()),
         ];
         let mut add = |heading: &str, rows: Vec<String>| {
-            lines.extend((!rows.is_empty()).then(|| heading.to_owned()).into_iter().chain(rows));
+            if !rows.is_empty() {
+                lines.push(heading.to_owned());
+                lines.extend(rows);
+            }
         };
         for (section, heading) in
             Section::ALL.into_iter().zip(["Packages", "Traits", "Skills", "Spells", "Equipment"])
@@ -75,7 +78,9 @@ impl Sheet {
         let is_even = body.protection.iter().all(|at| (at.pd, at.dr) == (body.pd, body.dr));
         let places =
             body.protection.iter().map(|Protection { location, pd, dr }| format!("{location} {pd}/{dr}"));
-        add("PD/DR", Vec::from_iter((!is_even).then(|| format!("  {}", joined(places)))));
+        if !is_even {
+            add("PD/DR", vec![format!("  {}", joined(places))]);
+        }
         add(
             "Bonuses",
             self.bonuses

@@ -1,7 +1,5 @@
 //! Entries: the things that a character can buy, and the tallies that they affect.
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +9,16 @@ use crate::ir::{Decimal, Derived, Parsed, Text};
 use crate::source::Span;
 
 pub(crate) type Items<T> = Box<[Parsed<T>]>;
+
+/// The items of a list that could be read.
+pub(crate) fn values<T>(items: &[Parsed<T>]) -> impl Iterator<Item = &T> {
+    items.iter().filter_map(Parsed::value)
+}
+
+/// A field's value, unless the field is empty or could not be read.
+pub(crate) fn value<T>(field: &Option<Parsed<T>>) -> Option<&T> {
+    field.as_ref()?.value()
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Entry {
@@ -62,20 +70,18 @@ impl Entry {
         }
     }
 
-    /// The counters that knowing this skill or spell adds one to.
-    pub fn counters_raised(
-        &self,
-        category: &str,
-        is_counter: impl Fn(&Reference) -> bool,
-    ) -> BTreeSet<String> {
-        let (Body::Skill(own) | Body::Spell(own)) = &self.body else { return BTreeSet::new() };
-        let listed = own.groups.iter().filter_map(Parsed::value).filter(|group| is_counter(group));
-        let implied =
-            ["Spell", category].into_iter().filter(|name| self.kind() == Kind::Spell && !name.is_empty());
-        listed
-            .map(|group| group.name.to_string())
-            .chain(implied.map(|name| format!("{name} Count")))
-            .collect()
+    pub fn as_trait(&self) -> Option<&Trait> {
+        match &self.body {
+            Body::Advantage(own) | Body::Disadvantage(own) | Body::Quirk(own) => Some(own),
+            _ => None,
+        }
+    }
+
+    pub fn as_skill(&self) -> Option<&Skill> {
+        match &self.body {
+            Body::Skill(own) | Body::Spell(own) => Some(own),
+            _ => None,
+        }
     }
 
     pub fn kind(&self) -> Kind {

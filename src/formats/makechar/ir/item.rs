@@ -1,5 +1,7 @@
 //! The items of list fields.
 
+use std::num::NonZeroU32;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,8 +21,36 @@ pub(crate) struct Reference {
     /// What the name resolved to. Absent if it is unknown, and in lossless JSON.
     #[serde(skip_deserializing, skip_serializing_if = "Derived::is_none")]
     pub kind: Derived<Option<Kind>>,
+    /// Like `kind`, it is set only in the copy of an entry that a genre has resolved.
+    #[serde(skip)]
+    pub definition: Derived<Option<DefinitionId>>,
     #[serde(skip)]
     pub span: Derived<Span>,
+}
+
+impl Reference {
+    pub fn new(name: &str, span: Span) -> Self {
+        Self { name: name.into(), kind: Derived(None), definition: Derived(None), span: Derived(span) }
+    }
+
+    /// The attribute that it resolved to, if it resolved to one.
+    pub fn attribute(&self) -> Option<Attribute> {
+        if self.kind.0 == Some(Kind::Attribute) { Attribute::in_any_case(&self.name) } else { None }
+    }
+}
+
+/// An entry's place in the load order of one genre. It counts from 1, so that an `Option` of it is small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct DefinitionId(NonZeroU32);
+
+impl DefinitionId {
+    pub fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
 /// A change to a bonus, such as `+1 DR Bonus`.
@@ -67,6 +97,9 @@ pub(crate) struct SkillDefault {
     pub target: Reference,
     #[serde(flatten)]
     pub adjustment: Adjustment,
+    /// Of the name together with the adjustment.
+    #[serde(skip)]
+    pub span: Derived<Span>,
 }
 
 /// At most one of the two can be written.

@@ -46,7 +46,15 @@ impl Kind {
     }
 
     pub fn word(self) -> &'static str {
-        self.with_article().split_once(' ').map_or(self.with_article(), |(_, word)| word)
+        match self.with_article().split_once(' ') {
+            Some((_, word)) => word,
+            None => self.with_article(),
+        }
+    }
+
+    /// As JSON and the tables spell it.
+    pub fn key(self) -> &'static str {
+        if self == Self::Category { "category" } else { self.word() }
     }
 
     pub fn with_article(self) -> &'static str {
@@ -128,6 +136,19 @@ impl Field {
             Self::Feeds => "bonuses fed",
             Self::Skills => "skill",
             Self::Members => "members",
+        }
+    }
+
+    /// As JSON and the tables spell it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Price => "price",
+            Self::ModifierGroups => "modifier_groups",
+            Self::Receives => "receives",
+            Self::Groups => "groups",
+            Self::Feeds => "feeds",
+            Self::Skills => "skills",
+            _ => self.label(),
         }
     }
 

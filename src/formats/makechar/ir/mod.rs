@@ -3,6 +3,7 @@
 pub(crate) mod combat;
 mod entry;
 mod genre;
+mod implied;
 mod item;
 mod kind;
 mod uses;
@@ -10,7 +11,7 @@ mod uses;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(super) use entry::*;
 pub(super) use genre::*;
@@ -24,7 +25,7 @@ use crate::source::{Source, Span};
 /// A line of a data file, with any lines that continue it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "record", rename_all = "snake_case")]
-pub(super) enum DataRecord {
+pub(crate) enum DataRecord {
     Header,
     Blank,
     Comment {
@@ -41,15 +42,27 @@ pub(super) enum DataRecord {
         name: Text,
     },
     Category(Category),
-    Entry(Box<Entry>),
+    Entry(
+        #[serde(serialize_with = "serialize_shared", deserialize_with = "deserialize_shared")]
+        #[schemars(with = "Entry")]
+        Arc<Entry>,
+    ),
     /// A line that could not be read, and was reported.
     Unparsed {
         text: Text,
     },
 }
 
+fn serialize_shared<S: Serializer>(entry: &Arc<Entry>, serializer: S) -> Result<S::Ok, S::Error> {
+    Entry::serialize(entry, serializer)
+}
+
+fn deserialize_shared<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Entry>, D::Error> {
+    Entry::deserialize(deserializer).map(Arc::new)
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(super) struct Category {
+pub(crate) struct Category {
     pub name: Text,
     /// The type that it is a category of.
     #[serde(skip)]
@@ -59,20 +72,20 @@ pub(super) struct Category {
 }
 
 #[derive(Debug)]
-pub(super) struct DataFile {
+pub(crate) struct DataFile {
     pub source: Arc<Source>,
     pub records: Vec<ReadRecord<DataRecord>>,
 }
 
 impl DataFile {
     /// Each entry, with the category that it stands in.
-    pub fn entries(&self) -> impl Iterator<Item = (&Entry, Option<&Category>)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&Arc<Entry>, Option<&Category>)> {
         let mut category = None;
         self.records.iter().filter_map(move |read| {
             match &read.record {
-                DataRecord::Entry(entry) => return Some((&**entry, category)),
+                DataRecord::Entry(entry) => return Some((entry, category)),
                 DataRecord::Category(opened) => {
-                    category = Some(opened).filter(|opened| !opened.name.is_empty())
+                    category = if opened.name.is_empty() { None } else { Some(opened) }
                 }
                 DataRecord::Type { .. } => category = None,
                 _ => {}

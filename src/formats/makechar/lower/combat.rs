@@ -1,7 +1,7 @@
 //! Picks the combat data out of an equipment description.
 
-use super::super::ir::combat::{Combat, Damage};
-use super::super::syntax::combat::{self, Part, Statistic};
+use crate::formats::makechar::ir::combat::{Combat, Damage};
+use crate::formats::makechar::syntax::combat::{self, Part, Statistic};
 
 /// `None` if the description is all prose.
 pub(crate) fn combat_in(description: &str) -> Option<Combat> {
@@ -13,7 +13,9 @@ pub(crate) fn combat_in(description: &str) -> Option<Combat> {
         match part.node {
             Part::Damage(hits) => {
                 let mut hits = hits.into_iter();
-                found.damage.extend(hits.next().map(|hit| Damage { hit, also: hits.collect() }));
+                if let Some(hit) = hits.next() {
+                    found.damage.push(Damage { hit, also: hits.collect() });
+                }
             }
             Part::MaximumDamage(roll) => found.maximum_damage = Some(roll),
             Part::Covers(locations) | Part::MoreLocations(locations) if is_in_coverage => {

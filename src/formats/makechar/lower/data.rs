@@ -2,16 +2,68 @@
 
 use std::sync::Arc;
 
-use super::super::ir::{Category, DataFile, DataRecord, Kind};
-use super::super::rules::lines::*;
-use super::super::syntax::data::{self, Content, Directive};
-use super::super::syntax::lists::Item;
 use super::entry::lower_entry;
 use super::line::EntryLine;
-use crate::diagnostic::{Findings, Quoted, Reporter, one_of, suggest};
+use crate::diagnostic::{Findings, Quoted, Reporter, Rule, Severity, one_of, suggest};
+use crate::formats::makechar::ir::{Category, DataFile, DataRecord, Kind};
+use crate::formats::makechar::rules::examples::data;
+use crate::formats::makechar::rules::lines::{check_header, check_length, check_line_ends};
+use crate::formats::makechar::syntax::data::{self, Content, Directive};
+use crate::formats::makechar::syntax::lists::Item;
 use crate::ir::{Derived, ReadRecord};
 use crate::source::{Source, Span};
 use crate::syntax::{Joined, Spanned};
+
+pub(super) const RULES: &[&Rule] =
+    &[&UNKNOWN_TYPE, &MISSING_TYPE, &MISSING_CATEGORY, &MISSPELT_DIRECTIVE, &HASH_REMARK];
+
+static UNKNOWN_TYPE: Rule = Rule {
+    name: "unknown-type",
+    severity: Severity::Error,
+    summary: "A `type` line names no type.",
+    why: "The set of types is closed, and MakeChar crashes on any other word. After a near miss lorec reads the \
+          entries as the type that was meant. Otherwise it passes over them.",
+    bad: data!("type skills\n Rowing; P/E; DX-4\n"),
+    good: data!("type equipment\n Type 2 Oar; ; 5, 3\n"),
+};
+
+static MISSING_TYPE: Rule = Rule {
+    name: "missing-type",
+    severity: Severity::Error,
+    summary: "An entry stands before the first `type` line.",
+    why: "Only the `type` line above an entry says what its fields mean.",
+    bad: data!(" Rowing; P/E; DX-4\n"),
+    good: data!("type skill\n Rowing; P/E; DX-4\n"),
+};
+
+static MISSING_CATEGORY: Rule = Rule {
+    name: "missing-category",
+    severity: Severity::Warning,
+    summary: "A modifier is in no category.",
+    why: "Entries offer modifiers by naming their category, so one outside any category can never be picked. \
+          A `type` line closes the category before it.",
+    bad: data!("type modifier\n Fine; *4 $ Cost\n"),
+    good: data!("type modifier\n category Quality\n  Fine; *4 $ Cost\n"),
+};
+
+static MISSPELT_DIRECTIVE: Rule = Rule {
+    name: "misspelt-directive",
+    severity: Severity::Error,
+    summary: "`type` or `category` is misspelt, or not in lower case.",
+    why: "MakeChar takes the line for an entry, and the entries after it land in the wrong type or category.",
+    bad: data!("type skill\n Catagory River Skills\n  Rowing; P/E; DX-4\n"),
+    good: data!("type equipment\n Category Index; ; 5, 1\n"),
+};
+
+static HASH_REMARK: Rule = Rule {
+    name: "hash-remark",
+    severity: Severity::Warning,
+    summary: "A line uses `#` as if it opened a comment.",
+    why: "Only `*` opens a comment. Names may begin with `#`, so MakeChar makes an entry of the remark. lorec \
+          leaves it out of the entities.",
+    bad: data!("type counter\n# one for each college\n"),
+    good: data!("type counter\n #Shrine Spells Count\n"),
+};
 
 pub(crate) fn lower_data(source: &Arc<Source>, findings: &mut Findings) -> DataFile {
     let text = source.text.as_str();
@@ -73,7 +125,7 @@ impl Lowering<'_> {
             (Content::Directive(directive), argument) => {
                 self.directive(directive, joined, argument.unwrap_or(Span::at(line.span.start)))
             }
-            (Content::Entry, Some(filled)) => self.entry_or_slip(joined, fields, filled, line.span),
+            (Content::Entry, Some(filled)) => self.entry_or_typo(joined, fields, filled, line.span),
         }
     }
 
@@ -104,15 +156,16 @@ impl Lowering<'_> {
         let diagnostic =
             self.reporter.add(&UNKNOWN_TYPE, span, format!("unknown type {}{advice}", Quoted(name)));
         diagnostic.with_label("MakeChar crashes here");
-        meant.into_iter().for_each(|kind| _ = diagnostic.with_meant(kind.word()));
-        if meant.is_none() {
+        let Some(kind) = meant else {
             diagnostic.with_help(format!("use {}", one_of(Kind::DECLARABLE.map(Kind::word))));
-        }
-        meant.map_or(Section::Unreadable, Section::Of)
+            return Section::Unreadable;
+        };
+        diagnostic.with_meant(kind.word());
+        Section::Of(kind)
     }
 
     /// Anything that is not a directive or a comment is an entry to MakeChar, even if it was meant as one.
-    fn entry_or_slip(&mut self, joined: &Joined, fields: &[Span], filled: Span, line: Span) -> DataRecord {
+    fn entry_or_typo(&mut self, joined: &Joined, fields: &[Span], filled: Span, line: Span) -> DataRecord {
         let (text, span) = (filled.of(&joined.text), joined.locate(filled));
         let has_semicolon = fields.len() == 1 && line.of(&joined.text).contains(';') || fields.len() > 1;
         if let Some(remark) = self.remark(text, has_semicolon) {
@@ -156,7 +209,9 @@ impl Lowering<'_> {
                 return DataRecord::Unparsed { text: text.into() };
             }
         };
-        if kind == Kind::Modifier && !std::mem::replace(&mut self.has_category, true) {
+        if kind == Kind::Modifier && !self.has_category {
+            // One finding stands for all the modifiers up to the next category.
+            self.has_category = true;
             self.reporter
                 .add(&MISSING_CATEGORY, span, "this modifier is in no category, so nothing can offer it")
                 .with_help("put a `category` line above it");
@@ -166,7 +221,7 @@ impl Lowering<'_> {
             EntryLine { kind, text: &joined.text, joined, reporter, items, is_shifted: false },
             fields,
         ) {
-            Some(entry) => DataRecord::Entry(entry),
+            Some(entry) => DataRecord::Entry(Arc::new(entry)),
             None => DataRecord::Unparsed { text: text.into() },
         }
     }

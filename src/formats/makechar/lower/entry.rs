@@ -1,17 +1,59 @@
 //! One entry, field by field.
 
-use super::super::ir::{Body, Entry, Equipment, Field, Kind, Package, Skill, Trait};
-use super::super::rules::fields::*;
-use super::super::rules::values::check_armor;
 use super::line::EntryLine;
 use super::lists::entry_shape;
 use super::repair::{self, Fields};
-use crate::diagnostic::{Quoted, Severity, counted};
+use crate::diagnostic::{Quoted, Rule, Severity, counted};
+use crate::formats::makechar::ir::{Body, Entry, Equipment, Field, Kind, Package, Skill, Trait};
+use crate::formats::makechar::rules::examples::data;
+use crate::formats::makechar::rules::values::check_armor;
 use crate::ir::{Derived, Parsed};
 use crate::source::Span;
 
+pub(super) const RULES: &[&Rule] = &[&MISSING_FIELD, &SURPLUS_FIELD, &COMMA_IN_NAME, &MISSING_LEVEL_LIMIT];
+
+pub(super) static MISSING_FIELD: Rule = Rule {
+    name: "missing-field",
+    severity: Severity::Warning,
+    summary: "An entry lacks a field that its type needs.",
+    why: "A trait or package without a cost is free, and a modifier without an effect does nothing. It is an \
+          error to leave out a name or a difficulty, or the `;` of an empty description, which shifts every \
+          field after it.",
+    bad: data!("type equipment\n Clogs; 4, 1\n"),
+    good: data!("type equipment\n Clogs; ; 4, 1\n"),
+};
+
+static SURPLUS_FIELD: Rule = Rule {
+    name: "surplus-field",
+    severity: Severity::Warning,
+    summary: "An entry has more fields than its type.",
+    why: "MakeChar ignores them, so the usual cause is one `;` too many before a value that was meant to \
+          count. Surplus fields that are empty are common and harmless.",
+    bad: data!("type bonus\n Luck Bonus; 5/0\n"),
+    good: data!("type bonus\n Luck Bonus; ; ;\n"),
+};
+
+static COMMA_IN_NAME: Rule = Rule {
+    name: "comma-in-name",
+    severity: Severity::Warning,
+    summary: "A name holds a comma.",
+    why: "Commas separate the names in a list, and there is no quoting. The manual warns that a name cannot \
+          safely hold one.",
+    bad: data!("type skill\n Ploughing, Deep; P/A; DX-5\n"),
+    good: data!("type skill\n category Fields, Woods\n  Ploughing: Deep; P/A; DX-5\n"),
+};
+
+static MISSING_LEVEL_LIMIT: Rule = Rule {
+    name: "missing-level-limit",
+    severity: Severity::Warning,
+    summary: "A trait has a cost per level but no level limit.",
+    why: "An empty third field means one level, so the cost of further levels is never used.",
+    bad: data!("type advantage\n Hoard; 2/2\n"),
+    good: data!("type advantage\n Hoard; 2/2; 10 levels\n"),
+};
+
 /// `None` if the entry has no name.
-pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Box<Entry>> {
+pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Entry> {
     let mut fields: Fields = written.iter().map(|span| span.trimmed(line.text)).collect();
     repair::mend_separators(&mut line, &mut fields);
     let end = Span::at(fields.last()?.end);
@@ -44,7 +86,7 @@ pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Box<E
     check_name(&mut line, name);
     check_required_field(&mut line, field);
     check_surplus(&mut line, surplus);
-    Some(Box::new(Entry {
+    Some(Entry {
         name: line.slice(name).into(),
         body,
         surplus: surplus
@@ -54,7 +96,7 @@ pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Box<E
             .collect(),
         name_span: Derived(line.joined.locate(name)),
         is_shifted: Derived(line.is_shifted),
-    }))
+    })
 }
 
 fn lower_trait(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Trait {

@@ -2,15 +2,40 @@
 
 use std::sync::Arc;
 
-use super::super::ir::{Genre, GenreFile, GenreRecord, ListedFile, Setting};
-use super::super::rules::genres::*;
-use super::super::rules::lines::check_length;
-use super::super::syntax::genre::{self, Line};
 use super::index::lower_index;
-use crate::diagnostic::{Findings, Quoted, Reporter, Severity, counted};
+use crate::diagnostic::{Findings, Quoted, Reporter, Rule, Severity, counted};
+use crate::formats::makechar::ir::{Genre, GenreFile, GenreRecord, ListedFile, Setting};
+use crate::formats::makechar::rules::examples::{EMPTY_DATA, genre};
+use crate::formats::makechar::rules::genres::check_tech_levels;
+use crate::formats::makechar::rules::lines::check_length;
+use crate::formats::makechar::syntax::genre::{self, Line};
 use crate::ir::{Derived, ReadRecord};
 use crate::source::{Source, Span};
 use crate::syntax::Joined;
+
+pub(super) const RULES: &[&Rule] = &[&GENRE_VERSION, &GENRE_LAYOUT];
+
+const LAYOUT_ADVICE: &str = "the lines are version, name, description, authors (may be empty), default TL, \
+                             lowest TL, highest TL, attribute ceiling, skill ceiling, data files";
+
+static GENRE_VERSION: Rule = Rule {
+    name: "genre-version",
+    severity: Severity::Error,
+    summary: "A genre file does not begin with the version `2`.",
+    why: "MakeChar refuses any other genre file. A `1` opens the older index of several genres, which lorec reads too.",
+    bad: &[("GUILD.GEN", "3\nGuild\nTrades\n\n3\n2\n4\n20\n20\nguild.dta\n"), EMPTY_DATA],
+    good: &[("GUILD.GEN", "1\nGuild: Trades\n3 guild.dta\n"), EMPTY_DATA],
+};
+
+pub(super) static GENRE_LAYOUT: Rule = Rule {
+    name: "genre-layout",
+    severity: Severity::Error,
+    summary: "A genre file has a missing, extra or unreadable line.",
+    why: "Its ten lines have their meaning by position, so even an empty authors line must be there. Text \
+          after the list of files gets a note.",
+    bad: &[("GUILD.GEN", "2\nGuild\nTrades\n3\n2\n4\n20\n20\nguild.dta\n"), EMPTY_DATA],
+    good: &[("GUILD.GEN", genre!("guild.dta")), EMPTY_DATA],
+};
 
 /// What a line is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +61,9 @@ pub(crate) fn lower_genre(source: &Arc<Source>, findings: &mut Findings) -> Genr
     let lines = genre::parse(text);
     let mut reporter = Reporter { source, findings };
     let whole = Joined::new(text, Span::whole(text), &[]);
-    lines.iter().for_each(|line| check_length(&whole, line.span, &mut reporter));
+    for line in &lines {
+        check_length(&whole, line.span, &mut reporter);
+    }
 
     let has_settings =
         lines.get(FIRST_SETTING..FILES_LINE).is_some_and(|run| run.iter().all(|line| line.number.is_some()));
@@ -159,14 +186,15 @@ fn assign_roles(lines: &[Line], reporter: &mut Reporter) -> Vec<Role> {
         before.take_while(|(_, line)| line.number.is_some()).map(|(index, _)| index).collect();
     let has_version = lines.first().is_some_and(|first| first.number.is_some());
     let opening = has_version.then_some(Role::Version).into_iter().chain(TEXT_ROLES);
-    roles
-        .iter_mut()
-        .take(numbered.last().copied().unwrap_or(files_index))
-        .zip(opening)
-        .for_each(|(slot, role)| *slot = role);
+    let first_number = numbered.last().copied().unwrap_or(files_index);
+    for (slot, role) in roles.iter_mut().take(first_number).zip(opening) {
+        *slot = role;
+    }
     if numbered.len() == settings.len() {
         for (&index, role) in numbered.iter().rev().zip(settings) {
-            roles.get_mut(index).into_iter().for_each(|slot| *slot = role);
+            if let Some(slot) = roles.get_mut(index) {
+                *slot = role;
+            }
         }
     }
     roles.push(Role::Files);

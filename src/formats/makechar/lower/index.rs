@@ -1,10 +1,10 @@
 //! A version 1 index: a version line, then two lines for each genre.
 
-use super::super::ir::{Genre, GenreRecord};
-use super::super::rules::genres::GENRE_LAYOUT;
-use super::super::syntax::genre::Line;
-use super::genre::{is_file_list, listed, number_on, unread};
+use crate::formats::makechar::ir::{Genre, GenreRecord};
+
+use super::genre::{GENRE_LAYOUT, is_file_list, listed, number_on, unread};
 use crate::diagnostic::{Quoted, Reporter};
+use crate::formats::makechar::syntax::genre::Line;
 use crate::source::Span;
 
 pub(super) fn lower_index(lines: &[Line], reporter: &mut Reporter) -> (Vec<GenreRecord>, Vec<Genre>) {

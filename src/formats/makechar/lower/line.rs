@@ -1,10 +1,24 @@
-use super::super::ir::{Field, Kind};
-use super::super::rules::fields::MISPLACED_VALUE;
-use super::super::syntax::lists::Item;
+//! What the lowering of one entry keeps track of.
+
 use super::lists::entry_shape;
-use crate::diagnostic::{Diagnostic, Quoted, Reporter, Rule, Words};
+use crate::diagnostic::{Diagnostic, Quoted, Reporter, Rule, Severity, Words};
+use crate::formats::makechar::ir::{Field, Kind};
+use crate::formats::makechar::rules::examples::data;
+use crate::formats::makechar::syntax::lists::Item;
 use crate::source::Span;
 use crate::syntax::{Joined, Spanned};
+
+pub(super) const RULES: &[&Rule] = &[&MISPLACED_VALUE];
+
+pub(crate) static MISPLACED_VALUE: Rule = Rule {
+    name: "misplaced-value",
+    severity: Severity::Error,
+    summary: "A value stands in the wrong field.",
+    why: "Fields have their meaning by position, so one `;` too few or too many turns an effect into a level \
+          limit, or a default into a prerequisite that nobody can meet.",
+    bad: data!("type skill\n Digging; P/E; ; DX-4\n"),
+    good: data!("type skill\n Digging; P/E; DX-4; DX@9\n"),
+};
 
 /// One entry's line while it is being lowered. Spans given to it count from the start of `text`.
 pub(super) struct EntryLine<'a, 'r> {
@@ -29,7 +43,8 @@ impl<'a> EntryLine<'a, '_> {
     /// Reports that `span` is `what`, which `field` cannot hold. One missing `;` shifts every later
     /// field, so only the first such value on a line is reported.
     pub fn report_misplaced(&mut self, span: Span, what: &str, field: Field) {
-        if !std::mem::replace(&mut self.is_shifted, true) {
+        if !self.is_shifted {
+            self.is_shifted = true;
             let message =
                 format!("{} is {what}, but stands in the {} field", Quoted(self.slice(span)), field.label());
             let help = entry_shape(self.kind);

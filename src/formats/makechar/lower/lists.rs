@@ -1,22 +1,45 @@
 //! The fields that list names.
 
-use super::super::ir::*;
-use super::super::rules::fields::{DANGLING_ALTERNATIVE, MISSING_COMMA};
-use super::super::rules::values::{MALFORMED_VALUE, check_halving, check_precedence};
-use super::super::syntax::lists::{self, Amount, Item, List, Operator, Term};
-use super::super::syntax::values;
 use super::line::EntryLine;
 use super::repair::is_sound;
-use crate::diagnostic::Quoted;
+use super::values::MALFORMED_VALUE;
+use crate::diagnostic::{Quoted, Rule, Severity};
+use crate::formats::makechar::ir::*;
+use crate::formats::makechar::rules::examples::data;
+use crate::formats::makechar::rules::values::{check_halving, check_precedence};
+use crate::formats::makechar::syntax::lists::{self, Amount, Item, List, Operator, Term};
+use crate::formats::makechar::syntax::values;
 use crate::ir::{Decimal, Derived, Parsed};
 use crate::source::Span;
 use crate::syntax::Spanned;
+
+pub(super) const RULES: &[&Rule] = &[&MISSING_COMMA, &DANGLING_ALTERNATIVE];
+
+pub(crate) static MISSING_COMMA: Rule = Rule {
+    name: "missing-comma",
+    severity: Severity::Error,
+    summary: "Two items of a list have no comma between them.",
+    why: "MakeChar reads them as one unknown name, so neither counts.",
+    bad: data!("type skill\n Rowing; P/E; DX-4 ST-3\n"),
+    good: data!("type skill\n Rowing; P/E; DX-4, ST-3\n"),
+};
+
+static DANGLING_ALTERNATIVE: Rule = Rule {
+    name: "dangling-alternative",
+    severity: Severity::Error,
+    summary: "A `,|` has no prerequisites on one side.",
+    why: "Either an alternative was lost, or the empty one lets anybody qualify.",
+    bad: data!("type skill\n Rowing; P/E; ; ST@11,|\n"),
+    good: data!("type skill\n Rowing; P/E; ; ST@11,| HT@12,\n"),
+};
 
 /// An item's amount, with the text that it was read from.
 #[derive(Clone, Copy)]
 struct Written<'a> {
     operator: Operator,
     text: &'a str,
+    /// Where it ends in the file.
+    end: u32,
 }
 
 impl Written<'_> {
@@ -27,8 +50,12 @@ impl Written<'_> {
     }
 }
 
+/// `None` if the amount is not a whole number.
 fn level(amount: Option<Written>) -> Option<Option<i32>> {
-    amount.map_or(Some(None), |amount| amount.number()?.whole().map(Some))
+    match amount {
+        Some(amount) => Some(Some(amount.number()?.whole()?)),
+        None => Some(None),
+    }
 }
 
 fn adjustment(amount: Option<Written>) -> Option<Adjustment> {
@@ -46,7 +73,7 @@ pub(crate) fn adjustment_of(name: &str) -> Option<(&str, Adjustment)> {
     let base = lists::name_with_amount(List::Defaults, name)?;
     let text = name.strip_prefix(base)?.trim_start();
     let operator = if text.starts_with('*') { Operator::Multiply } else { Operator::Add };
-    Some((base, adjustment(Some(Written { operator, text }))?))
+    Some((base, adjustment(Some(Written { operator, text, end: 0 }))?))
 }
 
 impl<'a> EntryLine<'a, '_> {
@@ -60,7 +87,9 @@ impl<'a> EntryLine<'a, '_> {
 
     pub fn defaults(&mut self, span: Span, field: Field) -> Items<SkillDefault> {
         self.list(span, field, List::Defaults, |target, amount| {
-            Some(SkillDefault { target, adjustment: adjustment(amount)? })
+            let name = target.span.0;
+            let whole = Span::new(name.start, amount.map_or(name.end, |amount| amount.end));
+            Some(SkillDefault { target, adjustment: adjustment(amount)?, span: Derived(whole) })
         })
     }
 
@@ -164,24 +193,26 @@ impl<'a> EntryLine<'a, '_> {
         build: impl Fn(Reference, Option<Written<'a>>) -> Option<T>,
     ) -> Items<T> {
         let text = self.slice(span);
-        let lower = |item: &Spanned<Item>| {
-            let value = match item.node {
-                Item::Term(Term { name, amount }) => {
-                    let name = name.trimmed(text);
-                    let place = Derived(self.joined.locate(name.shifted(span.start)));
-                    let written =
-                        amount.map(|Amount { operator, span }| Written { operator, text: span.of(text) });
-                    build(Reference { name: name.of(text).into(), kind: Derived(None), span: place }, written)
+        let mut lowered = Vec::with_capacity(items.len());
+        for item in items {
+            if let Item::Term(Term { name, amount }) = item.node {
+                let name = name.trimmed(text);
+                let target = Reference::new(name.of(text), self.joined.locate(name.shifted(span.start)));
+                let written = amount.map(|Amount { operator, span: amount }| Written {
+                    operator,
+                    text: amount.of(text),
+                    end: self.joined.locate(amount.shifted(span.start)).end,
+                });
+                if let Some(value) = build(target, written) {
+                    lowered.push(Parsed::Value(value));
+                    continue;
                 }
-                Item::Or | Item::Broken => None,
-            };
-            value.map(Parsed::Value).unwrap_or_else(|| {
-                let broken = item.span.trimmed(text).shifted(span.start);
-                self.report_broken_item(broken, field);
-                Parsed::unparsed(self.slice(broken))
-            })
-        };
-        items.iter().map(lower).collect()
+            }
+            let broken = item.span.trimmed(text).shifted(span.start);
+            self.report_broken_item(broken, field);
+            lowered.push(Parsed::unparsed(self.slice(broken)));
+        }
+        lowered.into()
     }
 
     fn report_broken_item(&mut self, span: Span, field: Field) {

@@ -12,4 +12,13 @@ mod values;
 
 pub(super) use data::lower_data;
 pub(super) use genre::lower_genre;
-pub(super) use lists::{adjustment_of, entry_shape};
+pub(super) use line::MISPLACED_VALUE;
+pub(super) use lists::{MISSING_COMMA, adjustment_of, entry_shape};
+pub(super) use repair::WRONG_SEPARATOR;
+
+use crate::diagnostic::Rule;
+
+pub(super) fn rules() -> Vec<&'static Rule> {
+    [data::RULES, entry::RULES, genre::RULES, line::RULES, lists::RULES, repair::RULES, values::RULES]
+        .concat()
+}

@@ -1,16 +1,29 @@
-//! Finds a mistyped or missing separator and reads the fields as they were meant, so that one slip gives
-//! one diagnostic.
+//! Finds a mistyped or missing separator. After reporting it, lowering continues with the corrected fields, so
+//! that one typo gives one diagnostic.
 
 use smallvec::SmallVec;
 
-use super::super::ir::{Code, Field, Kind};
-use super::super::rules::fields::{MISSING_FIELD, WRONG_SEPARATOR};
-use super::super::syntax::lists::{self, List};
-use super::super::syntax::values::{self, Flag};
+use super::entry::MISSING_FIELD;
 use super::line::EntryLine;
 use super::lists::{entry_shape, first_item};
-use crate::diagnostic::{Quoted, Severity};
+use crate::diagnostic::{Quoted, Rule, Severity};
+use crate::formats::makechar::ir::{Code, Field, Kind};
+use crate::formats::makechar::rules::examples::data;
+use crate::formats::makechar::syntax::lists::{self, List};
+use crate::formats::makechar::syntax::values::{self, Flag};
 use crate::source::Span;
+
+pub(super) const RULES: &[&Rule] = &[&WRONG_SEPARATOR];
+
+pub(crate) static WRONG_SEPARATOR: Rule = Rule {
+    name: "wrong-separator",
+    severity: Severity::Error,
+    summary: "`:` or `,` is typed for `;`, or `;` for `,`.",
+    why: "Two fields run together, or a weight lands in the skill field, and MakeChar loses the second value. \
+          lorec reads the fields as they were meant.",
+    bad: data!("type skill\n Rowing; P/E: DX-4\n"),
+    good: data!("type skill\n Rowing: Barge; P/E; DX-4\n"),
+};
 
 pub(super) type Fields = SmallVec<[Span; 8]>;
 
@@ -24,7 +37,7 @@ pub(super) fn mend_separators(line: &mut EntryLine, fields: &mut Fields) {
         let (text, following) =
             (line.slice(span), fields.get(index + 1).map_or("", |&span| line.slice(span)));
         let candidates = memchr::memchr2_iter(b':', b',', text.as_bytes());
-        let is_slip = |&at: &usize| {
+        let is_typo = |&at: &usize| {
             stands_for_semicolon(
                 text[at..].starts_with(':'),
                 (field, text[..at].trim_end()),
@@ -32,7 +45,7 @@ pub(super) fn mend_separators(line: &mut EntryLine, fields: &mut Fields) {
                 following,
             )
         };
-        if let Some(at) = candidates.take(MAX_CANDIDATES).find(is_slip) {
+        if let Some(at) = candidates.take(MAX_CANDIDATES).find(is_typo) {
             split(line, fields, index, Span::from(at..at + 1).shifted(span.start), field);
         }
     }

@@ -1,14 +1,54 @@
 //! The fields that hold one value.
 
-use super::super::ir::{Attribute, Code, Difficulty, Field, Flag, PackageCost, Price, TraitCost};
-use super::super::rules::fields::MISSING_COMMA;
-use super::super::rules::values::*;
-use super::super::syntax::values::{self, Pair};
+use crate::formats::makechar::ir::{Attribute, Code, Difficulty, Field, Flag, PackageCost, Price, TraitCost};
+use crate::formats::makechar::rules::examples::data;
+
 use super::line::EntryLine;
-use super::lists::{first_item, shape_of};
-use crate::diagnostic::{Quoted, Severity, one_of};
+use super::lists::{MISSING_COMMA, first_item, shape_of};
+use crate::diagnostic::{Quoted, Rule, Severity, one_of};
+use crate::formats::makechar::syntax::values::{self, Pair};
 use crate::ir::{Decimal, Parsed};
 use crate::source::Span;
+
+pub(super) const RULES: &[&Rule] = &[&MALFORMED_VALUE, &BAD_DIFFICULTY, &BAD_FLAG, &MISSPELT_UNIT];
+
+pub(super) static MALFORMED_VALUE: Rule = Rule {
+    name: "malformed-value",
+    severity: Severity::Error,
+    summary: "A value does not have the shape that its field needs.",
+    why: "MakeChar cannot use it. The JSON keeps the text as `unparsed`. A trait's cost with a fraction is only \
+          a warning, because no real file shows what MakeChar makes of one.",
+    bad: data!("type skill\n Reaping; P/E; ; @12\n"),
+    good: data!("type skill\n Reaping; P/E; ; ST@12\n"),
+};
+
+static BAD_DIFFICULTY: Rule = Rule {
+    name: "bad-difficulty",
+    severity: Severity::Error,
+    summary: "A skill or spell has an unknown difficulty or attribute.",
+    why: "The difficulty sets the cost table and the attribute, so MakeChar cannot price the skill. A known \
+          difficulty in lower case is a warning.",
+    bad: data!("type skill\n Rowing; P/M; DX-4\n"),
+    good: data!("type skill\n Rowing; P/A(ST); DX-4\n"),
+};
+
+static BAD_FLAG: Rule = Rule {
+    name: "bad-flag",
+    severity: Severity::Error,
+    summary: "A difficulty is followed by something other than `TL`, `Opt` or `Req`.",
+    why: "Those are the only flags. Letter case does not matter, and empty slots are allowed.",
+    bad: data!("type skill\n Milling; M/A, Tech; IQ-5\n"),
+    good: data!("type skill\n Milling; M/A, , req; IQ-5\n"),
+};
+
+static MISSPELT_UNIT: Rule = Rule {
+    name: "misspelt-unit",
+    severity: Severity::Warning,
+    summary: "A level limit is followed by something other than `levels`.",
+    why: "Only the number is read, so a misspelling does no harm, but other text there is lost.",
+    bad: data!("type advantage\n Long Arms; 4/4; 2 levles\n"),
+    good: data!("type advantage\n Long Arms; 4/4; 2 Levels\n"),
+};
 
 impl EntryLine<'_, '_> {
     pub fn trait_cost(&mut self, span: Span) -> Option<Parsed<TraitCost>> {
@@ -97,11 +137,12 @@ impl EntryLine<'_, '_> {
 
     fn flag(&mut self, span: Span) -> Parsed<Flag> {
         let text = self.slice(span);
-        Flag::in_any_case(text).map(Parsed::Value).unwrap_or_else(|| {
-            let choices = one_of(Flag::ALL.iter().map(|flag| flag.spelling()));
-            self.report(&BAD_FLAG, span, format!("unknown flag {}; expected {choices}", Quoted(text)));
-            Parsed::unparsed(text)
-        })
+        if let Some(flag) = Flag::in_any_case(text) {
+            return Parsed::Value(flag);
+        }
+        let choices = one_of(Flag::ALL.iter().map(|flag| flag.spelling()));
+        self.report(&BAD_FLAG, span, format!("unknown flag {}; expected {choices}", Quoted(text)));
+        Parsed::unparsed(text)
     }
 
     /// `None` for an empty field. One that `read` cannot make sense of is reported and kept as text.
@@ -111,11 +152,15 @@ impl EntryLine<'_, '_> {
         field: Field,
         read: impl FnOnce(&mut Self, &str) -> Option<T>,
     ) -> Option<Parsed<T>> {
-        let text = Some(self.slice(span)).filter(|text| !text.is_empty())?;
-        Some(read(self, text).map(Parsed::Value).unwrap_or_else(|| {
-            self.report_unreadable(span, field);
-            Parsed::unparsed(text)
-        }))
+        let text = self.slice(span);
+        if text.is_empty() {
+            return None;
+        }
+        if let Some(value) = read(self, text) {
+            return Some(Parsed::Value(value));
+        }
+        self.report_unreadable(span, field);
+        Some(Parsed::unparsed(text))
     }
 
     fn report_unreadable(&mut self, span: Span, field: Field) {

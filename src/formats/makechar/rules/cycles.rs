@@ -11,9 +11,10 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
-use super::super::ir::{Body, Field, Kind};
-use super::super::link::{DefinitionId, Table};
-use super::references::Link;
+use super::examples::data;
+use crate::formats::makechar::ir::{DefinitionId, Field, Kind};
+use crate::formats::makechar::link::Table;
+
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
 use crate::source::Span;
 
@@ -45,36 +46,42 @@ const MAX_STEPS_SHOWN: usize = 6;
 struct Edge {
     from: DefinitionId,
     to: DefinitionId,
-    alternative: usize,
+    alternative: u32,
     span: Span,
 }
 
-pub(super) fn check(table: &Table, links: &[Link], findings: &mut Findings) {
-    let edges = |field: Field, kinds: &[Kind]| -> Vec<Edge> {
-        let counted = links.iter().filter(|link| link.used.field == field && kinds.contains(&link.to.kind));
-        let edge = |link: &Link| {
-            Some(Edge {
-                from: table.latest(link.from)?,
-                to: link.to.definition?,
-                alternative: link.used.alternative,
-                span: link.reference.span.0,
-            })
-        };
-        counted.filter_map(edge).collect()
-    };
-    for cycle in cycles(&unmet(edges(Field::Prerequisites, &[Kind::Skill, Kind::Spell]), table)) {
+pub(super) fn check(table: &Table, findings: &mut Findings) {
+    let needs = edges(table, Field::Prerequisites, &[Kind::Skill, Kind::Spell]);
+    for cycle in cycles(&unmet(needs, table)) {
         report(&PREREQUISITE_CYCLE, "prerequisite", "needs", &cycle, table, findings);
     }
-    let givers = [Kind::Advantage, Kind::Disadvantage, Kind::Quirk, Kind::Package];
-    for cycle in cycles(&unmet(edges(Field::Gives, &givers), table)) {
+    let gives =
+        edges(table, Field::Gives, &[Kind::Advantage, Kind::Disadvantage, Kind::Quirk, Kind::Package]);
+    for cycle in cycles(&unmet(gives, table)) {
         report(&PACKAGE_CYCLE, "package", "gives", &cycle, table, findings);
     }
+}
+
+/// The links in one field of the entries that count, to entries of these kinds.
+fn edges(table: &Table, field: Field, kinds: &[Kind]) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    for link in table.links() {
+        if link.field == field
+            && let Some(meaning) = link.to
+            && let Some(to) = meaning.definition()
+            && kinds.contains(&meaning.kind)
+            && !table[link.from].is_replaced
+        {
+            edges.push(Edge { from: link.from, to, alternative: link.alternative, span: link.span });
+        }
+    }
+    edges
 }
 
 /// The edges between entries that can never be settled. An entry is settled once everything in any one
 /// of its alternatives is.
 fn unmet(mut edges: Vec<Edge>, table: &Table) -> Vec<Edge> {
-    let mut is_blocked = vec![false; table.definitions.len()];
+    let mut is_blocked = vec![false; table.definitions().len()];
     // For each alternative, its owner and how many of its edges are not yet settled.
     let mut alternatives: Vec<(DefinitionId, usize)> = Vec::new();
     let mut waiting: Vec<(DefinitionId, usize)> = Vec::with_capacity(edges.len());
@@ -84,27 +91,25 @@ fn unmet(mut edges: Vec<Edge>, table: &Table) -> Vec<Edge> {
             waiting.extend(alternative.iter().map(|edge| (edge.to, alternatives.len())));
             alternatives.push((owner, alternative.len()));
         }
-        let written = match &table[owner].entry.body {
-            Body::Skill(skill) | Body::Spell(skill) => skill.prerequisites.len(),
-            _ => 1,
-        };
-        is_blocked[owner.0 as usize] = alternatives.len() - first == written;
+        let written = table[owner].entry.as_skill().map_or(1, |skill| skill.prerequisites.len());
+        is_blocked[owner.index()] = alternatives.len() - first == written;
     }
     waiting.sort_unstable();
     let mut settled: Vec<DefinitionId> =
-        waiting.iter().map(|&(to, _)| to).filter(|to| !is_blocked[to.0 as usize]).collect();
+        waiting.iter().map(|&(to, _)| to).filter(|to| !is_blocked[to.index()]).collect();
     settled.dedup();
     while let Some(done) = settled.pop() {
         let first = waiting.partition_point(|&(to, _)| to < done);
         for &(_, index) in waiting[first..].iter().take_while(|&&(to, _)| to == done) {
             let (owner, remaining) = &mut alternatives[index];
             *remaining -= 1;
-            if *remaining == 0 && std::mem::take(&mut is_blocked[owner.0 as usize]) {
+            if *remaining == 0 && is_blocked[owner.index()] {
+                is_blocked[owner.index()] = false;
                 settled.push(*owner);
             }
         }
     }
-    edges.retain(|edge| is_blocked[edge.from.0 as usize] && is_blocked[edge.to.0 as usize]);
+    edges.retain(|edge| is_blocked[edge.from.index()] && is_blocked[edge.to.index()]);
     edges
 }
 
@@ -142,7 +147,7 @@ fn report(
     findings: &mut Findings,
 ) {
     let name = |id: DefinitionId| Quoted(&table[id].entry.name).to_string();
-    let place = |edge: &Edge| Place::new(&table[edge.from].file.source, edge.span);
+    let place = |edge: &Edge| Place::new(&table[edge.from].source, edge.span);
     let Some((first, others)) = cycle.split_first() else { return };
     let steps: Vec<String> = cycle.iter().take(MAX_STEPS_SHOWN).map(|edge| name(edge.to)).collect();
     let chain = if others.is_empty() { "itself".to_owned() } else { steps.join(&format!(", which {verb} ")) };

@@ -5,37 +5,13 @@ use std::path::PathBuf;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::super::ir::Genre;
+use super::examples::{EMPTY_DATA, genre};
 use crate::diagnostic::suggest::Speller;
 use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
+use crate::formats::makechar::ir::Genre;
 use crate::source::{Span, Workspace};
 
-pub(super) const RULES: &[&Rule] =
-    &[&GENRE_VERSION, &GENRE_LAYOUT, &TECH_LEVEL_RANGE, &MISSING_DATA_FILE, &REPEATED_DATA_FILE];
-
-pub(crate) const LAYOUT_ADVICE: &str = "the lines are version, name, description, authors (may be empty), default TL, \
-                                        lowest TL, highest TL, attribute ceiling, skill ceiling, data files";
-
-const EMPTY_DATA: (&str, &str) = ("GUILD.DTA", data!(@text ""));
-
-pub(crate) static GENRE_VERSION: Rule = Rule {
-    name: "genre-version",
-    severity: Severity::Error,
-    summary: "A genre file does not begin with the version `2`.",
-    why: "MakeChar refuses any other genre file. A `1` opens the older index of several genres, which lorec reads too.",
-    bad: &[("GUILD.GEN", "3\nGuild\nTrades\n\n3\n2\n4\n20\n20\nguild.dta\n"), EMPTY_DATA],
-    good: &[("GUILD.GEN", "1\nGuild: Trades\n3 guild.dta\n"), EMPTY_DATA],
-};
-
-pub(crate) static GENRE_LAYOUT: Rule = Rule {
-    name: "genre-layout",
-    severity: Severity::Error,
-    summary: "A genre file has a missing, extra or unreadable line.",
-    why: "Its ten lines have their meaning by position, so even an empty authors line must be there. Text \
-          after the list of files gets a note.",
-    bad: &[("GUILD.GEN", "2\nGuild\nTrades\n3\n2\n4\n20\n20\nguild.dta\n"), EMPTY_DATA],
-    good: &[("GUILD.GEN", genre!("guild.dta")), EMPTY_DATA],
-};
+pub(super) const RULES: &[&Rule] = &[&TECH_LEVEL_RANGE, &MISSING_DATA_FILE, &REPEATED_DATA_FILE];
 
 static TECH_LEVEL_RANGE: Rule = Rule {
     name: "tech-level-range",

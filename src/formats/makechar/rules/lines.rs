@@ -1,26 +1,17 @@
 //! Rules about a file's bytes and lines.
 
-use super::super::ir::DataRecord;
-use super::super::print::HEADER;
-use super::super::syntax::data::{Content, Line};
+use super::examples::data;
 use crate::diagnostic::{Fix, Quoted, Reporter, Rule, Severity};
+use crate::formats::makechar::ir::DataRecord;
+use crate::formats::makechar::print::HEADER;
+use crate::formats::makechar::syntax::data::{Content, Line};
 use crate::ir::ReadRecord;
 use crate::source::{Encoding, Source, Span};
 use crate::syntax::Joined;
 
 const MAX_LINE_CHARACTERS: usize = 1000;
 
-pub(super) const RULES: &[&Rule] = &[
-    &MISSING_HEADER,
-    &FOREIGN_ENCODING,
-    &LONG_LINE,
-    &STRAY_CONTINUATION,
-    &UNKNOWN_TYPE,
-    &MISSING_TYPE,
-    &MISSING_CATEGORY,
-    &MISSPELT_DIRECTIVE,
-    &HASH_REMARK,
-];
+pub(super) const RULES: &[&Rule] = &[&MISSING_HEADER, &FOREIGN_ENCODING, &LONG_LINE, &STRAY_CONTINUATION];
 
 static MISSING_HEADER: Rule = Rule {
     name: "missing-header",
@@ -187,51 +178,3 @@ pub(crate) fn check_line_ends(line: &Line, marks: &[Span], reporter: &mut Report
         }
     }
 }
-
-pub(crate) static UNKNOWN_TYPE: Rule = Rule {
-    name: "unknown-type",
-    severity: Severity::Error,
-    summary: "A `type` line names no type.",
-    why: "The set of types is closed, and MakeChar crashes on any other word. After a near miss lorec reads the \
-          entries as the type that was meant. Otherwise it passes over them.",
-    bad: data!("type skills\n Rowing; P/E; DX-4\n"),
-    good: data!("type equipment\n Type 2 Oar; ; 5, 3\n"),
-};
-
-pub(crate) static MISSING_TYPE: Rule = Rule {
-    name: "missing-type",
-    severity: Severity::Error,
-    summary: "An entry stands before the first `type` line.",
-    why: "Only the `type` line above an entry says what its fields mean.",
-    bad: data!(" Rowing; P/E; DX-4\n"),
-    good: data!("type skill\n Rowing; P/E; DX-4\n"),
-};
-
-pub(crate) static MISSING_CATEGORY: Rule = Rule {
-    name: "missing-category",
-    severity: Severity::Warning,
-    summary: "A modifier is in no category.",
-    why: "Entries offer modifiers by naming their category, so one outside any category can never be picked. \
-          A `type` line closes the category before it.",
-    bad: data!("type modifier\n Fine; *4 $ Cost\n"),
-    good: data!("type modifier\n category Quality\n  Fine; *4 $ Cost\n"),
-};
-
-pub(crate) static MISSPELT_DIRECTIVE: Rule = Rule {
-    name: "misspelt-directive",
-    severity: Severity::Error,
-    summary: "`type` or `category` is misspelt, or not in lower case.",
-    why: "MakeChar takes the line for an entry, and the entries after it land in the wrong type or category.",
-    bad: data!("type skill\n Catagory River Skills\n  Rowing; P/E; DX-4\n"),
-    good: data!("type equipment\n Category Index; ; 5, 1\n"),
-};
-
-pub(crate) static HASH_REMARK: Rule = Rule {
-    name: "hash-remark",
-    severity: Severity::Warning,
-    summary: "A line uses `#` as if it opened a comment.",
-    why: "Only `*` opens a comment. Names may begin with `#`, so MakeChar makes an entry of the remark. lorec \
-          leaves it out of the entities.",
-    bad: data!("type counter\n# one for each college\n"),
-    good: data!("type counter\n #Shrine Spells Count\n"),
-};

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::super::link::Table;
-use super::super::load::Unit;
-use super::references::Link;
+use super::examples::{data, genre};
+use crate::formats::makechar::link::{Link, Table, Target};
+use crate::formats::makechar::load::Unit;
+
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
 
 pub(super) const RULES: &[&Rule] = &[&LOAD_ORDER];
@@ -26,40 +27,45 @@ static LOAD_ORDER: Rule = Rule {
     good: &[("GUILD.GEN", genre!("basic.dta house.dta")), BASIC, HOUSE],
 };
 
-pub(super) fn check(unit: &Unit, table: &Table, links: &[Link], findings: &mut Findings) {
-    let Some((genre_file, _)) = unit.genre else { return };
-    // By the positions of the file that uses a name and the file that supplies it: the first such use.
-    let mut uses: BTreeMap<(u32, u32), &Link> = BTreeMap::new();
-    let redefinitions = table.definitions.iter().filter(|later| later.replaces.is_some());
-    let redefined: HashSet<_> =
-        redefinitions.map(|later| (later.position, later.entry.kind(), &later.entry.name)).collect();
-    for link in links {
-        let user = table[link.from].position;
-        if user != link.to.first_position && !redefined.contains(&(user, link.to.kind, &link.reference.name))
-        {
-            uses.entry((user, link.to.first_position)).or_insert(link);
+pub(super) fn check(unit: &Unit, table: &Table, findings: &mut Findings) {
+    if unit.members.len() < 2 {
+        return;
+    }
+    // Both maps are keyed by the positions of two files.
+    let mut replacements = BTreeMap::new();
+    let mut redefined = HashSet::default();
+    for (_, later) in table.definitions() {
+        if let Some(earlier) = later.replaces {
+            replacements.insert((table[earlier].position, later.position), later);
+            redefined.insert((later.position, later.entry.kind(), &later.entry.name));
         }
     }
-    let replacements = table
-        .definitions
-        .iter()
-        .filter_map(|later| Some(((table[later.replaces?].position, later.position), later)));
-    let replacements: BTreeMap<_, _> = replacements.collect();
-    for (&(early, late), link) in
-        uses.iter().filter(|&(&(early, late), _)| early < late && !uses.contains_key(&(late, early)))
-    {
-        let listed = |position: u32| unit.files.get(position as usize).and_then(|loaded| loaded.listed);
-        let (Some(first), Some(second)) = (listed(early), listed(late)) else { continue };
+    let mut first_uses: BTreeMap<(u32, u32), &Link> = BTreeMap::new();
+    for link in table.links() {
+        let Some(to) = link.to else { continue };
+        let user = &table[link.from];
+        if to.target != Target::BuiltIn
+            && !user.is_reloaded
+            && user.position != to.first_position
+            && !redefined.contains(&(user.position, to.kind, &link.name))
+        {
+            first_uses.entry((user.position, to.first_position)).or_insert(link);
+        }
+    }
+
+    let listed = |position: u32| unit.members.get(position as usize)?.listed.as_ref();
+    for (&(user, supplier), link) in &first_uses {
+        if user > supplier || first_uses.contains_key(&(supplier, user)) {
+            continue;
+        }
+        let (Some(first), Some(second)) = (listed(user), listed(supplier)) else { continue };
         let (first_name, second_name) = (Quoted(&first.name), Quoted(&second.name));
         let message = format!("{first_name} is listed before {second_name}, which it builds on");
         let diagnostic = findings
-            .add(&LOAD_ORDER, Place::new(&genre_file.source, first.span.0), message)
-            .with_related(
-                Place::new(&table[link.from].file.source, link.reference.span.0),
-                format!("this is defined in {second_name}"),
-            )
+            .add(&LOAD_ORDER, Place::new(&unit.source, first.span.0), message)
+            .with_related(table.place_of(link), format!("this is defined in {second_name}"))
             .with_help(format!("list {second_name} first"));
-        if let Some(later) = replacements.get(&(early, late)) {
+        if let Some(later) = replacements.get(&(user, supplier)) {
             diagnostic
                 .with_severity(Severity::Warning)
                 .with_related(later.place(), format!("this undoes the entry in {first_name}"));

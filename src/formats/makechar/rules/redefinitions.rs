@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::super::ir::Kind;
-use super::super::link::{Definition, Table};
-use super::super::load::Unit;
+use super::examples::{data, genre};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::formats::makechar::ir::Kind;
+use crate::formats::makechar::link::{Definition, Table, college_counter};
+use crate::formats::makechar::load::Unit;
 
 pub(super) const RULES: &[&Rule] =
     &[&CATEGORY_CLASH, &DUPLICATE_ENTRY, &REPLACED_ENTRY, &COLLEGE_COUNTER_CASE];
@@ -69,7 +70,7 @@ pub(super) fn check(table: &Table, findings: &mut Findings) {
                 .with_related(earlier.place(), "this one never counts");
         } else {
             let message =
-                format!("the {kind} {name} replaces the one in {}", Quoted(earlier.file.source.file_name()));
+                format!("the {kind} {name} replaces the one in {}", Quoted(earlier.source.file_name()));
             findings
                 .add(&REPLACED_ENTRY, later.place(), message)
                 .with_related(earlier.place(), "the earlier definition");
@@ -77,8 +78,8 @@ pub(super) fn check(table: &Table, findings: &mut Findings) {
     }
 }
 
-fn category<'a>(definition: &'a Definition) -> Quoted<'a> {
-    Quoted(definition.category.map_or("(none)", |category| &category.name))
+fn category(definition: &Definition) -> Quoted<'_> {
+    Quoted(definition.category.as_deref().unwrap_or("(none)"))
 }
 
 static COLLEGE_COUNTER_CASE: Rule = Rule {
@@ -92,26 +93,27 @@ static COLLEGE_COUNTER_CASE: Rule = Rule {
 };
 
 pub(super) fn check_colleges(unit: &Unit, table: &Table, findings: &mut Findings) {
-    let counters = table.definitions.iter().filter(|definition| definition.entry.kind() == Kind::Counter);
-    let by_lower_case: HashMap<String, &Definition> =
-        counters.map(|counter| (counter.entry.name.to_lowercase(), counter)).collect();
-    for loaded in &unit.files {
-        for college in loaded.file.categories(Kind::Spell) {
-            let raised = format!("{} Count", college.name);
-            let is_declared = table
-                .meanings(&raised)
-                .iter()
-                .any(|meaning| meaning.kind == Kind::Counter && meaning.definition.is_some());
-            if let Some(counter) = by_lower_case.get(&raised.to_lowercase()).filter(|_| !is_declared) {
-                let message = format!(
-                    "the college {} differs in letter case from its counter {}",
-                    Quoted(&college.name),
-                    Quoted(&counter.entry.name)
-                );
-                findings
-                    .add(&COLLEGE_COUNTER_CASE, Place::new(&loaded.file.source, college.span.0), message)
-                    .with_related(counter.place(), "these spells never raise this counter");
+    let mut counters: HashMap<String, &Definition> = HashMap::default();
+    for (_, definition) in table.definitions() {
+        if definition.entry.kind() == Kind::Counter {
+            counters.insert(definition.entry.name.to_lowercase(), definition);
+        }
+    }
+    for member in &unit.members {
+        for college in member.file.categories(Kind::Spell) {
+            let raised = college_counter(&college.name);
+            if table.names.of_kind(&raised, Kind::Counter).is_some_and(|own| own.definition().is_some()) {
+                continue;
             }
+            let Some(counter) = counters.get(&raised.to_lowercase()) else { continue };
+            let message = format!(
+                "the college {} differs in letter case from its counter {}",
+                Quoted(&college.name),
+                Quoted(&counter.entry.name)
+            );
+            findings
+                .add(&COLLEGE_COUNTER_CASE, Place::new(&member.file.source, college.span.0), message)
+                .with_related(counter.place(), "these spells never raise this counter");
         }
     }
 }

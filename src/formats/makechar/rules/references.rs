@@ -1,12 +1,11 @@
-//! Resolves every reference, and reports those that can be read in two ways.
+//! References that can be read in two ways.
 
 use foldhash::HashSet;
 
-use super::super::ir::{Field, Kind, Reference, Use};
-use super::super::link::{Definition, DefinitionId, Meaning, Table};
-use super::super::load::Unit;
-use super::unknown::UnknownNames;
-use crate::diagnostic::{Diagnostic, Findings, Place, Quoted, Rule, Severity};
+use super::examples::data;
+use crate::diagnostic::{Diagnostic, Findings, Quoted, Rule, Severity};
+use crate::formats::makechar::ir::Field;
+use crate::formats::makechar::link::{Link, Meaning, Table};
 
 pub(super) const RULES: &[&Rule] = &[&DASHED_DEFAULT, &AMBIGUOUS_DEFAULT, &AMBIGUOUS_NAME];
 
@@ -39,99 +38,82 @@ static AMBIGUOUS_NAME: Rule = Rule {
     good: data!("type skill\n Shield; P/E\n Bash; MA/A; Shield-2\ntype equipment\n Shield; PD2; 40, 8\n"),
 };
 
-/// A reference that resolved to something that a file defines.
-pub(super) struct Link<'a> {
-    pub from: DefinitionId,
-    pub used: Use,
-    pub reference: &'a Reference,
-    pub to: Meaning,
-}
-
-pub(super) fn check<'a>(unit: &'a Unit, table: &'a Table<'a>, findings: &mut Findings) -> Vec<Link<'a>> {
-    let mut links = Vec::new();
-    let mut unknown = UnknownNames::new(unit, table);
-    let mut reported_ambiguous = HashSet::default();
-    // With one file there is no order to get wrong, and only cycles need the links.
-    let needs_every_link = unit.files.len() > 1;
-    for (from, owner) in table.definitions().filter(|(_, owner)| !owner.is_reloaded) {
-        unknown.begin_entry(owner);
-        owner.entry.for_each_reference(|used, reference| {
-            let whole_name = table.whole_name(&reference.name, used);
-            let name = whole_name.unwrap_or(&reference.name);
-            let candidates = table.candidates(name, used, owner.entry);
-            let Some(&to) = candidates.first() else {
-                return unknown.report(owner, used, reference, findings);
-            };
-            let found = Resolved { table, owner, reference, name, to };
-            let split_reading = whole_name
-                .and_then(|_| table.candidates(&reference.name, used, owner.entry).first().copied());
-            if let Some(base) = split_reading {
-                found.report_two_readings(base, findings);
-            } else if used.field == Field::Defaults && name.contains('-') {
-                found.report_dash(findings);
-            }
-            if let Some(&other) = candidates.get(1)
-                && used.field != Field::Members
-                && reported_ambiguous.insert((owner.position, name))
-            {
-                found.report_shared_name(other, used.field, findings);
-            }
-            if (needs_every_link || matches!(used.field, Field::Prerequisites | Field::Gives))
-                && (to.definition.is_some() || to.kind == Kind::Category)
-            {
-                links.push(Link { from, used, reference, to });
-            }
-        });
-    }
-    links
-}
-
-struct Resolved<'a> {
-    table: &'a Table<'a>,
-    owner: &'a Definition<'a>,
-    reference: &'a Reference,
-    name: &'a str,
-    to: Meaning,
-}
-
-impl Resolved<'_> {
-    fn place(&self) -> Place {
-        Place::new(&self.owner.file.source, self.reference.span.0)
-    }
-
-    fn report_dash(&self, findings: &mut Findings) {
-        let message =
-            format!("the default names {}, whose dash MakeChar may take for a minus", Quoted(self.name));
-        findings.add(&DASHED_DEFAULT, self.place(), message).with_help("rename the skill without the dash");
-    }
-
-    fn report_two_readings(&self, base: Meaning, findings: &mut Findings) {
-        let (whole, base_name) = (Quoted(self.name), Quoted(&self.reference.name));
-        let message = format!(
-            "{whole} is ambiguous: it can be the {} of that name, or a default from {base_name}",
-            self.to.kind.word()
-        );
-        let diagnostic =
-            findings.add(&AMBIGUOUS_DEFAULT, self.place(), message).with_help(format!("rename {whole}"));
-        self.show(self.to, "lorec takes this one", diagnostic);
-        self.show(base, "the other reading", diagnostic);
-    }
-
-    fn report_shared_name(&self, other: Meaning, field: Field, findings: &mut Findings) {
-        let (first, second) = (self.to.kind.with_article(), other.kind.with_article());
-        let message = format!(
-            "{} is both {first} and {second}, and the {} field could mean either",
-            Quoted(self.name),
-            field.label()
-        );
-        let diagnostic = findings.add(&AMBIGUOUS_NAME, self.place(), message).with_help("rename one of them");
-        self.show(self.to, "lorec takes this one", diagnostic);
-        self.show(other, "the other meaning", diagnostic);
-    }
-
-    fn show(&self, meaning: Meaning, label: &'static str, diagnostic: &mut Diagnostic) {
-        if let Some(id) = meaning.definition {
-            diagnostic.with_related(self.table[id].place(), label);
+pub(super) fn check(table: &Table, findings: &mut Findings) {
+    let mut with_two_readings = HashSet::default();
+    let mut reported_names = HashSet::default();
+    for ambiguity in &table.ambiguities {
+        let link = table.link_with(ambiguity);
+        let owner = &table[link.from];
+        let Some(taken) = link.to else { continue };
+        if owner.is_reloaded {
+            continue;
         }
+        if let Some((base_name, base)) = &ambiguity.without_number {
+            with_two_readings.insert((link.from, link.span));
+            let diagnostic = report_two_readings(table, link, taken, base_name, findings);
+            show(table, taken, "lorec takes this one", diagnostic);
+            show(table, *base, "the other reading", diagnostic);
+        }
+        if let Some(other) = ambiguity.other_type
+            && link.field != Field::Members
+            && reported_names.insert((owner.position, &link.name))
+        {
+            let diagnostic = report_shared_name(table, link, taken, other, findings);
+            show(table, taken, "lorec takes this one", diagnostic);
+            show(table, other, "the other meaning", diagnostic);
+        }
+    }
+    for link in table.links() {
+        if link.field == Field::Defaults
+            && link.to.is_some()
+            && link.name.contains('-')
+            && !table[link.from].is_reloaded
+            && !with_two_readings.contains(&(link.from, link.span))
+        {
+            let message =
+                format!("the default names {}, whose dash MakeChar may take for a minus", Quoted(&link.name));
+            findings
+                .add(&DASHED_DEFAULT, table.place_of(link), message)
+                .with_help("rename the skill without the dash");
+        }
+    }
+}
+
+fn report_two_readings<'f>(
+    table: &Table,
+    link: &Link,
+    taken: Meaning,
+    base_name: &str,
+    findings: &'f mut Findings,
+) -> &'f mut Diagnostic {
+    let whole = Quoted(&link.name);
+    let message = format!(
+        "{whole} is ambiguous: it can be the {} of that name, or a default from {}",
+        taken.kind.word(),
+        Quoted(base_name)
+    );
+    findings.add(&AMBIGUOUS_DEFAULT, table.place_of(link), message).with_help(format!("rename {whole}"))
+}
+
+fn report_shared_name<'f>(
+    table: &Table,
+    link: &Link,
+    taken: Meaning,
+    other: Meaning,
+    findings: &'f mut Findings,
+) -> &'f mut Diagnostic {
+    let message = format!(
+        "{} is both {} and {}, and the {} field could mean either",
+        Quoted(&link.name),
+        taken.kind.with_article(),
+        other.kind.with_article(),
+        link.field.label()
+    );
+    findings.add(&AMBIGUOUS_NAME, table.place_of(link), message).with_help("rename one of them")
+}
+
+fn show(table: &Table, meaning: Meaning, label: &'static str, diagnostic: &mut Diagnostic) {
+    if let Some(id) = meaning.definition() {
+        diagnostic.with_related(table[id].place(), label);
     }
 }

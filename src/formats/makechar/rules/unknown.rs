@@ -5,13 +5,14 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::super::ir::{Field, Kind, Reference, Use};
-use super::super::link::{Definition, Meaning, Table};
-use super::super::load::Unit;
-use super::super::lower::entry_shape;
-use super::super::syntax::lists::{List, name_with_amount};
-use super::fields::{MISPLACED_VALUE, MISSING_COMMA, WRONG_SEPARATOR};
-use crate::diagnostic::suggest::{Difference, Suggestion};
+use super::examples::{data, genre};
+use crate::formats::makechar::ir::{Field, Kind};
+use crate::formats::makechar::link::{Link, Meaning, Table};
+use crate::formats::makechar::load::Unit;
+use crate::formats::makechar::lower::{MISPLACED_VALUE, MISSING_COMMA, WRONG_SEPARATOR, entry_shape};
+use crate::formats::makechar::syntax::lists::{List, name_with_amount};
+
+use crate::diagnostic::suggest::{Difference, Speller, Suggestion};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
 use crate::source::Span;
 
@@ -52,86 +53,90 @@ enum Cause<'a> {
     Absent,
 }
 
-pub(super) struct UnknownNames<'a> {
-    unit: &'a Unit<'a>,
-    table: &'a Table<'a>,
+struct UnknownNames<'a> {
+    unit: &'a Unit,
+    table: &'a Table,
     causes: HashMap<(&'a str, Field), Cause<'a>>,
+    spellers: [OnceCell<Speller<'a>>; Kind::COUNT],
     pieces_of_names: OnceCell<HashMap<&'a str, &'a str>>,
-    /// Within the current entry: whether its fields are known to be shifted, and the last name with a
-    /// comma that was reported.
-    is_shifted: bool,
-    reported_whole: Option<&'a str>,
+}
+
+pub(super) fn check(unit: &Unit, table: &Table, findings: &mut Findings) {
+    let mut unknown = UnknownNames {
+        unit,
+        table,
+        causes: HashMap::default(),
+        spellers: Default::default(),
+        pieces_of_names: OnceCell::new(),
+    };
+    for (id, owner) in table.definitions() {
+        if !owner.is_reloaded && !owner.entry.is_shifted.0 {
+            unknown.check_entry(table.links_of(id), findings);
+        }
+    }
+}
+
+/// `at` is the offset of the blank or colon that stands for a separator.
+fn report_run_together(link: &Link, at: usize, mut place: Place, findings: &mut Findings) {
+    let name = &*link.name;
+    let (before, after) = (Quoted(name[..at].trim_end()), Quoted(name[at + 1..].trim_start()));
+    let is_on_one_line = place.span.len() as usize == name.len();
+    if is_on_one_line {
+        place.span = Span::from(at..at + 1).shifted(place.span.start);
+    }
+    let (diagnostic, replacement) = if name[at..].starts_with(':') {
+        let message = format!(
+            "a colon (`:`) is typed for a semicolon (`;`), which puts {after} in the {} field",
+            link.field.label()
+        );
+        (findings.add(&WRONG_SEPARATOR, place, message).with_label("write `;` here"), ";")
+    } else {
+        let message = format!("a comma is missing between {before} and {after}");
+        (findings.add(&MISSING_COMMA, place, message).with_label("write `,` here"), ", ")
+    };
+    if is_on_one_line {
+        diagnostic.with_replacement(replacement);
+    }
 }
 
 impl<'a> UnknownNames<'a> {
-    pub fn new(unit: &'a Unit, table: &'a Table<'a>) -> Self {
-        Self {
-            unit,
-            table,
-            causes: HashMap::default(),
-            pieces_of_names: OnceCell::new(),
-            is_shifted: false,
-            reported_whole: None,
-        }
-    }
-
-    pub fn begin_entry(&mut self, owner: &Definition) {
-        (self.is_shifted, self.reported_whole) = (owner.entry.is_shifted.0, None);
-    }
-
-    pub fn report(
-        &mut self,
-        owner: &Definition,
-        used: Use,
-        reference: &'a Reference,
-        findings: &mut Findings,
-    ) {
-        if self.is_shifted {
-            return;
-        }
-        let (name, field) = (&*reference.name, used.field);
-        let cause = self.causes.get(&(name, field)).copied().unwrap_or_else(|| {
-            let cause = self.diagnose(name, field);
-            self.causes.insert((name, field), cause);
-            cause
-        });
-        let place = Place::new(&owner.file.source, reference.span.0);
-        match cause {
-            Cause::Misplaced(what) => {
-                self.is_shifted = true;
-                let message =
-                    format!("{} is {what}, but stands in the {} field", Quoted(name), field.label());
-                findings.add(&MISPLACED_VALUE, place, message).with_help(entry_shape(owner.entry.kind()));
-            }
-            Cause::RunTogether(at) => {
-                let (before, after) = (Quoted(name[..at].trim_end()), Quoted(name[at + 1..].trim_start()));
-                let is_on_one_line = place.span.len() as usize == name.len();
-                let span = if is_on_one_line {
-                    Span::from(at..at + 1).shifted(place.span.start)
-                } else {
-                    place.span
-                };
-                if name[at..].starts_with(':') {
-                    self.is_shifted = true;
-                    let message = format!(
-                        "a colon (`:`) is typed for a semicolon (`;`), which puts {after} in the {} field",
-                        field.label()
-                    );
-                    let found = findings
-                        .add(&WRONG_SEPARATOR, Place { span, ..place }, message)
-                        .with_label("write `;` here");
-                    is_on_one_line.then(|| found.with_replacement(";"));
-                } else {
-                    let message = format!("a comma is missing between {before} and {after}");
-                    let found = findings
-                        .add(&MISSING_COMMA, Place { span, ..place }, message)
-                        .with_label("write `,` here");
-                    is_on_one_line.then(|| found.with_replacement(", "));
+    /// Stops at a value in the wrong field, because the fields after it are likely to be shifted too.
+    fn check_entry(&mut self, links: &'a [Link], findings: &mut Findings) {
+        let mut reported_whole = None;
+        for link in links.iter().filter(|link| link.to.is_none()) {
+            let (name, field, place) = (&*link.name, link.field, self.table.place_of(link));
+            let cause = self.cause(name, field);
+            match cause {
+                Cause::Misplaced(what) => {
+                    let message =
+                        format!("{} is {what}, but stands in the {} field", Quoted(name), field.label());
+                    let shape = entry_shape(self.table[link.from].entry.kind());
+                    findings.add(&MISPLACED_VALUE, place, message).with_help(shape);
+                    return;
                 }
+                Cause::RunTogether(at) => {
+                    report_run_together(link, at, place, findings);
+                    if name[at..].starts_with(':') {
+                        return;
+                    }
+                }
+                Cause::PieceOf(whole) if reported_whole == Some(whole) => {}
+                Cause::PieceOf(whole) => {
+                    reported_whole = Some(whole);
+                    self.report_name(name, field, cause, place, findings);
+                }
+                _ => self.report_name(name, field, cause, place, findings),
             }
-            Cause::PieceOf(whole) if self.reported_whole.replace(whole) == Some(whole) => {}
-            _ => self.report_name(name, field, cause, place, findings),
         }
+    }
+
+    fn cause(&mut self, name: &'a str, field: Field) -> Cause<'a> {
+        if let Some(&cause) = self.causes.get(&(name, field)) {
+            return cause;
+        }
+        let cause = self.diagnose(name, field);
+        self.causes.insert((name, field), cause);
+        cause
     }
 
     fn report_name(&self, name: &str, field: Field, cause: Cause, place: Place, findings: &mut Findings) {
@@ -154,61 +159,92 @@ impl<'a> UnknownNames<'a> {
         };
         let diagnostic = findings.add(&UNKNOWN_NAME, place, message);
         match cause {
-            Cause::Near(Suggestion { difference: Difference::LetterCase, .. }) => {
-                _ = diagnostic.with_label("names are case-sensitive")
+            Cause::Near(near) => {
+                if near.difference == Difference::LetterCase {
+                    diagnostic.with_label("names are case-sensitive");
+                }
+                // Without the whole genre, the name as it is written may be in another file.
+                if self.unit.genre.is_none() || self.unit.missing.is_some() {
+                    diagnostic.with_guess(span, near.name);
+                } else {
+                    diagnostic.with_meant(near.name);
+                }
             }
-            Cause::OtherType(Meaning { definition: Some(id), .. }) => {
-                _ = diagnostic.with_related(self.table[id].place(), "defined here")
+            Cause::OtherType(meaning) => {
+                if let Some(id) = meaning.definition() {
+                    diagnostic.with_related(self.table[id].place(), "defined here");
+                }
             }
-            _ => {}
-        }
-        match cause {
-            // Without the whole genre, the name as it is written may be in another file.
-            Cause::Near(near) if self.unit.genre.is_none() || self.unit.missing.is_some() => {
-                _ = diagnostic.with_guess(span, near.name)
-            }
-            Cause::Near(near) => _ = diagnostic.with_meant(near.name),
             Cause::TwoNames(at) => {
-                _ = diagnostic.with_guess(span, format!("{},{}", &name[..at], &name[at..]))
+                diagnostic.with_guess(span, format!("{},{}", &name[..at], &name[at..]));
             }
             _ => {}
         }
-        match (self.unit.genre, self.unit.missing) {
+        match (&self.unit.genre, &self.unit.missing) {
             (None, _) => diagnostic
                 .with_severity(Severity::Warning)
                 .with_note("no genre lists this file, so it was checked alone"),
             (_, Some(missing)) if matches!(cause, Cause::Absent | Cause::TwoNames(_)) => diagnostic
                 .with_severity(Severity::Note)
                 .with_note(format!("it may be in {}, which is missing", Quoted(&missing.name))),
-            (Some((_, genre)), _) => diagnostic.with_note(format!("in the genre {}", Quoted(&genre.name))),
+            (Some(genre), _) => diagnostic.with_note(format!("in the genre {}", Quoted(&genre.name))),
         };
     }
 
+    /// The likeliest causes are tried first.
     fn diagnose(&self, name: &'a str, field: Field) -> Cause<'a> {
-        let near = self.table.suggest(name, field.scope(Kind::Skill));
-        let other_type = || {
-            self.table.meanings(name).iter().min_by_key(|meaning| meaning.kind).copied().map(Cause::OtherType)
-        };
-        near.filter(|near| near.difference == Difference::LetterCase)
-            .map(Cause::Near)
-            .or_else(other_type)
-            .or_else(|| {
-                self.split_point(name, |at| self.runs_together(name, at, field)).map(Cause::RunTogether)
-            })
-            .or_else(|| self.misplaced(name, field).map(Cause::Misplaced))
-            .or_else(|| self.whole_of(name).map(Cause::PieceOf))
-            .or(near.map(Cause::Near))
-            .or_else(|| {
-                self.split_point(name, |at| {
-                    self.is_known(&name[..at], field) && self.is_known(&name[at + 1..], field)
-                })
-                .map(Cause::TwoNames)
-            })
-            .unwrap_or(Cause::Absent)
+        let near = self.suggest(name, field);
+        if let Some(near) = near
+            && near.difference == Difference::LetterCase
+        {
+            return Cause::Near(near);
+        }
+        if let Some(&meaning) = self.table.names.meanings(name).iter().min_by_key(|meaning| meaning.kind) {
+            return Cause::OtherType(meaning);
+        }
+        if let Some(at) = split_point(name, |at| self.runs_together(name, at, field)) {
+            return Cause::RunTogether(at);
+        }
+        if let Some(what) = self.misplaced(name, field) {
+            return Cause::Misplaced(what);
+        }
+        if let Some(whole) = self.whole_of(name) {
+            return Cause::PieceOf(whole);
+        }
+        if let Some(near) = near {
+            return Cause::Near(near);
+        }
+        let are_both_known = |at| self.is_known(&name[..at], field) && self.is_known(&name[at + 1..], field);
+        match split_point(name, are_both_known) {
+            Some(at) => Cause::TwoNames(at),
+            None => Cause::Absent,
+        }
+    }
+
+    fn suggest(&self, name: &str, field: Field) -> Option<Suggestion<'a>> {
+        let suggest_among =
+            |&kind: &Kind| self.spellers.get(kind as usize)?.get_or_init(|| self.speller(kind)).suggest(name);
+        field.scope(Kind::Skill).iter().filter_map(suggest_among).min()
+    }
+
+    /// Its names are in a fixed order, because a speller looks at only so many names that share a part.
+    fn speller(&self, kind: Kind) -> Speller<'a> {
+        let mut without_entry = Vec::new();
+        if matches!(kind, Kind::Attribute | Kind::Category | Kind::Bonus | Kind::Counter) {
+            for (name, meanings) in self.table.names.iter() {
+                if meanings.iter().any(|meaning| meaning.kind == kind && meaning.definition().is_none()) {
+                    without_entry.push(name);
+                }
+            }
+            without_entry.sort_unstable();
+        }
+        let entries = self.table.in_force().map(|(_, definition)| &definition.entry);
+        let defined = entries.filter(|entry| entry.kind() == kind).map(|entry| &*entry.name);
+        Speller::new(defined.chain(without_entry))
     }
 
     fn is_known(&self, name: &str, field: Field) -> bool {
-        self.table.meanings(name).iter().any(|meaning| field.scope(Kind::Skill).contains(&meaning.kind))
+        self.table.names.meanings(name).iter().any(|meaning| field.scope(Kind::Skill).contains(&meaning.kind))
     }
 
     /// A lone file may use bonuses that it does not declare, and these words give them away.
@@ -231,14 +267,6 @@ impl<'a> UnknownNames<'a> {
         } else {
             None
         }
-    }
-
-    fn split_point(&self, text: &str, is_split: impl Fn(usize) -> bool) -> Option<usize> {
-        let candidates = text
-            .bytes()
-            .enumerate()
-            .filter(|(_, byte)| text.len() <= MAX_SPLIT_BYTES && matches!(byte, b' ' | b':'));
-        candidates.map(|(at, _)| at).find(|&at| is_split(at))
     }
 
     /// Only an amount in the middle of a name is evidence enough.
@@ -265,15 +293,27 @@ impl<'a> UnknownNames<'a> {
 
     fn whole_of(&self, piece: &str) -> Option<&'a str> {
         let index = || {
-            let mut names: Vec<&str> = self.table.names().filter(|name| name.contains(',')).collect();
+            let mut names: Vec<&str> =
+                self.table.names.iter().map(|(name, _)| name).filter(|name| name.contains(',')).collect();
             names.sort_unstable();
-            names
-                .into_iter()
-                .flat_map(|name| name.split(',').map(move |piece| (piece.trim(), name)))
-                .collect()
+            let mut wholes = HashMap::default();
+            for name in names {
+                for piece in name.split(',') {
+                    wholes.insert(piece.trim(), name);
+                }
+            }
+            wholes
         };
         self.pieces_of_names.get_or_init(index).get(piece).copied()
     }
+}
+
+/// The first blank or colon at which `is_split` holds.
+fn split_point(text: &str, is_split: impl Fn(usize) -> bool) -> Option<usize> {
+    if text.len() > MAX_SPLIT_BYTES {
+        return None;
+    }
+    text.match_indices([' ', ':']).map(|(at, _)| at).find(|&at| is_split(at))
 }
 
 fn noun(field: Field) -> &'static str {

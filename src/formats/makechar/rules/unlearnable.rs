@@ -4,10 +4,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::super::ir::{Body, Entry, Field, Kind, Need, Operation, Reference};
-use super::super::link::{Definition, DefinitionId, Table};
-use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity, counted};
-use crate::ir::Parsed;
+use super::examples::{data, genre};
+use crate::diagnostic::{Findings, Quoted, Rule, Severity, counted};
+use crate::formats::makechar::ir::{Body, DefinitionId, Field, Kind, Operation, values};
+use crate::formats::makechar::link::{COLLEGES_COUNTER, Link, Table};
 
 pub(super) const RULES: &[&Rule] = &[&UNLEARNABLE_ENTRY];
 
@@ -28,8 +28,6 @@ static UNLEARNABLE_ENTRY: Rule = Rule {
     ],
 };
 
-const COLLEGES: &str = "Spell Colleges Count";
-
 /// What stands between an entry and being learnt.
 #[derive(Clone, Copy)]
 enum Obstacle<'a> {
@@ -41,7 +39,7 @@ enum Obstacle<'a> {
 
 struct Alternative<'a> {
     owner: DefinitionId,
-    obstacles: Vec<(Obstacle<'a>, &'a Need)>,
+    obstacles: Vec<(Obstacle<'a>, &'a Link)>,
     remaining: usize,
 }
 
@@ -55,86 +53,66 @@ struct Learning<'a> {
     colleges: HashSet<&'a str>,
 }
 
-fn prerequisites(entry: &Entry) -> Option<&[Box<[Parsed<Need>]>]> {
-    if let Body::Skill(own) | Body::Spell(own) = &entry.body { Some(&own.prerequisites) } else { None }
-}
-
-pub(super) fn check<'a>(table: &'a Table<'a>, findings: &mut Findings) {
-    let (ceilings, mut learning, mut ready) = (bonus_ceilings(table), Learning::default(), Vec::new());
-    for (id, definition) in table.definitions().filter(|(_, definition)| !definition.is_replaced) {
-        let Some(all) = prerequisites(definition.entry) else { continue };
-        let obstacles = |needs: &'a [Parsed<Need>]| -> Vec<_> {
-            let needs = needs.iter().filter_map(Parsed::value);
-            needs.filter_map(|need| Some((obstacle(need, definition, table, &ceilings)?, need))).collect()
-        };
-        let alternatives: Vec<_> = all.iter().map(|needs| obstacles(needs)).collect();
+pub(super) fn check(table: &Table, findings: &mut Findings) {
+    let ceilings = bonus_ceilings(table);
+    let mut learning = Learning::default();
+    let mut ready = Vec::new();
+    for (id, definition) in table.in_force() {
+        let Some(skill) = definition.entry.as_skill() else { continue };
+        let mut alternatives = vec![Vec::new(); skill.prerequisites.len()];
+        for need in table.links_of(id).iter().filter(|link| link.field == Field::Prerequisites) {
+            if let Some(obstacle) = obstacle(need, table, &ceilings) {
+                alternatives[need.alternative as usize].push((obstacle, need));
+            }
+        }
         if alternatives.is_empty() || alternatives.iter().any(Vec::is_empty) {
             ready.push(id);
-        } else {
-            alternatives.into_iter().for_each(|obstacles| learning.wait(id, obstacles));
+            continue;
+        }
+        for obstacles in alternatives {
+            learning.wait(id, obstacles);
         }
     }
     learning.learn(ready, table);
-    // The surest causes come first. Taking each as learnt keeps its effects from being reported.
-    let mut suspects: Vec<(f64, usize, usize)> = Vec::new();
-    for (index, alternative) in
-        learning.alternatives.iter().enumerate().filter(|(_, own)| !learning.learnt.contains(&own.owner))
-    {
-        suspects.extend(alternative.obstacles.iter().enumerate().filter_map(|(at, (obstacle, _))| {
-            match obstacle {
-                Obstacle::Ceiling(_) => Some((0.0, index, at)),
-                Obstacle::Counter(_, needed) => Some((*needed as f64, index, at)),
-                Obstacle::Entry(_) => None,
-            }
-        }));
-    }
-    suspects.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for (_, index, at) in suspects {
-        let (owner, (obstacle, need)) =
-            (learning.alternatives[index].owner, learning.alternatives[index].obstacles[at]);
+
+    // Taking each cause as learnt keeps its effects from being reported.
+    for (obstacle, need) in learning.suspects() {
+        if learning.learnt.contains(&need.from) {
+            continue;
+        }
         let reason = match obstacle {
-            _ if learning.learnt.contains(&owner) => continue,
             Obstacle::Ceiling(most) => format!("the genre allows at most {most}"),
-            Obstacle::Counter(name, needed) => match learning.counts.get(name).copied().unwrap_or(0) {
-                count if count < needed => {
-                    format!("what can be learnt first raises it {}", counted(count, "time"))
+            Obstacle::Counter(name, needed) => {
+                let count = learning.counts.get(name).copied().unwrap_or(0);
+                if count >= needed {
+                    continue;
                 }
-                _ => continue,
-            },
+                format!("what can be learnt first raises it {}", counted(count, "time"))
+            }
             Obstacle::Entry(_) => continue,
         };
-        let (name, needed) = (Quoted(&table[owner].entry.name), Quoted(&need.target.name));
         let message = format!(
-            "nobody can learn {name}: it needs {needed} at {}, and {reason}",
-            need.minimum.unwrap_or(1)
+            "nobody can learn {}: it needs {} at {}, and {reason}",
+            Quoted(&table[need.from].entry.name),
+            Quoted(&need.name),
+            need.level.unwrap_or(1)
         );
-        findings.add(&UNLEARNABLE_ENTRY, Place::new(&table[owner].file.source, need.target.span.0), message);
-        learning.learn(vec![owner], table);
+        findings.add(&UNLEARNABLE_ENTRY, table.place_of(need), message);
+        learning.learn(vec![need.from], table);
     }
 }
 
 /// `None` if it can be met, or has been reported as unknown.
-fn obstacle<'a>(
-    need: &'a Need,
-    owner: &Definition,
-    table: &Table,
-    ceilings: &HashMap<&str, f64>,
-) -> Option<Obstacle<'a>> {
-    let (name, minimum) = (&*need.target.name, need.minimum.unwrap_or(1));
-    let meaning = *table.candidates(name, Field::Prerequisites.into(), owner.entry).first()?;
-    let most = match (meaning.kind, meaning.definition.map(|id| &table[id].entry.body)) {
-        (Kind::Skill | Kind::Spell, _) => return meaning.definition.map(Obstacle::Entry),
-        (Kind::Counter, _) => {
-            return usize::try_from(minimum)
-                .ok()
-                .filter(|&count| count > 0)
-                .map(|count| Obstacle::Counter(name, count));
-        }
-        (Kind::Bonus, _) => ceilings.get(name).copied().unwrap_or(0.0),
-        (_, Some(body)) => most_levels(body),
-        _ => return None,
+fn obstacle<'a>(need: &'a Link, table: &Table, ceilings: &HashMap<&str, f64>) -> Option<Obstacle<'a>> {
+    let minimum = need.level.unwrap_or(1);
+    let most = match need.kind()? {
+        Kind::Skill | Kind::Spell => return need.definition().map(Obstacle::Entry),
+        Kind::Counter if minimum > 0 => return Some(Obstacle::Counter(&need.name, minimum as usize)),
+        Kind::Counter => return None,
+        Kind::Bonus => ceilings.get(&*need.name).copied().unwrap_or(0.0),
+        _ => most_levels(&table[need.definition()?].entry.body),
     };
-    (most < f64::from(minimum)).then_some(Obstacle::Ceiling(most))
+    if most < f64::from(minimum) { Some(Obstacle::Ceiling(most)) } else { None }
 }
 
 fn most_levels(body: &Body) -> f64 {
@@ -150,30 +128,27 @@ fn most_levels(body: &Body) -> f64 {
 }
 
 /// The most that each bonus can come to, with everything that raises it.
-fn bonus_ceilings<'a>(table: &'a Table) -> HashMap<&'a str, f64> {
+fn bonus_ceilings(table: &Table) -> HashMap<&str, f64> {
     let mut ceilings: HashMap<&str, f64> = HashMap::default();
-    for (_, Definition { entry, .. }) in table.definitions().filter(|(_, definition)| !definition.is_replaced)
-    {
-        let added = entry
-            .effects()
-            .iter()
-            .filter_map(Parsed::value)
-            .filter(|effect| effect.operation == Operation::Add && effect.amount.value() > 0.0);
-        added.for_each(|effect| {
-            *ceilings.entry(&effect.target.name).or_default() +=
-                effect.amount.value() * most_levels(&entry.body)
-        });
-        if let Body::Skill(own) | Body::Spell(own) = &entry.body {
-            ceilings.extend(
-                own.feeds.iter().filter_map(Parsed::value).map(|feed| (&*feed.target.name, f64::INFINITY)),
-            );
+    for (_, definition) in table.in_force() {
+        let entry = &definition.entry;
+        for effect in values(entry.effects()) {
+            if effect.operation == Operation::Add && effect.amount.value() > 0.0 {
+                *ceilings.entry(&effect.target.name).or_default() +=
+                    effect.amount.value() * most_levels(&entry.body);
+            }
+        }
+        if let Some(skill) = entry.as_skill() {
+            for feed in values(&skill.feeds) {
+                ceilings.insert(&feed.target.name, f64::INFINITY);
+            }
         }
     }
     ceilings
 }
 
 impl<'a> Learning<'a> {
-    fn wait(&mut self, owner: DefinitionId, obstacles: Vec<(Obstacle<'a>, &'a Need)>) {
+    fn wait(&mut self, owner: DefinitionId, obstacles: Vec<(Obstacle<'a>, &'a Link)>) {
         let index = self.alternatives.len();
         for (obstacle, _) in &obstacles {
             match *obstacle {
@@ -192,25 +167,38 @@ impl<'a> Learning<'a> {
             if !self.learnt.insert(id) {
                 continue;
             }
-            let (entry, college) = (table[id].entry, table[id].category_name());
-            let is_counter = |group: &Reference| {
-                table.meanings(&group.name).iter().any(|meaning| meaning.kind == Kind::Counter)
-            };
-            let is_new_college = entry.kind() == Kind::Spell && self.colleges.insert(college);
+            let mut counters = Vec::from_iter(table.counters_raised(id));
+            if table[id].entry.kind() == Kind::Spell && self.colleges.insert(table[id].category_name()) {
+                counters.push(COLLEGES_COUNTER.to_owned());
+            }
             let mut released = self.waiting_for_entry.remove(&id).unwrap_or_default();
-            for counter in entry
-                .counters_raised(college, is_counter)
-                .into_iter()
-                .chain(is_new_college.then(|| COLLEGES.to_owned()))
-            {
-                let count = *self.counts.entry(counter.clone()).and_modify(|count| *count += 1).or_insert(1);
-                released.extend(self.waiting_for_count.remove(&(counter, count)).unwrap_or_default());
+            for counter in counters {
+                let count = self.counts.entry(counter.clone()).or_default();
+                *count += 1;
+                released.extend(self.waiting_for_count.remove(&(counter, *count)).unwrap_or_default());
             }
             for index in released {
                 let alternative = &mut self.alternatives[index];
                 alternative.remaining -= 1;
-                ready.extend((alternative.remaining == 0).then_some(alternative.owner));
+                if alternative.remaining == 0 {
+                    ready.push(alternative.owner);
+                }
             }
         }
+    }
+
+    /// The ceilings and counters that stand in the way of what is not yet learnt, the surest causes first.
+    fn suspects(&self) -> Vec<(Obstacle<'a>, &'a Link)> {
+        let mut suspects = Vec::new();
+        for alternative in self.alternatives.iter().filter(|own| !self.learnt.contains(&own.owner)) {
+            suspects.extend(
+                alternative.obstacles.iter().filter(|(obstacle, _)| !matches!(obstacle, Obstacle::Entry(_))),
+            );
+        }
+        suspects.sort_by_key(|&(obstacle, _)| match obstacle {
+            Obstacle::Counter(_, needed) => needed,
+            Obstacle::Ceiling(_) | Obstacle::Entry(_) => 0,
+        });
+        suspects
     }
 }

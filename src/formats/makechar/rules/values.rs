@@ -1,59 +1,14 @@
 //! Rules about the value in one field.
 
-use super::super::ir::{Effect, Items, Need, Operation};
-use super::super::syntax::combat::{self, Part, Statistic};
+use super::examples::data;
 use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
+use crate::formats::makechar::ir::{Effect, Items, Need, Operation};
+use crate::formats::makechar::syntax::combat::{self, Part, Statistic};
 use crate::ir::Parsed;
 use crate::source::Span;
 use crate::syntax::Joined;
 
-pub(super) const RULES: &[&Rule] = &[
-    &MALFORMED_VALUE,
-    &BAD_DIFFICULTY,
-    &BAD_FLAG,
-    &MISSPELT_UNIT,
-    &EXACT_HALVING,
-    &OR_PRECEDENCE,
-    &BAD_ARMOR,
-];
-
-pub(crate) static MALFORMED_VALUE: Rule = Rule {
-    name: "malformed-value",
-    severity: Severity::Error,
-    summary: "A value does not have the shape that its field needs.",
-    why: "MakeChar cannot use it. The JSON keeps the text as `unparsed`. A trait's cost with a fraction is only \
-          a warning, because no real file shows what MakeChar makes of one.",
-    bad: data!("type skill\n Reaping; P/E; ; @12\n"),
-    good: data!("type skill\n Reaping; P/E; ; ST@12\n"),
-};
-
-pub(crate) static BAD_DIFFICULTY: Rule = Rule {
-    name: "bad-difficulty",
-    severity: Severity::Error,
-    summary: "A skill or spell has an unknown difficulty or attribute.",
-    why: "The difficulty sets the cost table and the attribute, so MakeChar cannot price the skill. A known \
-          difficulty in lower case is a warning.",
-    bad: data!("type skill\n Rowing; P/M; DX-4\n"),
-    good: data!("type skill\n Rowing; P/A(ST); DX-4\n"),
-};
-
-pub(crate) static BAD_FLAG: Rule = Rule {
-    name: "bad-flag",
-    severity: Severity::Error,
-    summary: "A difficulty is followed by something other than `TL`, `Opt` or `Req`.",
-    why: "Those are the only flags. Letter case does not matter, and empty slots are allowed.",
-    bad: data!("type skill\n Milling; M/A, Tech; IQ-5\n"),
-    good: data!("type skill\n Milling; M/A, , req; IQ-5\n"),
-};
-
-pub(crate) static MISSPELT_UNIT: Rule = Rule {
-    name: "misspelt-unit",
-    severity: Severity::Warning,
-    summary: "A level limit is followed by something other than `levels`.",
-    why: "Only the number is read, so a misspelling does no harm, but other text there is lost.",
-    bad: data!("type advantage\n Long Arms; 4/4; 2 levles\n"),
-    good: data!("type advantage\n Long Arms; 4/4; 2 Levels\n"),
-};
+pub(super) const RULES: &[&Rule] = &[&EXACT_HALVING, &OR_PRECEDENCE, &BAD_ARMOR];
 
 static EXACT_HALVING: Rule = Rule {
     name: "exact-halving",

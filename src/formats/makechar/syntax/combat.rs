@@ -5,7 +5,7 @@
 
 use logos::Logos;
 
-use super::super::ir::combat::{DamageKind, Hit, HitLocations, Muscle, Roll};
+use crate::formats::makechar::ir::combat::{DamageKind, Hit, HitLocations, Muscle, Roll};
 use crate::ir::{Decimal, Text};
 use crate::syntax::{self, Spanned, generated_parser};
 

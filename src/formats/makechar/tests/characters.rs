@@ -3,39 +3,27 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use super::evaluate;
 use crate::MemoryFiles;
-use crate::diagnostic::Findings;
 use crate::dice::Roller;
+use crate::formats::makechar::eval::catalog::Catalog;
 use crate::formats::makechar::eval::file::{CharacterFile, Written};
 use crate::formats::makechar::eval::generate::Generator;
-use crate::formats::makechar::eval::{open_character, open_genre};
-use crate::formats::makechar::{CHARACTER, NAME, starter};
+use crate::formats::makechar::load::MakeCharModel;
+use crate::formats::makechar::starter;
 use crate::testing::*;
 
 fn genres() -> MemoryFiles {
     example("makechar/saltmere").into_iter().chain(starter::files("Ports").unwrap()).collect()
 }
 
-fn evaluate(mut files: MemoryFiles, text: &str) -> (Value, Vec<String>) {
-    files.insert("c.toml", text);
-    let mut findings = Findings::default();
-    let open = |job: &crate::format::Job| open_character(job, &job.inputs[0].path, &mut findings).unwrap().1;
-    let sheet = crate::Project::new(&files, ["c.toml"]).read_as(CHARACTER).with_job(NAME, open).unwrap();
-    (
-        json!(sheet),
-        findings
-            .into_sorted()
-            .iter()
-            .map(|found| format!("{}: {}", marked(found), found.message()))
-            .collect(),
-    )
-}
-
 /// Compares the named members, and for each entry its level and points, or its dollars and weight.
 fn assert_sheet(text: &str, expected: Value, entries: Value) {
     let (sheet, problems) = evaluate(genres(), text);
     assert_eq!(problems, [""; 0]);
-    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&sheet[key], value, "{key}"));
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&sheet[key], value, "{key}");
+    }
     let row = |line: &Value| match line["kind"].as_str() {
         Some("equipment") => json!([line["name"], line["dollars"], line["weight"]]),
         _ => json!([line["name"], line["level"], line["points"]]),
@@ -211,7 +199,8 @@ proptest! {
     #[test]
     fn generated_characters_are_legal_and_within_budget(seed: u64, points in 0..300_u32, genre in "SALTMERE|PORTS") {
         let (files, genre) = (genres(), format!("{genre}.GEN"));
-        let catalog = crate::Project::new(&files, [&genre]).with_job(NAME, |job| open_genre(job, None).unwrap().0).unwrap();
+        let run = crate::Project::new(&files, [&genre]).run().unwrap();
+        let catalog = Catalog::new(run.model::<MakeCharModel>().unwrap().genre(None).unwrap());
         let budget = |amount: u32| Some(Written::new(amount.into()));
         let blank = CharacterFile { genre: Written::new(genre), points: budget(points), dollars: budget(500), ..CharacterFile::default() };
         let (file, sheet) = Generator::new(&catalog, blank).generate(&mut Roller::new(seed));

@@ -1,15 +1,18 @@
 mod characters;
 mod faults;
 mod genres;
+mod links;
 mod manual;
 mod properties;
 mod rebuilding;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::CHARACTER;
+use super::load::MakeCharModel;
 use super::print::HEADER;
-use crate::testing::{files, meaning};
-use crate::{Diagnostic, MemoryFiles};
+use crate::testing::{files, marked, meaning};
+use crate::{Diagnostic, MemoryFiles, Project};
 
 const FILE: &str = "A.DTA";
 
@@ -32,4 +35,13 @@ fn check_alone(body: &str) -> Vec<Diagnostic> {
 
 fn last_entity(body: &str) -> Value {
     meaning(&alone(body), FILE).pop().unwrap()
+}
+
+/// A character's sheet as JSON, and each finding with the text that it marks.
+fn evaluate(mut files: MemoryFiles, text: &str) -> (Value, Vec<String>) {
+    files.insert("c.toml", text);
+    let run = Project::new(&files, ["c.toml"]).read_as(CHARACTER).run().unwrap();
+    let sheet = json!(run.model::<MakeCharModel>().unwrap().characters[0].sheet);
+    let finding = |found: &Diagnostic| format!("{}: {}", marked(found), found.message());
+    (sheet, run.report.diagnostics().iter().map(finding).collect())
 }

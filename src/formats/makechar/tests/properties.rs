@@ -121,16 +121,23 @@ fn entity() -> impl Strategy<Value = Value> {
     })
 }
 
-/// Whether links resolve depends on the other entries.
+/// Without what linking adds, which depends on the other entries.
 fn without_links(mut entity: Value) -> Value {
     fn strip(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(strip),
-            Value::Object(fields) => _ = fields.remove("kind"),
-            _ => {}
+        if let Value::Object(fields) = value {
+            fields.remove("kind");
+        } else if let Value::Array(items) = value {
+            for item in items {
+                strip(item);
+            }
         }
     }
-    entity.as_object_mut().unwrap().values_mut().for_each(strip);
+    let fields = entity.as_object_mut().unwrap();
+    fields.remove("id");
+    fields.remove("references");
+    for value in fields.values_mut() {
+        strip(value);
+    }
     entity["source"] = json!({"file": FILE, "line": 0});
     entity
 }

@@ -13,12 +13,12 @@ use base64::Engine;
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::catalog::{Catalog, Thing};
-use super::ir::Kind;
+use super::eval::catalog::{Catalog, Entity};
+use super::ir::{DefinitionId, Kind};
 use super::load::Library;
-use super::rebuild::canonical_line;
-use crate::diagnostic::{Findings, Quoted, counted};
-use crate::format::{Export, Job, Refusal};
+use super::print::canonical_line;
+use crate::diagnostic::{Quoted, counted};
+use crate::format::{Export, Refusal};
 
 const VERSION: u32 = 5;
 const ID_BYTES: usize = 12;
@@ -41,8 +41,13 @@ fn is(text: &str) -> Value {
     json!({"compare": "is", "qualifier": plain(text)})
 }
 
+/// An object without the members that are null.
+fn filled<'k>(members: impl IntoIterator<Item = (&'k str, Value)>) -> Value {
+    members.into_iter().filter(|(_, value)| !value.is_null()).collect()
+}
+
 struct Row<'a> {
-    thing: &'a Thing,
+    entity: &'a Entity,
     members: Map<String, Value>,
     tags: Vec<String>,
     notes: Vec<String>,
@@ -52,13 +57,13 @@ struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// `owner` is the row or template that it stands in.
-    fn new(letter: char, thing: &'a Thing, owner: &str) -> Self {
-        let category = if thing.kind() == Kind::Modifier { &thing.category } else { "" };
-        let tags = Vec::from_iter((!thing.category.is_empty()).then(|| plain(&thing.category)));
-        let mut row = Self { thing, members: Map::new(), tags, notes: Vec::new(), lost: Vec::new() };
-        row.set("id", id(letter, &[owner, thing.kind().word(), category, thing.name()]));
-        row.set(if letter == 'e' { "description" } else { "name" }, plain(thing.name()));
-        if thing.is_broken {
+    fn new(letter: char, entity: &'a Entity, owner: &str) -> Self {
+        let category = if entity.kind() == Kind::Modifier { &entity.category } else { "" };
+        let tags = if entity.category.is_empty() { Vec::new() } else { vec![plain(&entity.category)] };
+        let mut row = Self { entity, members: Map::new(), tags, notes: Vec::new(), lost: Vec::new() };
+        row.set("id", id(letter, &[owner, entity.kind().word(), category, entity.name()]));
+        row.set(if letter == 'e' { "description" } else { "name" }, plain(entity.name()));
+        if entity.is_broken {
             row.lose("parts that could not be read or name nothing", "a mistake in the entry");
         }
         row
@@ -73,7 +78,9 @@ impl<'a> Row<'a> {
         match value.into() {
             Value::Null => {}
             Value::Array(items) if items.is_empty() => {}
-            value => _ = self.members.insert(key.to_owned(), value),
+            value => {
+                self.members.insert(key.to_owned(), value);
+            }
         }
     }
 
@@ -87,9 +94,9 @@ struct Converter<'a> {
     /// The bonuses that some skill or spell receives, each with its sign and the kind that receives it.
     receivers: features::Receivers<'a>,
     /// For each bonus, the traits that raise it, and by how much a level.
-    givers: BTreeMap<&'a str, Vec<(&'a Thing, f64)>>,
+    givers: BTreeMap<&'a str, Vec<(&'a Entity, f64)>>,
     /// For each kind of loss, the entries that have it.
-    losses: BTreeMap<&'static str, foldhash::HashSet<*const Thing>>,
+    losses: BTreeMap<&'static str, foldhash::HashSet<DefinitionId>>,
     rows_made: usize,
 }
 
@@ -101,16 +108,22 @@ impl Converter<'_> {
     fn finish(&mut self, mut row: Row) -> Value {
         self.rows_made += 1;
         let lost: Vec<String> = row.lost.iter().map(|(_, what)| what.clone()).collect();
-        row.lost.iter().for_each(|(kind, _)| _ = self.losses.entry(kind).or_default().insert(row.thing));
-        row.notes.extend((!lost.is_empty()).then(|| format!("Not carried over: {}.", lost.join("; "))));
-        row.set("local_notes", Some(plain(&row.notes.join("\n"))).filter(|notes| !notes.is_empty()));
+        for (kind, _) in &row.lost {
+            self.losses.entry(kind).or_default().insert(row.entity.id);
+        }
+        if !lost.is_empty() {
+            row.notes.push(format!("Not carried over: {}.", lost.join("; ")));
+        }
+        if !row.notes.is_empty() {
+            row.set("local_notes", plain(&row.notes.join("\n")));
+        }
         row.set("tags", row.tags.clone());
         // A modifier is repeated in every row that offers it, so its line stands only in its own library.
         if !row.members.contains_key("disabled") {
             row.set(
                 "third_party",
                 json!({
-                    "makechar": {"line": canonical_line(row.thing.entry.clone()), "not_carried_over": lost},
+                    "makechar": {"line": canonical_line(&row.entity.entry), "not_carried_over": lost},
                 }),
             );
         }
@@ -119,43 +132,50 @@ impl Converter<'_> {
 
     fn rows<'t>(
         &mut self,
-        things: impl Iterator<Item = &'t Thing>,
-        mut row: impl FnMut(&mut Self, &Thing) -> Value,
+        entities: impl Iterator<Item = &'t Entity>,
+        mut row: impl FnMut(&mut Self, &Entity) -> Value,
     ) -> Vec<Value> {
-        things.map_while(|thing| (!self.is_past_the_limit()).then(|| row(self, thing))).collect()
+        let mut rows = Vec::new();
+        for entity in entities {
+            if self.is_past_the_limit() {
+                break;
+            }
+            rows.push(row(self, entity));
+        }
+        rows
     }
 
     fn libraries(&mut self) -> [(&'static str, Vec<Value>); 6] {
         let catalog = self.catalog;
         let modifiers = |kinds: &[Kind]| {
-            let offered: foldhash::HashSet<*const Thing> = catalog
+            let offered: foldhash::HashSet<DefinitionId> = catalog
                 .of_kinds(kinds)
-                .flat_map(|thing| catalog.offered(thing))
+                .flat_map(|entity| catalog.offered(entity))
                 .take(MAX_ROWS)
-                .map(std::ptr::from_ref)
+                .map(|modifier| modifier.id)
                 .collect();
-            catalog.things.iter().filter(move |&thing| offered.contains(&std::ptr::from_ref(thing)))
+            catalog.entities.iter().filter(move |&entity| offered.contains(&entity.id))
         };
         [
-            ("adq", self.rows(catalog.of_kinds(traits::KINDS), |this, thing| this.trait_row(thing, 1, ""))),
+            ("adq", self.rows(catalog.of_kinds(traits::KINDS), |this, entity| this.trait_row(entity, 1, ""))),
             (
                 "skl",
-                self.rows(catalog.of_kinds(&[Kind::Skill]), |this, thing| this.skill_row(thing, None, "")),
+                self.rows(catalog.of_kinds(&[Kind::Skill]), |this, entity| this.skill_row(entity, None, "")),
             ),
             (
                 "spl",
-                self.rows(catalog.of_kinds(&[Kind::Spell]), |this, thing| this.skill_row(thing, None, "")),
+                self.rows(catalog.of_kinds(&[Kind::Spell]), |this, entity| this.skill_row(entity, None, "")),
             ),
             (
                 "eqp",
-                self.rows(catalog.of_kinds(&[Kind::Equipment]), |this, thing| {
-                    this.equipment_row(thing, 1, "")
+                self.rows(catalog.of_kinds(&[Kind::Equipment]), |this, entity| {
+                    this.equipment_row(entity, 1, "")
                 }),
             ),
-            ("adm", self.rows(modifiers(traits::KINDS), |this, thing| this.trait_modifier(thing, ""))),
+            ("adm", self.rows(modifiers(traits::KINDS), |this, entity| this.trait_modifier(entity, ""))),
             (
                 "eqm",
-                self.rows(modifiers(&[Kind::Equipment]), |this, thing| this.equipment_modifier(thing, "")),
+                self.rows(modifiers(&[Kind::Equipment]), |this, entity| this.equipment_modifier(entity, "")),
             ),
         ]
     }
@@ -171,19 +191,13 @@ fn free_path(folder: &str, name: &str, extension: &str, taken: &mut foldhash::Ha
     candidates.find(|path| taken.insert(path.to_lowercase())).unwrap_or_default().into()
 }
 
-pub(super) fn export(job: &Job) -> Result<Export, Refusal> {
+pub(super) fn export(library: &Library) -> Result<Export, Refusal> {
     let (mut out, mut taken) = (Export::default(), foldhash::HashSet::default());
     let mut losses: BTreeMap<&str, usize> = BTreeMap::new();
-    let library = Library::read(job, &mut Findings::default());
-    for unit in &library.units_to_convert() {
+    for unit in library.input_units() {
         let catalog = Catalog::new(unit);
-        let file_stem = unit
-            .files
-            .first()
-            .and_then(|loaded| loaded.file.source.path.file_stem())
-            .unwrap_or_default()
-            .to_string_lossy();
-        let name = unit.genre.map_or(&*file_stem, |(_, genre)| &genre.name);
+        let file_stem = unit.source.path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = unit.genre.as_ref().map_or(&*file_stem, |genre| &genre.name);
         let mut converter = Converter {
             catalog: &catalog,
             receivers: features::receivers(&catalog),
@@ -207,7 +221,9 @@ pub(super) fn export(job: &Job) -> Result<Export, Refusal> {
                 Quoted(name)
             )));
         }
-        converter.losses.iter().for_each(|(kind, things)| *losses.entry(kind).or_default() += things.len());
+        for (kind, entities) in &converter.losses {
+            *losses.entry(kind).or_default() += entities.len();
+        }
     }
     out.omissions = losses
         .iter()

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::{Converter, Row, is};
-use crate::formats::makechar::catalog::{Catalog, Thing, values};
-use crate::formats::makechar::ir::{Effect, Kind, Operation, Sign};
+use crate::formats::makechar::eval::catalog::{Catalog, Entity};
+use crate::formats::makechar::ir::{Effect, Kind, Operation, Sign, values};
 use crate::ir::Decimal;
 
 pub(super) type Receivers<'a> = BTreeMap<&'a str, BTreeSet<bool>>;
@@ -19,7 +19,7 @@ pub(super) fn receivers(catalog: &Catalog) -> Receivers<'_> {
     let mut all = Receivers::new();
     for receipt in catalog
         .of_kinds(&[Kind::Skill])
-        .filter_map(|thing| thing.as_skill())
+        .filter_map(|entity| entity.as_skill())
         .flat_map(|skill| values(&skill.receives))
     {
         all.entry(&receipt.target.name).or_default().insert(receipt.sign == Sign::Plus);
@@ -27,13 +27,14 @@ pub(super) fn receivers(catalog: &Catalog) -> Receivers<'_> {
     all
 }
 
-pub(super) fn givers(catalog: &Catalog) -> BTreeMap<&str, Vec<(&Thing, f64)>> {
+pub(super) fn givers(catalog: &Catalog) -> BTreeMap<&str, Vec<(&Entity, f64)>> {
     let mut all: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    for thing in catalog.of_kinds(&[Kind::Advantage]) {
-        for effect in
-            thing.effects().filter(|effect| effect.operation == Operation::Add && effect.amount.value() > 0.0)
+    for entity in catalog.of_kinds(&[Kind::Advantage]) {
+        for effect in entity
+            .effects()
+            .filter(|effect| effect.operation == Operation::Add && effect.amount.value() > 0.0)
         {
-            all.entry(&effect.target.name).or_default().push((thing, effect.amount.value()));
+            all.entry(&effect.target.name).or_default().push((entity, effect.amount.value()));
         }
     }
     all
@@ -93,12 +94,12 @@ impl Converter<'_> {
                 _ => row.lose("effects that multiply or divide", written(effect)),
             }
             for (mut feature, amount) in found {
-                let extra = [("amount", json!(amount))]
-                    .into_iter()
-                    .chain(per_level.then_some(("per_level", true.into())));
-                feature.as_object_mut().into_iter().zip([extra]).for_each(|(members, extra)| {
-                    members.extend(extra.map(|(key, value)| (key.to_owned(), value)))
-                });
+                if let Value::Object(members) = &mut feature {
+                    members.insert("amount".to_owned(), json!(amount));
+                    if per_level {
+                        members.insert("per_level".to_owned(), json!(true));
+                    }
+                }
                 all.push(feature);
             }
         }

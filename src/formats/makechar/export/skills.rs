@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::features::tag;
-use super::{Converter, Row, is, plain};
-use crate::formats::makechar::catalog::{Thing, values};
-use crate::formats::makechar::ir::{Attribute, Code, Flag, Kind, Need, Sign, Skill, SkillDefault};
+use super::{Converter, Row, filled, is, plain};
+use crate::formats::makechar::eval::catalog::Entity;
+use crate::formats::makechar::ir::{Attribute, Code, Flag, Kind, Need, Sign, Skill, SkillDefault, values};
+use crate::formats::makechar::link::{COLLEGES_COUNTER, SPELL_COUNTER, Table};
 
 /// Authors write `IQ-100` for a skill without a default.
 const NO_DEFAULT: i32 = -50;
@@ -22,6 +23,15 @@ fn difficulty(code: Code) -> (&'static str, i32) {
 
 fn at_least(minimum: i32) -> Value {
     json!({"compare": "at_least", "qualifier": minimum})
+}
+
+fn named_prerequisite(kind: &str, name: &str, least_level: Option<i32>) -> Value {
+    filled([
+        ("type", json!(kind)),
+        ("has", json!(true)),
+        ("name", is(name)),
+        ("level", json!(least_level.map(at_least))),
+    ])
 }
 
 /// `None` where GCS has no such default, which is then noted.
@@ -44,23 +54,23 @@ pub(super) fn default(default: &SkillDefault, row: &mut Row) -> Option<Value> {
 
 impl Converter<'_> {
     /// `level` is relative to the attribute, for a skill that a package gives.
-    pub(super) fn skill_row(&mut self, thing: &Thing, level: Option<i32>, owner: &str) -> Value {
-        let Some(skill) = thing.as_skill() else { return Value::Null };
-        let code = thing.difficulty().map_or(Code::MentalHard, |difficulty| difficulty.code);
+    pub(super) fn skill_row(&mut self, entity: &Entity, level: Option<i32>, owner: &str) -> Value {
+        let Some(skill) = entity.as_skill() else { return Value::Null };
+        let code = entity.difficulty().map_or(Code::MentalHard, |difficulty| difficulty.code);
         let is_plain = |default: &SkillDefault| {
             default.adjustment.multiplier.is_none() && default.target.kind.0 != Some(Kind::Spell)
         };
         let is_technique = code.usual_attribute().is_none()
-            && thing.kind() == Kind::Skill
+            && entity.kind() == Kind::Skill
             && values(&skill.defaults).any(is_plain);
-        let letter = if thing.kind() == Kind::Spell {
+        let letter = if entity.kind() == Kind::Spell {
             'p'
         } else if is_technique {
             'q'
         } else {
             's'
         };
-        let mut row = Row::new(letter, thing, owner);
+        let mut row = Row::new(letter, entity, owner);
         let mut defaults =
             values(&skill.defaults).filter_map(|own| default(own, &mut row)).collect::<Vec<_>>().into_iter();
         let (letters, first) = difficulty(code);
@@ -73,14 +83,14 @@ impl Converter<'_> {
                 row.lose("a maneuver's second default", "its other defaults");
             }
         } else {
-            let attribute = thing
+            let attribute = entity
                 .difficulty()
                 .and_then(|difficulty| difficulty.attribute)
                 .unwrap_or(Attribute::Dexterity);
             row.set("difficulty", format!("{}/{letters}", attribute.spelling().to_ascii_lowercase()));
             let above = level.map_or(0, |level| level.saturating_sub(first));
             row.set("points", if above < 2 { 1 + above.max(0) } else { (above - 1).saturating_mul(4) });
-            match thing.kind() {
+            match entity.kind() {
                 Kind::Spell if defaults.len() > 0 => row.lose("a spell's defaults", "its defaults"),
                 _ => row.set("defaults", Vec::from_iter(defaults)),
             }
@@ -91,13 +101,15 @@ impl Converter<'_> {
         {
             row.lose("some difficulties", format!("difficulty {}", code.spelling()));
         }
-        if thing.kind() == Kind::Spell {
-            row.set("college", vec![plain(&thing.category)]);
-        } else if thing.has_flag(Flag::RequiredSpecialty) && !is_technique {
+        if entity.kind() == Kind::Spell {
+            row.set("college", vec![plain(&entity.category)]);
+        } else if entity.has_flag(Flag::RequiredSpecialty) && !is_technique {
             row.set("specialization", "@Specialty@");
         }
-        row.set("tech_level", (thing.has_flag(Flag::PerTechLevel) && !is_technique).then_some(""));
-        add_links(thing, skill, &mut row);
+        if entity.has_flag(Flag::PerTechLevel) && !is_technique {
+            row.set("tech_level", "");
+        }
+        add_links(entity, skill, &self.catalog.table, &mut row);
         let prereqs = self.prerequisites(skill, &mut row);
         row.set("prereqs", prereqs);
         self.finish(row)
@@ -121,20 +133,15 @@ impl Converter<'_> {
     fn prerequisite(&self, need: &Need, row: &mut Row) -> Option<Value> {
         let (name, count) = (&*need.target.name, at_least(need.minimum.unwrap_or(1)));
         let written = || format!("needs {name} at {}", need.minimum.unwrap_or(1));
-        let named = |kind: &str| {
-            let members = [("type", json!(kind)), ("has", true.into()), ("name", is(name))];
-            Value::from_iter(
-                members.into_iter().chain(need.minimum.map(|minimum| ("level", at_least(minimum)))),
-            )
-        };
+        let named = |kind: &str| named_prerequisite(kind, name, need.minimum);
         let spells = |sub_type: &str, qualifier: Option<&str>, quantity: Value| {
-            let members = [
+            filled([
                 ("type", json!("spell_prereq")),
-                ("has", true.into()),
-                ("sub_type", sub_type.into()),
+                ("has", json!(true)),
+                ("sub_type", json!(sub_type)),
                 ("quantity", quantity),
-            ];
-            Value::from_iter(members.into_iter().chain(qualifier.map(|text| ("qualifier", is(text)))))
+                ("qualifier", json!(qualifier.map(is))),
+            ])
         };
         Some(match (need.target.kind.0?, name) {
             (Kind::Attribute, _) => {
@@ -147,29 +154,29 @@ impl Converter<'_> {
             }
             (Kind::Skill, _) => named("skill_prereq"),
             (Kind::Spell, _) => {
-                need.minimum
-                    .into_iter()
-                    .for_each(|_| row.lose("a least level for a spell that is needed", written()));
+                if need.minimum.is_some() {
+                    row.lose("a least level for a spell that is needed", written());
+                }
                 spells("name", Some(name), at_least(1))
             }
-            (Kind::Counter, "Spell Count") => spells("any", None, count),
-            (Kind::Counter, "Spell Colleges Count") => spells("college_count", None, count),
+            (Kind::Counter, SPELL_COUNTER) => spells("any", None, count),
+            (Kind::Counter, COLLEGES_COUNTER) => spells("college_count", None, count),
             (Kind::Counter, _)
-                if row.thing.kind() == Kind::Spell
+                if row.entity.kind() == Kind::Spell
                     || self.catalog.is_college(name.trim_end_matches(" Count")) =>
             {
                 spells("tag", Some(name), count)
             }
             // Such as `Magery@2`, which any of several advantages supplies.
             (Kind::Bonus, _) if self.givers.contains_key(name) => {
-                let giver = |&(thing, amount): &(&Thing, f64)| {
+                let mut givers = Vec::new();
+                for &(giver, amount) in self.givers.get(name)? {
                     let level = (f64::from(need.minimum.unwrap_or(1)) / amount).ceil() as i32;
-                    let members =
-                        [("type", json!("trait_prereq")), ("has", true.into()), ("name", is(thing.name()))];
-                    let least = (level > 1).then(|| ("level", at_least(level)));
-                    (level <= thing.most_levels()).then(|| Value::from_iter(members.into_iter().chain(least)))
-                };
-                let givers = Vec::from_iter(self.givers.get(name)?.iter().filter_map(giver));
+                    if level <= giver.most_levels() {
+                        let least = if level > 1 { Some(level) } else { None };
+                        givers.push(named_prerequisite("trait_prereq", giver.name(), least));
+                    }
+                }
                 if givers.is_empty() {
                     row.lose("a bonus that no one trait supplies", written());
                     return None;
@@ -186,17 +193,17 @@ impl Converter<'_> {
 }
 
 /// Bonuses received and counters raised become tags, which features and prerequisites look for.
-fn add_links(thing: &Thing, skill: &Skill, row: &mut Row) {
+fn add_links(entity: &Entity, skill: &Skill, table: &Table, row: &mut Row) {
     for receipt in values(&skill.receives) {
-        match thing.kind() {
+        match entity.kind() {
             Kind::Spell => {
                 row.lose("bonuses that one spell receives", format!("receives {}", receipt.target.name))
             }
             _ => row.tags.push(tag(&receipt.target.name, receipt.sign == Sign::Plus)),
         }
     }
-    let counters = thing.entry.counters_raised(&thing.category, |group| group.kind.0 == Some(Kind::Counter));
-    row.tags.extend(counters.iter().filter(|name| *name != "Spell Count").map(|name| plain(name)));
+    let counters = table.counters_raised(entity.id);
+    row.tags.extend(counters.iter().filter(|name| *name != SPELL_COUNTER).map(|name| plain(name)));
     for group in values(&skill.groups).filter(|group| group.kind.0 != Some(Kind::Counter)) {
         row.lose("modifiers on skills", format!("modifiers {}", group.name));
     }

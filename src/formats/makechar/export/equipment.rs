@@ -1,12 +1,13 @@
 //! Equipment, with its weapons and armour, and its modifiers.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::skills::default;
 use super::traits::adjustment;
-use super::{Converter, Row, id};
-use crate::formats::makechar::catalog::{Thing, value, values};
+use super::{Converter, Row, filled, id};
+use crate::formats::makechar::eval::catalog::Entity;
 use crate::formats::makechar::ir::combat::{Combat, Damage, DamageKind, Muscle, Roll};
+use crate::formats::makechar::ir::{value, values};
 use crate::ir::Decimal;
 
 /// Rolls on the third edition's hit location table.
@@ -23,10 +24,12 @@ const LOCATIONS: [(f64, &[&str]); 9] = [
 ];
 
 impl Converter<'_> {
-    pub(super) fn equipment_row(&mut self, thing: &Thing, quantity: i32, owner: &str) -> Value {
-        let Some(item) = thing.as_equipment() else { return Value::Null };
-        let mut row = Row::new('e', thing, owner);
-        row.notes.extend((!item.description.is_empty()).then(|| item.description.to_string()));
+    pub(super) fn equipment_row(&mut self, entity: &Entity, quantity: i32, owner: &str) -> Value {
+        let Some(item) = entity.as_equipment() else { return Value::Null };
+        let mut row = Row::new('e', entity, owner);
+        if !item.description.is_empty() {
+            row.notes.push(item.description.to_string());
+        }
         row.set("quantity", quantity);
         row.set("equipped", true);
         row.set("base_value", value(&item.price).map(|price| price.cost.to_string()));
@@ -34,26 +37,26 @@ impl Converter<'_> {
             "base_weight",
             value(&item.price).and_then(|price| price.weight).map(|weight| format!("{weight} lb")),
         );
-        let (mut features, owner) = (self.features(thing.effects(), false, &mut row), row.id());
+        let (mut features, owner) = (self.features(entity.effects(), false, &mut row), row.id());
         if let Some(combat) = item.combat.0.as_deref() {
             features.extend(armor(combat, &mut row));
             let defaults: Vec<Value> =
                 values(&item.skills).filter_map(|skill| default(skill, &mut row)).collect();
-            let weapons = combat.damage.iter().enumerate().map(|(index, damage)| {
-                weapon(combat, damage, &defaults, &format!("{owner}{index}"), &mut row)
-            });
-            let weapons = Vec::from_iter(weapons);
+            let mut weapons = Vec::new();
+            for (index, damage) in combat.damage.iter().enumerate() {
+                weapons.push(weapon(combat, damage, &defaults, &format!("{owner}{index}"), &mut row));
+            }
             row.set("weapons", weapons);
         }
         row.set("features", features);
-        let modifiers = self.rows(self.distinct_modifiers(thing).into_iter(), |this, modifier| {
+        let modifiers = self.rows(self.distinct_modifiers(entity).into_iter(), |this, modifier| {
             this.equipment_modifier(modifier, &owner)
         });
         row.set("modifiers", modifiers);
         self.finish(row)
     }
 
-    pub(super) fn equipment_modifier(&mut self, modifier: &Thing, owner: &str) -> Value {
+    pub(super) fn equipment_modifier(&mut self, modifier: &Entity, owner: &str) -> Value {
         let mut row = Row::new('f', modifier, owner);
         for (target, key, unit) in [("$ Cost", "cost", ""), ("Weight Bonus", "weight", " lb")] {
             let Some(change) = adjustment(modifier, target, &mut row) else { continue };
@@ -67,7 +70,9 @@ impl Converter<'_> {
         {
             row.lose("a modifier's other effects on its item", super::features::written(effect));
         }
-        row.set("disabled", (!owner.is_empty()).then_some(true));
+        if !owner.is_empty() {
+            row.set("disabled", true);
+        }
         self.finish(row)
     }
 }
@@ -151,11 +156,4 @@ fn weapon(
         ("recoil", text(combat.recoil.map(|recoil| Decimal::nearest_float(recoil.value().abs())))),
     ];
     filled(shared.into_iter().chain(ranged.into_iter().filter(|_| is_ranged)))
-}
-
-fn filled<'k>(members: impl IntoIterator<Item = (&'k str, Value)>) -> Value {
-    Map::from_iter(
-        members.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value)),
-    )
-    .into()
 }

@@ -1,15 +1,15 @@
 //! MakeChar files from JSON.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use super::export::{Entity, LosslessFile, Outline, value_of};
-use super::ir::{Body, Category, DataRecord, Entry, Genre, GenreRecord, Kind, Setting};
-use super::print::{DOS_TEXT, DataSyntax, GenreSyntax};
-use crate::ir::layout::Pieces;
-use crate::ir::{Derived, Fragment, Parsed, RebuildError, Text, TextFile, TextSyntax};
+use super::{Entity, LosslessFile, Outline};
+use crate::formats::makechar::ir::{Category, DataRecord, Genre, GenreRecord, Kind, Setting};
+use crate::formats::makechar::print::{DOS_TEXT, DataSyntax, GenreSyntax};
+use crate::ir::{Derived, Fragment, RebuildError, Text, TextFile};
 use crate::source::{Encoding, Storage};
 
-pub(super) fn from_lossless(file: Fragment) -> Result<Vec<u8>, RebuildError> {
+pub(crate) fn from_lossless(file: Fragment) -> Result<Vec<u8>, RebuildError> {
     let written = match file.parse::<LosslessFile>()? {
         LosslessFile::Data(data) => data.write(&DataSyntax),
         LosslessFile::Genres(genres) => genres.write(&GenreSyntax),
@@ -17,7 +17,7 @@ pub(super) fn from_lossless(file: Fragment) -> Result<Vec<u8>, RebuildError> {
     written.map_err(|error| file.record_error(error))
 }
 
-pub(super) fn from_normalized(
+pub(crate) fn from_normalized(
     outline: Option<Fragment>,
     entities: &[Fragment],
 ) -> Result<Vec<u8>, RebuildError> {
@@ -57,31 +57,33 @@ fn data_file(
 ) -> Result<Vec<u8>, RebuildError> {
     // Each record with the JSON that it came from.
     let mut records = vec![(DataRecord::Header, origin)];
-    records.extend(title.map(|text| (DataRecord::Title { text }, origin)));
-    let (mut open_kind, mut open_category) = (None, None);
+    if let Some(text) = title {
+        records.push((DataRecord::Title { text }, origin));
+    }
+    let mut open_kind = None;
+    let mut open_category = None;
     for &fragment in entities {
         let Entity { mut entry, category, .. } = fragment.parse()?;
         // Only a `type` line closes a category.
         if open_kind != Some(entry.kind()) || category.is_none() && open_category.is_some() {
-            records.extend(
-                [DataRecord::Blank, DataRecord::Type { name: entry.kind().word().into() }]
-                    .map(|record| (record, fragment)),
-            );
-            (open_kind, open_category) = (Some(entry.kind()), None);
+            records.push((DataRecord::Blank, fragment));
+            records.push((type_line(entry.kind()), fragment));
+            open_kind = Some(entry.kind());
+            open_category = None;
         }
-        if let Some(name) = category.clone().filter(|_| category != open_category) {
+        if let Some(name) = &category
+            && category != open_category
+        {
             unopened.remove(&(entry.kind(), name.clone()));
-            records.push((category_line(name), fragment));
+            records.push((category_line(name.clone()), fragment));
             open_category = category;
         }
-        leave_out_what_is_implied(&mut entry);
-        records.push((DataRecord::Entry(Box::new(entry)), fragment));
+        entry.leave_out_implied_values();
+        records.push((DataRecord::Entry(Arc::new(entry)), fragment));
     }
     for (kind, name) in unopened {
-        records.extend(
-            [DataRecord::Type { name: kind.word().into() }, category_line(name)]
-                .map(|record| (record, origin)),
-        );
+        records.push((type_line(kind), origin));
+        records.push((category_line(name), origin));
     }
     let (records, origins): (Vec<_>, Vec<_>) = records.into_iter().unzip();
     TextFile::canonical(Storage::plain(encoding), records)
@@ -89,40 +91,12 @@ fn data_file(
         .map_err(|error| error.among(&origins))
 }
 
-/// Each field that is not empty, under its name.
-pub(super) fn describe(entity: Fragment) -> Result<Vec<String>, RebuildError> {
-    let Entity { entry, .. } = entity.parse()?;
-    let (fields, line) = (entry.kind().fields(), canonical_line(entry));
-    let filled =
-        fields.iter().zip(line.split(';').map(str::trim)).skip(1).filter(|(_, text)| !text.is_empty());
-    Ok(filled.map(|(field, text)| format!("{}: {text}", field.label())).collect())
-}
-
-pub(super) fn canonical_line(entry: Entry) -> String {
-    let (record, mut pieces) = (DataRecord::Entry(Box::new(entry)), Pieces::default());
-    DataSyntax.print(&record, &mut pieces);
-    pieces.canonical().trim().to_owned()
+fn type_line(kind: Kind) -> DataRecord {
+    DataRecord::Type { name: kind.word().into() }
 }
 
 fn category_line(name: Text) -> DataRecord {
     DataRecord::Category(Category { name, of: Derived(None), span: Derived::default() })
-}
-
-fn leave_out_what_is_implied(entry: &mut Entry) {
-    match &mut entry.body {
-        Body::Advantage(own) | Body::Disadvantage(own) | Body::Quirk(own) => {
-            let per_level = value_of(&mut own.cost).and_then(|cost| cost.per_level).unwrap_or_default();
-            own.levels.take_if(|levels| *levels == Parsed::Value(1) && per_level.value() == 0.0);
-        }
-        Body::Skill(own) | Body::Spell(own) => {
-            if let Some(difficulty) = value_of(&mut own.difficulty) {
-                difficulty
-                    .attribute
-                    .take_if(|attribute| Some(*attribute) == difficulty.code.usual_attribute());
-            }
-        }
-        _ => {}
-    }
 }
 
 fn genre_records(mut genre: Genre) -> Vec<GenreRecord> {
@@ -144,8 +118,10 @@ fn genre_records(mut genre: Genre) -> Vec<GenreRecord> {
 }
 
 fn index_records(genres: Vec<Genre>) -> Vec<GenreRecord> {
-    let lines = |Genre { name, description, default_tl, files, .. }| {
-        [GenreRecord::Heading { name, description }, GenreRecord::Files { default_tl, files }]
-    };
-    [GenreRecord::Version { number: 1 }].into_iter().chain(genres.into_iter().flat_map(lines)).collect()
+    let mut records = vec![GenreRecord::Version { number: 1 }];
+    for Genre { name, description, default_tl, files, .. } in genres {
+        records.push(GenreRecord::Heading { name, description });
+        records.push(GenreRecord::Files { default_tl, files });
+    }
+    records
 }

@@ -1,0 +1,272 @@
+//! The tables of all the genres as one table of symbols and references. Nothing is resolved here.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Definition, Link, Table};
+use crate::diagnostic::Place;
+use crate::format::model::Entity;
+use crate::formats::makechar::ir::{DefinitionId, Entry, Kind};
+use crate::formats::makechar::link;
+use crate::formats::makechar::load::Library;
+use crate::ir::Text;
+use crate::ir::links::{Links, Reference, Symbol, SymbolId, Target};
+use crate::source::{Source, Span};
+
+#[derive(Default)]
+pub(crate) struct Symbols {
+    pub links: Links,
+    pub entities: Vec<Entity>,
+    /// For the symbols that are entries.
+    origins: HashMap<SymbolId, Origin>,
+}
+
+/// An entry in the first genre in which it counts.
+pub(crate) struct Origin {
+    pub table: Arc<Table>,
+    pub id: DefinitionId,
+    /// The genres among the inputs in which it counts.
+    pub genres: Vec<Text>,
+}
+
+impl Origin {
+    pub fn definition(&self) -> &Definition {
+        &self.table[self.id]
+    }
+}
+
+/// Genres share the files that they have in common, so an entry's address tells it in all of them.
+type EntryKey = *const Entry;
+type PlaceKey = (*const Source, Span);
+
+fn place_key(place: &Place) -> PlaceKey {
+    (Arc::as_ptr(&place.source), place.span)
+}
+
+/// One meaning that a use of a name has in some genre.
+struct Row {
+    /// The entry, counted in the order in which entries were met, and which of its uses this is.
+    order: (usize, usize),
+    /// The entry counts in a genre that gives the name this meaning.
+    is_in_force: bool,
+    reference: Reference,
+}
+
+#[derive(Default)]
+struct Builder {
+    symbols: Symbols,
+    by_place: HashMap<PlaceKey, SymbolId>,
+    entities: HashMap<EntryKey, SymbolId>,
+    entry_order: HashMap<EntryKey, usize>,
+    rows: Vec<Row>,
+    row_indexes: HashMap<RowKey, usize>,
+    /// The entries that count in some genre, by their order.
+    in_force: HashSet<usize>,
+    repeats: HashSet<(PlaceKey, SymbolId)>,
+}
+
+/// A row's order, and the kind and symbol that tell its meaning from others.
+type RowKey = ((usize, usize), Option<Kind>, Option<SymbolId>);
+
+impl Symbols {
+    pub fn new(library: &Library) -> Self {
+        let mut builder = Builder::default();
+        builder.add_entities(library);
+        for unit in library.checked_units() {
+            builder.add_table(&unit.table());
+        }
+        builder.add_listed_files(library);
+        builder.finish()
+    }
+
+    /// `None` for a file or a category.
+    pub fn origin(&self, symbol: SymbolId) -> Option<&Origin> {
+        self.origins.get(&symbol)
+    }
+}
+
+impl Builder {
+    /// Each definition that counts in some input, once, in the order of the files.
+    fn add_entities(&mut self, library: &Library) {
+        let mut origins: HashMap<EntryKey, Origin> = HashMap::default();
+        for unit in library.input_units() {
+            let table = unit.table();
+            for (id, definition) in table.in_force() {
+                let origin = origins.entry(Arc::as_ptr(&definition.entry)).or_insert_with(|| Origin {
+                    table: Arc::clone(&table),
+                    id,
+                    genres: Vec::new(),
+                });
+                if let Some(genre) = &unit.genre {
+                    origin.genres.push(genre.name.clone());
+                }
+            }
+        }
+        for file in &library.input_data {
+            for (entry, _) in file.entries() {
+                let Some(origin) = origins.remove(&Arc::as_ptr(entry)) else { continue };
+                let line = origin.definition().line();
+                let symbol = self.define_entry(origin);
+                self.entities.insert(Arc::as_ptr(entry), symbol);
+                self.symbols.entities.push(Entity { symbol, source: Arc::clone(&file.source), line });
+            }
+        }
+    }
+
+    fn define_entry(&mut self, origin: Origin) -> SymbolId {
+        let definition = origin.definition();
+        let kind = definition.entry.kind();
+        let category = if kind == Kind::Modifier { definition.category_name() } else { "" };
+        let symbol = self.define(Symbol {
+            kind: kind.key(),
+            noun: kind.word(),
+            category: category.into(),
+            key: definition.entry.name.clone(),
+            name: definition.entry.name.clone(),
+            place: definition.place(),
+            can_rename: true,
+        });
+        self.symbols.origins.entry(symbol).or_insert(origin);
+        symbol
+    }
+
+    /// A file that loads in several genres defines each of its symbols once.
+    fn define(&mut self, symbol: Symbol) -> SymbolId {
+        *self.by_place.entry(place_key(&symbol.place)).or_insert_with(|| self.symbols.links.define(symbol))
+    }
+
+    fn add_table(&mut self, table: &Arc<Table>) {
+        let mut definitions = HashMap::default();
+        for (id, _) in table.in_force() {
+            let symbol = self.define_entry(Origin { table: Arc::clone(table), id, genres: Vec::new() });
+            definitions.insert(id, symbol);
+            // Renaming one definition alone would bring back those that it replaces.
+            for earlier in table.replaced_by(id) {
+                self.add_repeat(earlier.place(), "name", symbol);
+            }
+        }
+        let mut groups = HashMap::default();
+        for (index, group) in (0..).zip(&table.groups) {
+            let Some((first, others)) = group.places.split_first() else { continue };
+            let symbol = self.define(Symbol {
+                kind: Kind::Category.key(),
+                noun: "modifier group",
+                category: Text::default(),
+                key: group.name.clone(),
+                name: group.name.clone(),
+                place: first.clone(),
+                can_rename: true,
+            });
+            groups.insert(index, symbol);
+            for place in others {
+                self.add_repeat(place.clone(), "category", symbol);
+            }
+        }
+        for (id, definition) in table.definitions() {
+            for (index, link) in table.links_of(id).iter().enumerate() {
+                let symbol = match link.to.map(|meaning| meaning.target) {
+                    Some(link::Target::Definition(id)) => definitions.get(&id).copied(),
+                    Some(link::Target::Group(group)) => groups.get(&group).copied(),
+                    Some(link::Target::BuiltIn) | None => None,
+                };
+                self.add_link(definition, index, link, symbol);
+            }
+        }
+    }
+
+    /// A use has one row for each meaning that it has in some genre.
+    fn add_link(&mut self, owner: &Definition, index: usize, link: &Link, symbol: Option<SymbolId>) {
+        let key = Arc::as_ptr(&owner.entry);
+        let entries_met = self.entry_order.len();
+        let order = (*self.entry_order.entry(key).or_insert(entries_met), index);
+        let row = *self.row_indexes.entry((order, link.kind(), symbol)).or_insert(self.rows.len());
+        if row == self.rows.len() {
+            let target = match symbol {
+                Some(symbol) => Target::Resolved(symbol),
+                None if link.to.is_some() => Target::BuiltIn,
+                None => Target::Missing,
+            };
+            let reference = Reference {
+                from: self.entities.get(&key).copied(),
+                field: link.field.key().into(),
+                kind: link.kind().map_or("", Kind::key),
+                name: link.name.clone(),
+                place: Place::new(&owner.source, link.span),
+                target,
+            };
+            self.rows.push(Row { order, is_in_force: false, reference });
+        }
+        if !owner.is_replaced {
+            self.rows[row].is_in_force = true;
+            self.in_force.insert(order.0);
+        }
+    }
+
+    /// Text that spells a symbol's name again, and belongs to no entity.
+    fn add_repeat(&mut self, place: Place, field: &str, symbol: SymbolId) {
+        let own = &self.symbols.links[symbol];
+        if place_key(&place) == place_key(&own.place) || !self.repeats.insert((place_key(&place), symbol)) {
+            return;
+        }
+        let (kind, name) = (own.kind, own.key.clone());
+        let target = Target::Resolved(symbol);
+        self.symbols.links.references.push(Reference {
+            from: None,
+            field: field.into(),
+            kind,
+            name,
+            place,
+            target,
+        });
+    }
+
+    fn add_listed_files(&mut self, library: &Library) {
+        let mut files = HashMap::default();
+        for listing in &library.listings {
+            let names = listing.file.genres.iter().flat_map(|genre| &genre.files);
+            for (listed, path) in names.zip(listing.paths.iter().flatten()) {
+                let mut target = Target::Missing;
+                if let Some(path) = path
+                    && let Some(file) = library.data.get(path)
+                {
+                    let define = || self.symbols.links.define(file_symbol(&file.source));
+                    target = Target::Resolved(*files.entry(path).or_insert_with(define));
+                }
+                self.symbols.links.references.push(Reference {
+                    from: None,
+                    field: "files".into(),
+                    kind: "file",
+                    name: listed.name.clone(),
+                    place: Place::new(&listing.file.source, listed.span.0),
+                    target,
+                });
+            }
+        }
+    }
+
+    fn finish(mut self) -> Symbols {
+        self.rows.sort_by_key(|row| (row.order, !row.is_in_force));
+        for Row { order, is_in_force, mut reference } in self.rows {
+            // What a name means in a genre that replaces its entry counts for no entity. But a file that is
+            // converted without its genre has entities that only the genre replaces, and they keep their rows.
+            if !is_in_force && self.in_force.contains(&order.0) {
+                reference.from = None;
+            }
+            self.symbols.links.references.push(reference);
+        }
+        self.symbols
+    }
+}
+
+fn file_symbol(source: &Arc<Source>) -> Symbol {
+    Symbol {
+        kind: "file",
+        noun: "file",
+        category: Text::default(),
+        key: source.file_name().into(),
+        name: source.file_name().into(),
+        place: Place::new(source, Span::at(0)),
+        can_rename: false,
+    }
+}

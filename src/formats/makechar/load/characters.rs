@@ -1,0 +1,87 @@
+//! Reads character files, each with the genre that it names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{Library, Unit};
+use crate::diagnostic::{Findings, Quoted, Reporter};
+use crate::format::reading::read_text;
+use crate::format::{Job, Refusal};
+use crate::formats::makechar::CHARACTER;
+use crate::formats::makechar::eval::catalog::Catalog;
+use crate::formats::makechar::eval::file::CharacterFile;
+use crate::formats::makechar::eval::sheet::Sheet;
+use crate::source::{Source, TextPolicy, Workspace};
+
+pub(crate) struct Character {
+    pub source: Arc<Source>,
+    /// `None` if the file or its genre cannot be read, which has been reported.
+    pub sheet: Option<Sheet>,
+}
+
+pub(super) fn read(job: &Job, library: &Library, findings: &mut Findings) -> Vec<Character> {
+    let mut genres = Genres { workspace: job.workspace, library, catalogs: HashMap::default() };
+    let mut characters = Vec::new();
+    for input in job.inputs.iter().filter(|input| input.kind == CHARACTER) {
+        let Some(source) = read_text(job.workspace, &input.path, TextPolicy::UTF8, findings) else {
+            continue;
+        };
+        let sheet = genres.evaluate(&mut Reporter { source: &source, findings });
+        characters.push(Character { source, sheet });
+    }
+    characters
+}
+
+/// The genres that characters have named so far.
+struct Genres<'a> {
+    workspace: &'a Workspace<'a>,
+    library: &'a Library,
+    /// By the path of the file and the name within it.
+    catalogs: HashMap<(PathBuf, Option<String>), Result<Catalog, Refusal>>,
+}
+
+impl Genres<'_> {
+    fn evaluate(&mut self, reporter: &mut Reporter) -> Option<Sheet> {
+        let file = CharacterFile::parse(reporter)?;
+        let Some(path) = locate(self.workspace, reporter.source.folder(), &file.genre) else {
+            file.report_bad_genre(format!("{} does not exist", Quoted(&file.genre)), reporter);
+            return None;
+        };
+        let catalog = self
+            .catalogs
+            .entry((path.clone(), file.genre_name.clone()))
+            .or_insert_with(|| open(self.workspace, self.library, &path, file.genre_name.as_deref()));
+        match catalog {
+            Ok(catalog) => Some(Sheet::new(catalog, &file, reporter)),
+            Err(refusal) => {
+                file.report_bad_genre(refusal.to_string(), reporter);
+                None
+            }
+        }
+    }
+}
+
+fn locate(workspace: &Workspace, folder: &Path, written: &str) -> Option<PathBuf> {
+    if let Some(path) = workspace.find_file(folder, written) {
+        return Some(path);
+    }
+    let path = Path::new(written);
+    if path.is_absolute() && workspace.files.kind(path).is_ok() { Some(path.to_owned()) } else { None }
+}
+
+/// Reads the genre, unless the run has it already.
+fn open(
+    workspace: &Workspace,
+    library: &Library,
+    path: &Path,
+    name: Option<&str>,
+) -> Result<Catalog, Refusal> {
+    let mut loaded = library.units().filter(|unit| unit.source.path == path).peekable();
+    if loaded.peek().is_some() {
+        return Ok(Catalog::new(Unit::choose(loaded, name)?));
+    }
+    let other = library.read_another(workspace, path);
+    Ok(Catalog::new(Unit::choose(other.input_units(), name)?))
+}
