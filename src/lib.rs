@@ -23,6 +23,7 @@ mod format;
 mod formats;
 mod ir;
 mod lsp;
+mod options;
 mod report;
 mod source;
 mod syntax;

@@ -1,14 +1,18 @@
 //! The commands and their flags.
 
-use std::path::PathBuf;
+use clap::{ColorChoice, Parser, Subcommand};
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-
+use super::changes::FmtArgs;
 use super::check::CheckArgs;
+use super::convert::ConvertArgs;
 use super::dice::{OddsArgs, RollArgs};
-use super::reading::ReadingArgs;
-use crate::diagnostic::Rule;
-use crate::formats::rule_named;
+use super::diff::DiffArgs;
+use super::explain::{ExplainArgs, SchemaArgs};
+use super::generate::GenerateCommand;
+use super::new::NewArgs;
+use super::rebuild::RebuildArgs;
+use super::registered::{EvalCommand, TopCommand};
+use super::show::ShowArgs;
 
 /// A compiler and validator for legacy role-playing game data
 #[derive(Parser)]
@@ -35,10 +39,10 @@ pub(super) enum Command {
     Check(Box<CheckArgs>),
     /// Give files their canonical layout, with the same meaning
     #[command(after_help = "Examples:\n  lorec fmt SPELLS.DTA\n  lorec fmt --check")]
-    Fmt(super::changes::FmtArgs),
+    Fmt(FmtArgs),
     /// Show what changed in meaning between two versions
     #[command(after_help = "Example:\n  lorec diff old/my.pcc new/my.pcc")]
-    Diff(super::diff::DiffArgs),
+    Diff(DiffArgs),
     /// Write the data as JSON, or for another tool
     #[command(after_help = "Examples:
   lorec convert FANTASY.GEN -o fantasy.json    what the game sees after loading
@@ -54,7 +58,7 @@ pub(super) enum Command {
     Show(ShowArgs),
     /// Evaluate PCGen formulas and items, MakeChar characters or Pokégame events
     #[command(subcommand)]
-    Eval(super::eval::EvalCommand),
+    Eval(EvalCommand),
     /// Roll characters from CGU's tables or a genre, or wild encounters from a Pokégame map
     #[command(after_help = "Examples:
   lorec generate DATA.CGU --method 3 --race elf --level 1
@@ -62,15 +66,12 @@ pub(super) enum Command {
   lorec generate DATA.CGU --minimums 18,18,18,3,3,3 --odds
   lorec generate FANTASY.GEN --points 150 --toml hero.toml
   lorec generate route.map --method surf --count 10")]
-    Generate(Box<super::generate::GenerateArgs>),
-    /// List and change the characters in a CHRCTRS.CGU
-    #[command(
-        after_help = "Examples:\n  lorec roster list CHRCTRS.CGU\n  lorec roster award CHRCTRS.CGU Brannoc 5000"
-    )]
-    Roster(super::cgu::roster::RosterArgs),
+    Generate(GenerateCommand),
+    #[command(flatten)]
+    OfAFormat(TopCommand),
     /// Start a genre, a campaign or a Pokégame project
     #[command(after_help = "Example:\n  lorec new genre 'Seven Ports'")]
-    New(super::new::NewArgs),
+    New(NewArgs),
     /// Roll dice, showing each die
     #[command(after_help = "Examples:
   lorec roll 3d6+2
@@ -102,96 +103,4 @@ pub(super) enum Command {
     /// Print the manual page
     #[command(after_help = "Example:\n  lorec man > ~/.local/share/man/man1/lorec.1")]
     Man,
-}
-
-#[derive(Args)]
-pub(super) struct ConvertArgs {
-    /// Files and folders
-    #[arg(value_name = "PATH", required = true)]
-    pub paths: Vec<PathBuf>,
-    #[command(flatten)]
-    pub reading: ReadingArgs,
-    /// The file or folder to write [default for JSON: standard output]
-    #[arg(short, long, value_name = "PATH")]
-    pub output: Option<PathBuf>,
-    /// The format to write
-    #[arg(long, value_name = "FORMAT", default_value = "json")]
-    pub to: Target,
-    /// Keep every record and its layout, so that `rebuild` gives the same bytes
-    #[arg(long)]
-    pub lossless: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Target {
-    /// One document, for every format
-    Json,
-    /// A file for each kind, and one of references
-    Csv,
-    /// A database with the same tables
-    Sqlite,
-    /// MakeChar data as libraries and templates for GURPS Character Sheet
-    Gcs,
-    /// Pokégame maps for the Tiled editor, with their images
-    Tiled,
-    /// A picture of each Pokégame map
-    Png,
-}
-
-#[derive(Args)]
-pub(super) struct ShowArgs {
-    /// A name or a key, in any letter case
-    pub name: String,
-    /// Files and folders
-    #[arg(value_name = "PATH", default_value = ".")]
-    pub paths: Vec<PathBuf>,
-    #[command(flatten)]
-    pub reading: ReadingArgs,
-    /// List everything that names it, however much there is
-    #[arg(long)]
-    pub all: bool,
-}
-
-#[derive(Args)]
-pub(super) struct RebuildArgs {
-    /// JSON from `lorec convert`, or `-` for standard input
-    #[arg(value_name = "FILE.json")]
-    pub json: PathBuf,
-    /// The folder to write into
-    #[arg(short, long, value_name = "DIR")]
-    pub output: PathBuf,
-}
-
-#[derive(Args)]
-pub(super) struct ExplainArgs {
-    /// The name in brackets in a diagnostic
-    #[arg(value_parser = rule_named)]
-    pub rule: Option<&'static Rule>,
-    /// Print every rule's page
-    #[arg(long, conflicts_with = "rule")]
-    pub all: bool,
-    /// List PCGen's tags, with their syntax
-    #[arg(long, conflicts_with_all = ["rule", "all"])]
-    pub tags: bool,
-}
-
-#[derive(Args)]
-pub(super) struct SchemaArgs {
-    /// Which output
-    #[arg(default_value = "normalized")]
-    pub document: Document,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Document {
-    /// `convert`
-    Normalized,
-    /// `convert --lossless`
-    Lossless,
-    /// `check --output-format json`
-    Diagnostics,
-    /// `check --write-baseline`
-    Baseline,
-    /// lorec.toml
-    Config,
 }

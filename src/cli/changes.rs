@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::Args;
 
-use super::Outcome;
 use super::disk::Disk;
 use super::output::write_file;
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::diagnostic::{counted, printable, printable_with_tabs};
 use crate::driver::Change;
+use crate::format::command::Outcome;
 use crate::source::{MAX_FILE_BYTES, Overlay, paths};
 use crate::syntax::physical_lines;
 use crate::{Files, Project};

@@ -1,37 +1,86 @@
-//! `lorec convert` and `lorec rebuild`.
+//! `lorec convert`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::Outcome;
-use super::args::{ConvertArgs, RebuildArgs, Target};
 use super::disk::Disk;
-use super::input::{read_at_most, read_file};
 use super::output;
+use super::reading::ReadingArgs;
 use super::terminal::Terminal;
-use crate::diagnostic::{Severity, counted, printable};
+use crate::diagnostic::{Findings, Severity, alternatives, printable};
 use crate::export::{csv, sqlite};
-use crate::format::{Export, Refusal, Tool};
-use crate::source::{Storage, TextPolicy};
+use crate::format::command::Outcome;
+use crate::format::{Export, Exporter, Format, Refusal};
+use crate::formats::FORMATS;
 use crate::{Conversion, Project};
 
-/// One document holds many files, at several times their size.
-const MAX_JSON_BYTES: usize = 2 << 30;
+#[derive(Args)]
+pub(super) struct ConvertArgs {
+    /// Files and folders
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+    /// The file or folder to write [default for JSON: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", default_value = "json", value_parser = targets())]
+    to: Target,
+    /// Keep every record and its layout, so that `rebuild` gives the same bytes
+    #[arg(long)]
+    lossless: bool,
+}
 
-pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
+#[derive(Clone)]
+enum Target {
+    Json,
+    Csv,
+    Sqlite,
+    /// The name of a format's exporter.
+    Exported(String),
+}
+
+fn exporters() -> impl Iterator<Item = (&'static dyn Format, Exporter)> {
+    FORMATS.iter().flat_map(|&format| format.exporters().into_iter().map(move |exporter| (format, exporter)))
+}
+
+fn targets() -> impl TypedValueParser<Value = Target> {
+    let mut values = vec![
+        PossibleValue::new("json").help("One document, for every format"),
+        PossibleValue::new("csv").help("A file for each kind, and one of references"),
+        PossibleValue::new("sqlite").help("A database with the same tables"),
+    ];
+    for (_, exporter) in exporters() {
+        if values.iter().all(|value| value.get_name() != exporter.name) {
+            values.push(PossibleValue::new(exporter.name).help(exporter.help));
+        }
+    }
+    PossibleValuesParser::new(values).map(|name| match name.as_str() {
+        "json" => Target::Json,
+        "csv" => Target::Csv,
+        "sqlite" => Target::Sqlite,
+        _ => Target::Exported(name),
+    })
+}
+
+pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
     let project = args.reading.project(&disk, &args.paths)?;
-    let conversion = match args.to {
+    let conversion = match &args.to {
         Target::Json if args.lossless => terminal.working(&disk, || project.convert_lossless())?,
         _ if args.lossless => bail!("`--lossless` is only for JSON"),
-        Target::Csv if args.output.is_none() => bail!("name a folder to write into with `-o DIR`"),
         Target::Sqlite if args.output.is_none() => bail!("name the database to write with `-o FILE`"),
+        Target::Csv if args.output.is_none() => bail!("name a folder to write into with `-o DIR`"),
         Target::Json | Target::Csv | Target::Sqlite => terminal.working(&disk, || project.convert())?,
-        Target::Gcs => return export(&project, Tool::Gcs, args, terminal),
-        Target::Tiled => return export(&project, Tool::Tiled, args, terminal),
-        Target::Png => return export(&project, Tool::Png, args, terminal),
+        Target::Exported(name) => {
+            let path = args.output.as_deref().context("name a folder to write into with `-o DIR`")?;
+            return export(&project, name, path, terminal);
+        }
     };
     let report = conversion.report();
     if report.files_checked() == 0 && report.diagnostics().is_empty() {
@@ -43,11 +92,11 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
     {
         bail!("`{}` is one of the inputs; choose another name for the output", path.display());
     }
-    let write_one = |write: &dyn Fn(&mut dyn Write) -> std::io::Result<()>| match path {
+    let write_one = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| match path {
         Some(path) => output::write_file(path, write),
         None => terminal.print(write),
     };
-    match (args.to, path) {
+    match (&args.to, path) {
         (Target::Sqlite, Some(path)) if path.is_file() || !path.exists() => {
             terminal
                 .working(&disk, || output::build_file(path, |draft| write_database(&conversion, draft)))?;
@@ -61,7 +110,7 @@ pub(super) fn convert(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<
         (Target::Csv, _) => {
             let folder = path.context("CSV is a file for each kind, so `-o` must name a folder")?;
             let count = terminal.working(&disk, || write_csv(&conversion, folder))?;
-            say_written(count, folder, terminal);
+            terminal.say_written(count, folder);
         }
         _ => write_one(&|out| conversion.write_json(out))?,
     }
@@ -89,62 +138,45 @@ fn write_csv(conversion: &Conversion, folder: &Path) -> anyhow::Result<usize> {
     Ok(paths.len())
 }
 
-fn export(project: &Project, tool: Tool, args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let needed = if tool == Tool::Gcs { "MakeChar data" } else { "Pokégame map" };
-    let path = args.output.as_deref().context("name a folder to write into with `-o DIR`")?;
-    let Export { files, findings, omissions } =
-        project.export(tool)?.with_context(|| format!("found no {needed} to convert"))??;
-    let diagnostics = findings.into_sorted();
-    terminal.say_problems(&diagnostics.iter().collect::<Vec<_>>())?;
-    omissions.iter().for_each(|omission| terminal.say(&format!("warning: {}", printable(omission))));
-    match files.first_key_value() {
-        None => bail!(Refusal("there is nothing to write".to_owned())),
-        Some((only, bytes)) if files.len() == 1 && only.extension() == path.extension() => {
-            output::write_file(path, |out| out.write_all(bytes))?;
+/// Runs the exporters with this name, of each format that has inputs.
+fn export(project: &Project, name: &str, path: &Path, terminal: Terminal) -> anyhow::Result<Outcome> {
+    let (mut all, mut findings) = (Export::default(), Findings::default());
+    let (mut wanted, mut has_inputs) = (Vec::new(), false);
+    for (format, exporter) in exporters().filter(|(_, exporter)| exporter.name == name) {
+        wanted.push(exporter.input);
+        let checked = project.load(format)?;
+        if checked.inputs.is_empty() {
+            continue;
         }
-        Some(_) => {
-            write_all(path, &Vec::from_iter(files.iter().map(|(path, bytes)| (&**path, &**bytes))), terminal)?
+        has_inputs = true;
+        let mut own = (exporter.export)(&checked)?;
+        all.omissions.append(&mut own.omissions);
+        for (file, bytes) in own.files {
+            if all.files.contains_key(&file) {
+                bail!("two formats would both write `{}`; convert each by itself", file.display());
+            }
+            all.files.insert(file, bytes);
+        }
+        findings.append(checked.diagnostics.into());
+    }
+    if !has_inputs {
+        bail!("found no {} to convert", alternatives(&wanted));
+    }
+    let diagnostics = findings.into_sorted();
+    terminal.say_problems(&Vec::from_iter(&diagnostics))?;
+    for omission in &all.omissions {
+        terminal.say(&format!("warning: {}", printable(omission)));
+    }
+    let files: Vec<(&Path, &[u8])> = all.files.iter().map(|(path, bytes)| (&**path, &**bytes)).collect();
+    match files[..] {
+        [] => bail!(Refusal("there is nothing to write".to_owned())),
+        [(only, bytes)] if only.extension() == path.extension() => {
+            output::write_file(path, |out| out.write_all(bytes))?
+        }
+        _ => {
+            output::write_below(path, &files)?;
+            terminal.say_written(files.len(), path);
         }
     }
     Ok(Outcome::failing_if(diagnostics.iter().any(|found| found.severity == Severity::Error)))
-}
-
-fn write_all(folder: &Path, files: &[(&Path, &[u8])], terminal: Terminal) -> anyhow::Result<()> {
-    let checked = output::Folder::checked(folder, files.iter().map(|(path, _)| path))?;
-    for (path, bytes) in files {
-        checked.write(path, |out| out.write_all(bytes))?;
-    }
-    say_written(files.len(), folder, terminal);
-    Ok(())
-}
-
-fn say_written(count: usize, folder: &Path, terminal: Terminal) {
-    terminal.say(&format!(
-        "Wrote {} into `{}`.",
-        counted(count, "file"),
-        printable(&folder.to_string_lossy())
-    ));
-}
-
-pub(super) fn rebuild(args: &RebuildArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let name = args.json.display();
-    let json = read_json(&args.json).with_context(|| format!("cannot read `{name}`"))?;
-    let files = crate::rebuild(&json).with_context(|| format!("nothing was written: `{name}`"))?;
-    write_all(&args.output, &Vec::from_iter(files.iter().map(|file| (file.path(), file.bytes()))), terminal)?;
-    Ok(Outcome::Clean)
-}
-
-/// PowerShell's `>` writes UTF-16, and Notepad adds a byte-order mark.
-fn read_json(path: &Path) -> anyhow::Result<String> {
-    let bytes = if path == Path::new("-") {
-        read_at_most(std::io::stdin(), MAX_JSON_BYTES)?
-    } else {
-        read_file(path, MAX_JSON_BYTES)?
-    };
-    let policy = TextPolicy::UTF8;
-    let (json, storage) = Storage::decode(bytes, policy);
-    if storage.encoding == policy.code_page {
-        bail!("it is not Unicode text; save it as UTF-8");
-    }
-    Ok(json)
 }

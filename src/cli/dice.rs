@@ -3,35 +3,18 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::Outcome;
 use super::input::seed_or_random;
 use super::terminal::Terminal;
 use crate::diagnostic::{Findings, Reporter};
-use crate::dice::{DEFAULT_EXPLODE_DEPTH, Dialect, Dice, DiceError, Notation, Roller, Transcript};
+use crate::dice::{DEFAULT_EXPLODE_DEPTH, DialectName, Dice, DiceError, Notation, Roller, Transcript};
+use crate::format::command::Outcome;
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::report::odds::{self, Question};
 use crate::source::Source;
 
 const MAX_EXPLODE_DEPTH: i64 = 1000;
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum DialectName {
-    /// rollDice's: a minus applies to everything after it
-    Classic,
-    /// Ordinary arithmetic, with keep, drop, reroll and explode
-    Modern,
-}
-
-impl From<DialectName> for Dialect {
-    fn from(name: DialectName) -> Self {
-        match name {
-            DialectName::Classic => Self::Classic,
-            DialectName::Modern => Self::Modern,
-        }
-    }
-}
 
 #[derive(Args)]
 struct SpecifierArgs {

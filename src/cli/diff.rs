@@ -6,12 +6,12 @@ use anyhow::bail;
 use clap::Args;
 use serde_json::json;
 
-use super::Outcome;
 use super::disk::Disk;
-use super::output::{write_json, write_lines};
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::driver::difference::{Difference, Fate, FieldChange, compare, label};
+use crate::format::command::Outcome;
+use crate::format::output::{write_json, write_lines};
 use crate::ir::envelope::SCHEMA_VERSION;
 
 /// How much of what two values share is shown beside what differs.

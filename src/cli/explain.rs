@@ -1,12 +1,47 @@
 //! The commands that describe lorec itself.
 
-use clap::CommandFactory;
+use clap::{Args, ValueEnum};
 
-use super::Outcome;
-use super::args::{Cli, Document, ExplainArgs, SchemaArgs};
 use super::terminal::Terminal;
+use crate::diagnostic::Rule;
+use crate::format::command::Outcome;
+use crate::formats::rule_named;
 use crate::report::manual;
 use crate::{driver, formats, report};
+
+#[derive(Args)]
+pub(super) struct ExplainArgs {
+    /// The name in brackets in a diagnostic
+    #[arg(value_parser = rule_named)]
+    rule: Option<&'static Rule>,
+    /// Print every rule's page
+    #[arg(long, conflicts_with = "rule")]
+    all: bool,
+    /// List PCGen's tags, with their syntax
+    #[arg(long, conflicts_with_all = ["rule", "all"])]
+    tags: bool,
+}
+
+#[derive(Args)]
+pub(super) struct SchemaArgs {
+    /// Which output
+    #[arg(default_value = "normalized")]
+    document: Document,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Document {
+    /// `convert`
+    Normalized,
+    /// `convert --lossless`
+    Lossless,
+    /// `check --output-format json`
+    Diagnostics,
+    /// `check --write-baseline`
+    Baseline,
+    /// lorec.toml
+    Config,
+}
 
 pub(super) fn explain(args: &ExplainArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let text = match args.rule {
@@ -31,15 +66,19 @@ pub(super) fn schema(args: &SchemaArgs, terminal: Terminal) -> anyhow::Result<Ou
     Ok(Outcome::Clean)
 }
 
-pub(super) fn completions(shell: clap_complete::Shell, terminal: Terminal) -> anyhow::Result<Outcome> {
+pub(super) fn completions(
+    mut command: clap::Command,
+    shell: clap_complete::Shell,
+    terminal: Terminal,
+) -> anyhow::Result<Outcome> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "lorec", &mut script);
+    clap_complete::generate(shell, &mut command, "lorec", &mut script);
     terminal.print(|out| out.write_all(&script)).map(|()| Outcome::Clean)
 }
 
 /// One page, with a section for each command.
-pub(super) fn man(terminal: Terminal) -> anyhow::Result<Outcome> {
+pub(super) fn man(mut command: clap::Command, terminal: Terminal) -> anyhow::Result<Outcome> {
     fn section(command: &clap::Command, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         for inner in command.get_subcommands().filter(|inner| inner.get_name() != "help") {
             let (page, mut text) = (clap_mangen::Man::new(inner.clone()), Vec::new());
@@ -56,7 +95,6 @@ pub(super) fn man(terminal: Terminal) -> anyhow::Result<Outcome> {
         }
         Ok(())
     }
-    let mut command = Cli::command();
     command.build();
     let page = clap_mangen::Man::new(command.clone());
     terminal.print(|out| {

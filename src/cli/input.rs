@@ -6,9 +6,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
-use serde::de::DeserializeOwned;
 
-use crate::source::{MAX_FILE_BYTES, Source, Storage, TextPolicy};
+use crate::source::{MAX_FILE_BYTES, Storage, TextPolicy};
 
 /// A pipe or a device may never end, so reading stops at the limit.
 pub(super) fn read_at_most(input: impl Read, limit: usize) -> io::Result<Vec<u8>> {
@@ -30,13 +29,6 @@ pub(super) fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes =
         read_file(path, MAX_FILE_BYTES).with_context(|| format!("cannot open `{}`", path.display()))?;
     Ok(Storage::decode(bytes, TextPolicy::UTF8).0)
-}
-
-pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
-    let source = Source::detached("", read_text(path)?);
-    crate::syntax::toml(&source.text).map_err(|fault| {
-        anyhow::anyhow!("{}:{}: {}", path.display(), source.line_number(fault.span.start), fault.node)
-    })
 }
 
 /// A new seed is short enough to be a JSON number in any language.

@@ -3,20 +3,23 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use super::Outcome;
 use super::output::write_new;
 use super::terminal::Terminal;
 use crate::diagnostic::{counted, printable};
-use crate::formats::{makechar, pcgen, pokegame};
+use crate::format::Starter;
+use crate::format::command::Outcome;
+use crate::formats::FORMATS;
 
 const MAX_NAME_CHARACTERS: usize = 60;
 
 #[derive(Args)]
 pub(super) struct NewArgs {
     /// What to start
-    kind: Starter,
+    #[arg(value_parser = starter_names())]
+    kind: String,
     /// Its name, as players will see it
     #[arg(value_parser = name)]
     name: String,
@@ -25,17 +28,14 @@ pub(super) struct NewArgs {
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Starter {
-    /// A MakeChar genre, with data files and a character
-    #[value(alias = "makechar")]
-    Genre,
-    /// A PCGen campaign
-    #[value(alias = "pcgen")]
-    Campaign,
-    /// A Pokégame project, with its game index
-    #[value(alias = "project")]
-    Pokegame,
+fn starters() -> impl Iterator<Item = Starter> {
+    FORMATS.iter().flat_map(|format| format.starters())
+}
+
+fn starter_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        starters().map(|Starter { name, alias, help, .. }| PossibleValue::new(name).alias(alias).help(help)),
+    )
 }
 
 /// It has to be a folder's name, and a value in each format.
@@ -54,12 +54,12 @@ fn name(text: &str) -> Result<String, String> {
 }
 
 pub(super) fn run(args: &NewArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let files = match args.kind {
-        Starter::Genre => makechar::starter::files(&args.name),
-        Starter::Campaign => Some(pcgen::starter::files(&args.name)),
-        Starter::Pokegame => pokegame::starter::files(&args.name),
+    let Some(starter) = starters().find(|own| own.name == args.kind || own.alias == args.kind) else {
+        bail!("there is no starter called `{}`", args.kind);
     };
-    let Some(files) = files else { bail!("the format's code page cannot hold the name `{}`", args.name) };
+    let Some(files) = (starter.files)(&args.name) else {
+        bail!("the format's code page cannot hold the name `{}`", args.name)
+    };
     let folder = args.output.clone().unwrap_or_else(|| args.name.as_str().into());
     write_new(&Vec::from_iter(files.iter().map(|(name, bytes)| (folder.join(name), bytes.clone()))))?;
     terminal.say(&format!(
@@ -67,6 +67,8 @@ pub(super) fn run(args: &NewArgs, terminal: Terminal) -> anyhow::Result<Outcome>
         counted(files.len(), "file"),
         printable(&folder.to_string_lossy())
     ));
-    files.iter().for_each(|(name, _)| terminal.say(&format!("  {name}")));
+    for (name, _) in &files {
+        terminal.say(&format!("  {name}"));
+    }
     Ok(Outcome::Clean)
 }

@@ -5,9 +5,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use serde::Serialize;
-
-use crate::diagnostic::printable;
 
 /// Writes to a path that the user named.
 pub(super) fn write_file(
@@ -69,6 +66,14 @@ impl<'a> Folder<'a> {
     }
 }
 
+pub(super) fn write_below(folder: &Path, files: &[(&Path, &[u8])]) -> anyhow::Result<()> {
+    let folder = Folder::checked(folder, files.iter().map(|(path, _)| path))?;
+    for (path, bytes) in files {
+        folder.write(path, |out| out.write_all(bytes))?;
+    }
+    Ok(())
+}
+
 /// Writes files that must not exist yet. Every path is checked before the first write.
 pub(super) fn write_new(files: &[(PathBuf, Vec<u8>)]) -> anyhow::Result<()> {
     if let Some((path, _)) = files.iter().find(|(path, _)| fs::symlink_metadata(path).is_ok()) {
@@ -116,14 +121,4 @@ fn write_buffered(file: &fs::File, write: impl FnOnce(&mut dyn Write) -> io::Res
     let mut out = BufWriter::new(file);
     write(&mut out)?;
     out.flush()
-}
-
-pub(super) fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
-    writeln!(out)
-}
-
-/// Lines that may hold users' text.
-pub(super) fn write_lines(lines: impl IntoIterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
-    lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(line.trim_end())))
 }

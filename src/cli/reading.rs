@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgMatches, Args, FromArgMatches};
 
-use super::dice::DialectName;
 use crate::diagnostic::Diagnostic;
 use crate::driver::config::CodePage;
-use crate::formats::cgu::RECORD_LENGTHS;
+use crate::formats::options_types;
 use crate::{Files, Project};
 
 #[derive(Args, Clone, Default)]
@@ -18,21 +17,8 @@ pub(crate) struct ReadingArgs {
     /// The code page of files that are not Unicode [default: the format's own]
     #[arg(long, value_name = "CODE_PAGE")]
     encoding: Option<CodePage>,
-    /// How to read dice files [default: classic where valid, else modern]
-    #[arg(long)]
-    dialect: Option<DialectName>,
-    /// The folder that holds PCGen's `data` and `system` [default: found by walking up]
-    #[arg(long, value_name = "DIR")]
-    pcgen_root: Option<PathBuf>,
-    /// Join a line that begins with a tab to the one before, as PCGen's multi-line option does
-    #[arg(long, visible_alias = "multi-line")]
-    pcgen_multi_line: bool,
-    /// Report equipment variables as errors, as PCGen itself does
-    #[arg(long)]
-    stock_pcgen: bool,
-    /// The length of the records in a CGU character file [default: detected]
-    #[arg(long, visible_alias = "layout", value_name = "BYTES", value_parser = record_length)]
-    record_length: Option<usize>,
+    #[command(flatten)]
+    of_formats: FormatFlags,
     /// Use this configuration [default: the nearest lorec.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -41,10 +27,32 @@ pub(crate) struct ReadingArgs {
     isolated: bool,
 }
 
-pub(super) fn record_length(text: &str) -> Result<usize, String> {
-    let (least, most) = RECORD_LENGTHS.into_inner();
-    let length = text.parse().ok().filter(|length| RECORD_LENGTHS.contains(length));
-    length.ok_or_else(|| format!("expected a number from {least} to {most}, such as 267 or 255"))
+/// The flags that the formats add. `None` for a command that does not take them.
+#[derive(Clone, Default)]
+struct FormatFlags(Option<ArgMatches>);
+
+impl FromArgMatches for FormatFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(Some(matches.clone())))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+impl Args for FormatFlags {
+    fn augment_args(mut command: clap::Command) -> clap::Command {
+        for own in options_types() {
+            command = (own.add_flags)(command);
+        }
+        command
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -52,21 +60,22 @@ pub(super) fn record_length(text: &str) -> Result<usize, String> {
 pub(crate) struct BadConfig(pub Vec<Diagnostic>);
 
 impl ReadingArgs {
-    pub fn project<'a>(&self, files: &'a dyn Files, paths: &[PathBuf]) -> Result<Project<'a>, BadConfig> {
+    pub fn project<'a>(&self, files: &'a dyn Files, paths: &[PathBuf]) -> anyhow::Result<Project<'a>> {
         let mut project = Project::new(files, paths);
-        if !self.isolated {
+        if !self.isolated && !paths.is_empty() {
             project = project.configured(self.config.as_deref()).map_err(BadConfig)?;
         }
-        if self.pcgen_multi_line {
-            project = project.pcgen_multi_line(true);
+        if let Some(matches) = &self.of_formats.0 {
+            for own in options_types() {
+                (own.apply_flags)(matches, project.options_mut())?;
+            }
         }
-        if self.stock_pcgen {
-            project = project.stock_pcgen(true);
+        if let Some(kind) = &self.kind {
+            project = project.read_as(kind);
         }
-        project = self.pcgen_root.iter().fold(project, Project::pcgen_root);
-        project = self.record_length.into_iter().fold(project, Project::cgu_record_length);
-        project = self.kind.iter().fold(project, |project, kind| project.read_as(kind));
-        project = self.dialect.into_iter().map(Into::into).fold(project, Project::dice_dialect);
-        Ok(self.encoding.into_iter().map(Into::into).fold(project, Project::code_page))
+        if let Some(code_page) = self.encoding {
+            project = project.code_page(code_page.into());
+        }
+        Ok(project)
     }
 }

@@ -1,15 +1,32 @@
 //! `lorec show`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use super::Outcome;
-use super::args::ShowArgs;
+use clap::Args;
+
 use super::disk::Disk;
+use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::diagnostic::{Quoted, printable};
 use crate::driver::Shown;
+use crate::format::command::Outcome;
 
 const MAX_USERS_LISTED: usize = 25;
+
+#[derive(Args)]
+pub(super) struct ShowArgs {
+    /// A name or a key, in any letter case
+    name: String,
+    /// Files and folders
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+    /// List everything that names it, however much there is
+    #[arg(long)]
+    all: bool,
+}
 
 pub(super) fn run(args: &ShowArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;

@@ -1,6 +1,7 @@
 //! The standard streams.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -12,7 +13,7 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::disk::Disk;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, counted, printable, tally};
 use crate::report::odds::Screen;
 use crate::report::{self, OutputFormat};
 
@@ -81,6 +82,14 @@ impl Terminal {
         let _ = writeln!(io::stderr(), "{line}");
     }
 
+    pub fn say_written(self, files: usize, folder: &Path) {
+        self.say(&format!(
+            "Wrote {} into `{}`.",
+            counted(files, "file"),
+            printable(&folder.to_string_lossy())
+        ));
+    }
+
     /// Diagnostics as the result of `check`.
     pub fn print_diagnostics(
         self,
@@ -99,7 +108,7 @@ impl Terminal {
     pub fn say_problems(self, diagnostics: &[&Diagnostic]) -> anyhow::Result<()> {
         let mut problems: Vec<&Diagnostic> =
             diagnostics.iter().copied().filter(|found| found.severity > Severity::Note).collect();
-        let (total, tally) = (problems.len(), report::tally(&problems));
+        let (total, tally) = (problems.len(), tally(&problems));
         report::keep_gravest(&mut problems, MAX_DIAGNOSTICS_BESIDE_A_RESULT);
         self.say_diagnostics(&problems)?;
         if total > problems.len() {

@@ -17,7 +17,9 @@ pub(crate) use findings::{Findings, MAX_OF_A_RULE_IN_A_FILE, Reporter};
 pub(crate) use fix::{Edit, Fix, Safety, edited};
 pub(crate) use identity::{Identity, short_hash};
 pub(crate) use rule::{Example, Rule};
-pub(crate) use wording::{Quoted, counted, one_of, printable, printable_with_tabs};
+pub(crate) use wording::{
+    Quoted, alternatives, counted, one_of, percent, printable, printable_with_tabs, tally,
+};
 
 use crate::source::{Position, Source, Span};
 

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
+use super::{Diagnostic, Severity};
+
 /// Longer than the longest real name.
 const MAX_QUOTED_CHARACTERS: usize = 80;
 
@@ -55,9 +57,35 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 /// "`a`, `b` or `c`".
 pub(crate) fn one_of<'a>(choices: impl IntoIterator<Item = &'a str>) -> String {
     let quoted: Vec<String> = choices.into_iter().map(|choice| Quoted(choice).to_string()).collect();
-    match quoted.split_last() {
+    alternatives(&Vec::from_iter(quoted.iter().map(String::as_str)))
+}
+
+/// "a, b or c".
+pub(crate) fn alternatives(choices: &[&str]) -> String {
+    match choices.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => quoted.concat(),
+        _ => choices.concat(),
+    }
+}
+
+/// "2 errors, 1 note", or nothing if there are no diagnostics.
+pub(crate) fn tally(diagnostics: &[&Diagnostic]) -> String {
+    let mut parts = Vec::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        let count = diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
+        if count > 0 {
+            parts.push(counted(count, severity.word()));
+        }
+    }
+    parts.join(", ")
+}
+
+/// Never rounds what is possible to 0%, or what is uncertain to 100%.
+pub(crate) fn percent(chance: f64) -> String {
+    match format!("{:.2}%", chance * 100.0) {
+        rounded if rounded == "0.00%" && chance > 0.0 => "<0.01%".to_owned(),
+        rounded if rounded == "100.00%" && chance < 1.0 => ">99.99%".to_owned(),
+        rounded => rounded,
     }
 }
 

@@ -72,6 +72,24 @@ pub enum Dialect {
     Modern,
 }
 
+/// A dialect on the command line. It is a type apart, so that the public one owes nothing to clap.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum DialectName {
+    /// rollDice's: a minus applies to everything after it
+    Classic,
+    /// Ordinary arithmetic, with keep, drop, reroll and explode
+    Modern,
+}
+
+impl From<DialectName> for Dialect {
+    fn from(name: DialectName) -> Self {
+        match name {
+            DialectName::Classic => Self::Classic,
+            DialectName::Modern => Self::Modern,
+        }
+    }
+}
+
 /// How to read a specifier. By default a valid classic one is classic, and anything else is modern.
 #[derive(Clone, Copy, Debug)]
 pub struct Notation {

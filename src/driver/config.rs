@@ -7,15 +7,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::de::{DeTable, Deserializer};
 
 use crate::diagnostic::{Diagnostic, Findings, Place, Rule, Severity};
-use crate::dice::Dialect;
+use crate::format::options::{ConfigKey, Options};
 use crate::format::reading::read_text;
 use crate::format::settings::INVALID_CONFIG;
-use crate::formats::rule_named;
+use crate::formats::{options_types, rule_named};
 use crate::source::{Encoding, EntryKind, TextPolicy, Workspace};
+use crate::syntax::{self, Spanned};
 
 pub(crate) const FILE_NAME: &str = "lorec.toml";
+
+// The fields of `Config`, in its order.
+const KEYS_FOR_READING: &[&str] = &["select", "ignore", "exclude", "encoding"];
+const KEYS_FOR_REPORTING: &[&str] = &["baseline", "deny-warnings", "severity", "per-path-ignores"];
 
 /// Paths and patterns start from the file's own folder.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -30,8 +36,6 @@ pub(crate) struct Config {
     exclude: Vec<Pattern>,
     /// The code page of files that are not Unicode.
     pub encoding: Option<CodePage>,
-    /// How to read dice files.
-    pub dialect: Option<Dialect>,
     /// Report only what this baseline does not hold.
     pub baseline: Option<PathBuf>,
     /// Fail on warnings too.
@@ -42,22 +46,11 @@ pub(crate) struct Config {
     /// For each pattern, the rules that are not reported there.
     #[schemars(with = "BTreeMap<String, Vec<String>>")]
     per_path_ignores: BTreeMap<Pattern, Vec<RuleName>>,
-    pub pcgen: Pcgen,
+    /// From the keys that the formats add.
+    #[serde(skip)]
+    pub options: Options,
     #[serde(skip)]
     pub folder: PathBuf,
-}
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct Pcgen {
-    /// The folder that holds PCGen's `data` and `system`.
-    pub root: Option<PathBuf>,
-    /// PCC files that are always loaded beside what is checked.
-    pub campaigns: Vec<PathBuf>,
-    /// Join a line that begins with a tab to the one before.
-    pub multi_line: bool,
-    /// Report equipment variables as errors.
-    pub stock: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -156,16 +149,26 @@ impl Ord for Pattern {
 impl Config {
     pub fn read(workspace: &Workspace, path: &Path) -> Result<Self, Vec<Diagnostic>> {
         let mut findings = Findings::default();
-        let config = read_text(workspace, path, TextPolicy::UTF8, &mut findings).and_then(|source| {
-            let report = |fault: crate::syntax::Spanned<String>| {
-                _ = findings.add(&INVALID_CONFIG, Place::new(&source, fault.span), fault.node)
-            };
-            Some(Self {
-                folder: source.folder().to_owned(),
-                ..crate::syntax::toml(&source.text).map_err(report).ok()?
-            })
+        if let Some(source) = read_text(workspace, path, TextPolicy::UTF8, &mut findings) {
+            match Self::parse(&source.text, source.folder()) {
+                Ok(config) => return Ok(config),
+                Err(fault) => _ = findings.add(&INVALID_CONFIG, Place::new(&source, fault.span), fault.node),
+            }
+        }
+        Err(findings.into_sorted())
+    }
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, Spanned<String>> {
+        let parsed = syntax::read_toml(text, |text| {
+            let (mut table, mut options) = (DeTable::parse(text)?, Options::default());
+            for own in options_types() {
+                if let Some(value) = own.config_key.and_then(|key| table.get_mut().remove(key.name())) {
+                    (own.apply_config)(value.into(), folder, &mut options)?;
+                }
+            }
+            Ok(Self { options, folder: folder.to_owned(), ..Self::deserialize(Deserializer::from(table))? })
         });
-        config.ok_or_else(|| findings.into_sorted())
+        parsed.map_err(|Spanned { span, node }| Spanned { span, node: with_keys_of_formats(node) })
     }
 
     fn matches(&self, pattern: &Pattern, path: &Path) -> bool {
@@ -196,6 +199,27 @@ impl Config {
             Level::Error => Some(Severity::Error),
         }
     }
+}
+
+/// Serde's message about an unknown key lists only the fields of [`Config`], so the formats' keys are added.
+fn with_keys_of_formats(message: String) -> String {
+    let list = |keys: &[&str]| format!("expected one of `{}`", keys.join("`, `"));
+    match message.strip_suffix(&list(&[KEYS_FOR_READING, KEYS_FOR_REPORTING].concat())) {
+        Some(opening) => format!("{opening}{}", list(&keys())),
+        None => message,
+    }
+}
+
+/// Every key, in the order in which messages and the schema list them.
+pub(super) fn keys() -> Vec<&'static str> {
+    let (mut values, mut tables) = (Vec::new(), Vec::new());
+    for key in options_types().filter_map(|own| own.config_key) {
+        match key {
+            ConfigKey::Value { name, .. } => values.push(name),
+            ConfigKey::Table(name) => tables.push(name),
+        }
+    }
+    [KEYS_FOR_READING, &values, KEYS_FOR_REPORTING, &tables].concat()
 }
 
 /// Finds the configuration that applies to each file.

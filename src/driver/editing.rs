@@ -13,7 +13,7 @@ impl Project<'_> {
     }
 
     pub(crate) fn skip_slow_hints(mut self, is_on: bool) -> Self {
-        self.options.is_hurried = is_on;
+        self.options.skip_slow_hints = is_on;
         self
     }
 

@@ -30,9 +30,10 @@ pub(crate) use run::{Part, Run};
 pub(crate) use show::Shown;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::dice::Dialect;
 use crate::format::legacy::Goal;
-use crate::format::{Export, Format, Job, Options, Refusal, Tool};
+use crate::format::options::Options;
+use crate::format::{Format, Job};
+use crate::formats::options_types;
 use crate::source::{Cache, Encoding, EntryKind, Files, Workspace, paths};
 use config::{Config, Configs};
 use conversion::Document;
@@ -50,8 +51,8 @@ enum Failure {
     Unrecognised(PathBuf),
     #[error("`{kind}` is not a kind of file; {advice}")]
     UnknownKind { kind: String, advice: String },
-    #[error("`{}` holds neither PCGen's `data` nor its `system`", .0.display())]
-    NoRoot(PathBuf),
+    #[error("{0}")]
+    Options(String),
 }
 
 /// Files, folders and genres to compile together.
@@ -112,16 +113,8 @@ impl<'a> Project<'a> {
                 Configs::nearest_to(&workspace, paths::common_folder(folders.iter().map(PathBuf::as_path)))?
             }
         };
-        let (config, locate) = (&configs.main, |path: &PathBuf| paths::absolute(&configs.main.folder, path));
-        self.code_page = config.encoding.map(Into::into);
-        self.options = Options {
-            dialect: config.dialect,
-            pcgen_root: config.pcgen.root.as_ref().map(locate),
-            pcgen_campaigns: config.pcgen.campaigns.iter().map(locate).collect(),
-            pcgen_multi_line: config.pcgen.multi_line,
-            stock_pcgen: config.pcgen.stock,
-            ..self.options
-        };
+        self.code_page = configs.main.encoding.map(Into::into);
+        self.options.replace_with(&configs.main.options);
         Ok(Self { configs: Arc::new(configs), ..self })
     }
 
@@ -149,39 +142,8 @@ impl<'a> Project<'a> {
         Self { code_page: Some(code_page), ..self }
     }
 
-    /// Reads every specifier in a dice file in this dialect.
-    #[must_use]
-    pub fn dice_dialect(mut self, dialect: Dialect) -> Self {
-        self.options.dialect = Some(dialect);
-        self
-    }
-
-    /// The folder that holds PCGen's `data` and `system`. By default it is looked for above the inputs.
-    #[must_use]
-    pub fn pcgen_root(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.options.pcgen_root = Some(folder.into());
-        self
-    }
-
-    /// Reads a line that begins with a tab as part of the line before, as PCGen's multi-line option does.
-    #[must_use]
-    pub fn pcgen_multi_line(mut self, is_on: bool) -> Self {
-        self.options.pcgen_multi_line = is_on;
-        self
-    }
-
-    /// Reports equipment variables as errors, as PCGen itself does.
-    #[must_use]
-    pub fn stock_pcgen(mut self, is_on: bool) -> Self {
-        self.options.stock_pcgen = is_on;
-        self
-    }
-
-    /// Reads CGU character files as records of this many bytes, in place of detecting their layout.
-    #[must_use]
-    pub fn cgu_record_length(mut self, bytes: usize) -> Self {
-        self.options.record_length = Some(bytes);
-        self
+    pub(crate) fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
     }
 
     /// Finds the mistakes.
@@ -209,17 +171,14 @@ impl<'a> Project<'a> {
         Self { only_format: Some(format), ..self }
     }
 
-    /// The names of the formats that the paths hold.
-    pub(crate) fn formats(&self) -> Result<Vec<&'static str>, Error> {
-        Ok(self
-            .discover(&self.workspace()?, &mut Findings::default())?
-            .inputs
-            .iter()
-            .map(|(format, _)| format.name())
-            .collect())
+    /// The formats that the paths hold.
+    pub(crate) fn formats(&self) -> Result<Vec<&'static dyn Format>, Error> {
+        let found = self.discover(&self.workspace()?, &mut Findings::default())?;
+        Ok(found.inputs.iter().map(|(format, _)| *format).collect())
     }
 
-    /// Gives one format's inputs to a command that evaluates them.
+    /// Gives one format's inputs to a test.
+    #[cfg(any(test, fuzzing))]
     pub(crate) fn with_job<R>(&self, format: &str, work: impl FnOnce(&Job) -> R) -> Result<R, Error> {
         let workspace = self.workspace()?;
         let found = self.discover(&workspace, &mut Findings::default())?;
@@ -230,11 +189,6 @@ impl<'a> Project<'a> {
             .flat_map(|(_, inputs)| inputs)
             .collect();
         Ok(work(&Job { workspace: &workspace, inputs, options: &self.options }))
-    }
-
-    /// `None` if none of the inputs can be written for that tool.
-    pub(crate) fn export(&self, tool: Tool) -> Result<Option<Result<Export, Refusal>>, Error> {
-        self.ask(|format, job| format.export(tool, job))
     }
 
     /// Asks each format that has inputs, until one answers.
@@ -265,14 +219,8 @@ impl<'a> Project<'a> {
     }
 
     fn workspace(&self) -> Result<Workspace<'a>, Failure> {
-        for path in &self.options.pcgen_campaigns {
-            self.files.kind(path).map_err(|reason| Failure::Open { path: path.clone(), reason })?;
-        }
-        if let Some(root) = &self.options.pcgen_root {
-            let folder = paths::absolute(self.files.current_folder(), root);
-            if !["data", "system"].iter().any(|name| self.files.kind(&folder.join(name)).is_ok()) {
-                return Err(Failure::NoRoot(root.clone()));
-            }
+        for own in options_types() {
+            (own.validate)(&self.options, self.files).map_err(Failure::Options)?;
         }
         Ok(self.bare_workspace())
     }

@@ -1,5 +1,6 @@
 //! Loads each format once, and applies the suppressions and the configuration to its findings.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,8 +9,9 @@ use rayon::prelude::*;
 
 use super::{Error, Project, Report, suppression};
 use crate::diagnostic::{Diagnostic, Findings};
+use crate::format::command::Checked;
 use crate::format::model::{Entity, Loaded, Model};
-use crate::format::{Format, Input, Job, reading};
+use crate::format::{Format, Found, Input, Job, reading};
 use crate::source::{Workspace, paths};
 
 /// The checked models, and what was found in them. Every command works from this.
@@ -48,7 +50,7 @@ impl Part {
     }
 }
 
-impl Project<'_> {
+impl<'a> Project<'a> {
     pub(crate) fn run(&self) -> Result<Run, Error> {
         let (workspace, mut findings) = (self.workspace()?, Findings::default());
         let found = self.discover(&workspace, &mut findings)?;
@@ -63,22 +65,58 @@ impl Project<'_> {
             checked.extend(sources.filter(|source| !self.excludes(&workspace, &source.path)).cloned());
             parts.push(part);
         }
-        findings.append(self.configs.faults().into());
-        let mut diagnostics = findings.into_sorted();
-        let hidden = self.apply_configuration(&workspace, &mut diagnostics);
+        let (diagnostics, hidden) = self.apply_configuration(&workspace, findings);
         Ok(Run { report: Report { diagnostics, hidden, checked }, parts, folders: found.folders })
+    }
+
+    /// Loads one format alone, for its own commands and exporters.
+    pub(crate) fn load(&self, format: &'static dyn Format) -> Result<Checked<'a>, Error> {
+        let (workspace, mut findings) = (self.workspace()?, Findings::default());
+        let found = self.discover(&workspace, &mut findings)?;
+        let own = found.inputs.into_iter().find(|(own, _)| own.name() == format.name());
+        Ok(self.load_inputs(format, own.map(|(_, inputs)| inputs).unwrap_or_default(), workspace, findings))
+    }
+
+    /// The same for files whose kinds are known. If a file is named twice, its last kind counts.
+    pub(crate) fn load_files(
+        &self,
+        format: &'static dyn Format,
+        files: &[(PathBuf, &'static str)],
+    ) -> Result<Checked<'a>, Error> {
+        let here = self.files.current_folder();
+        let sorted: BTreeMap<PathBuf, _> =
+            files.iter().map(|(path, kind)| (paths::absolute(here, path), *kind)).collect();
+        let inputs =
+            sorted.into_iter().map(|(path, kind)| Input { path, kind, found: Found::Forced }).collect();
+        Ok(self.load_inputs(format, inputs, self.workspace()?, Findings::default()))
+    }
+
+    fn load_inputs(
+        &self,
+        format: &'static dyn Format,
+        inputs: Vec<Input>,
+        workspace: Workspace<'a>,
+        mut findings: Findings,
+    ) -> Checked<'a> {
+        let job = Job { workspace: &workspace, inputs, options: &self.options };
+        let (part, own_findings) = Part::load(format, &job);
+        findings.append(own_findings);
+        let (inputs, (diagnostics, _)) = (job.inputs, self.apply_configuration(&workspace, findings));
+        Checked { model: part.model, diagnostics, workspace, inputs, options: self.options.clone() }
     }
 
     pub(super) fn excludes(&self, workspace: &Workspace, path: &Path) -> bool {
         self.configs.for_file(workspace, path).excludes(path)
     }
 
-    /// Sets severities, and takes out what is not to be reported.
+    /// Sets severities, and divides the findings into those that are reported and those that are hidden.
     fn apply_configuration(
         &self,
         workspace: &Workspace,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Vec<Diagnostic> {
+        mut findings: Findings,
+    ) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+        findings.append(self.configs.faults().into());
+        let mut diagnostics = findings.into_sorted();
         let mut verdicts = Vec::with_capacity(diagnostics.len());
         for file in diagnostics.chunk_by_mut(|a, b| Arc::ptr_eq(&a.place.source, &b.place.source)) {
             let Some(source) = file.first().map(|first| Arc::clone(&first.place.source)) else { continue };
@@ -100,12 +138,14 @@ impl Project<'_> {
             }
         }
         let mut verdicts = verdicts.into_iter();
-        diagnostics.extract_if(.., |_| verdicts.next() == Some(false)).collect()
+        let hidden = diagnostics.extract_if(.., |_| verdicts.next() == Some(false)).collect();
+        (diagnostics, hidden)
     }
 }
 
 impl Run {
     /// A format's own model, if the inputs have that format.
+    #[cfg(test)]
     pub fn model<M: Model>(&self) -> Option<&M> {
         self.parts.iter().find_map(|part| (&*part.model as &dyn std::any::Any).downcast_ref())
     }

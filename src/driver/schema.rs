@@ -4,8 +4,10 @@ use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
+use super::config::{self, Config};
 use crate::format::JsonPart;
-use crate::formats::FORMATS;
+use crate::format::options::ConfigKey;
+use crate::formats::{FORMATS, options_types};
 use crate::ir::envelope::{EntityHead, EntityLinks, FileHead, ReferencedSymbol, SCHEMA_VERSION};
 
 pub(crate) fn normalized() -> Value {
@@ -61,7 +63,26 @@ fn document(title: &str, arrays: &[(&str, Value)], mut generator: SchemaGenerato
 }
 
 pub(crate) fn config() -> Value {
-    SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<super::config::Config>().into()
+    let mut generator = SchemaSettings::draft2020_12().into_generator();
+    // Each key's schema, as for a field of `Config`.
+    let mut added = serde_json::Map::new();
+    for own in options_types() {
+        let Some(key) = own.config_key else { continue };
+        let mut schema = (own.config_schema)(&mut generator);
+        if let ConfigKey::Value { help, .. } = key {
+            schema.insert("description".to_owned(), help.into());
+            schema.insert("default".to_owned(), Value::Null);
+        }
+        added.insert(key.name().to_owned(), schema.into());
+    }
+    let mut schema = generator.into_root_schema_for::<Config>();
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        added.append(properties);
+        for key in config::keys() {
+            properties.extend(added.remove_entry(key));
+        }
+    }
+    schema.into()
 }
 
 pub(crate) fn baseline() -> Value {

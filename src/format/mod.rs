@@ -1,8 +1,11 @@
 //! What a format supplies, and what it is given. The formats themselves are in `formats`.
 
+pub(crate) mod command;
 pub(crate) mod editing;
 pub(crate) mod legacy;
 pub(crate) mod model;
+pub(crate) mod options;
+pub(crate) mod output;
 pub(crate) mod reading;
 pub(crate) mod settings;
 pub(crate) mod table;
@@ -13,11 +16,12 @@ use std::sync::Arc;
 
 use schemars::{Schema, SchemaGenerator};
 
-use crate::diagnostic::{Edit, Findings, Rule};
-use crate::dice::Dialect;
+use crate::diagnostic::{Edit, Rule};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Source, Workspace};
+use command::{Checked, Command, Generator};
 use model::Loaded;
+use options::{Options, OptionsType};
 
 pub(crate) trait Format: Sync {
     /// The `format` field in JSON.
@@ -61,9 +65,28 @@ pub(crate) trait Format: Sync {
         None
     }
 
-    /// `None` if this format has nothing for that tool.
-    fn export(&self, _tool: Tool, _job: &Job) -> Option<Result<Export, Refusal>> {
+    /// Its flags, and its key in `lorec.toml`.
+    fn options(&self) -> Option<OptionsType> {
         None
+    }
+
+    /// What `convert --to` can write from it.
+    fn exporters(&self) -> Vec<Exporter> {
+        Vec::new()
+    }
+
+    /// What `new` can start.
+    fn starters(&self) -> Vec<Starter> {
+        Vec::new()
+    }
+
+    /// What `generate` does with its files.
+    fn generator(&self) -> Option<Generator> {
+        None
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        Vec::new()
     }
 
     /// One file from its lossless JSON.
@@ -84,22 +107,34 @@ pub(crate) trait Format: Sync {
 #[error("{0}")]
 pub(crate) struct Refusal(pub String);
 
-/// Another program whose own files lorec can write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tool {
-    Gcs,
-    Tiled,
-    Png,
+/// A value of `convert --to`. If several formats have one of the same name, their files are written together.
+pub(crate) struct Exporter {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Completes "found no … to convert".
+    pub input: &'static str,
+    pub export: fn(&Checked) -> Result<Export, Refusal>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Export {
     /// By their paths within the output folder.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    pub findings: Findings,
     /// What could not be carried over.
     pub omissions: Vec<String>,
 }
+
+/// A kind of project that `new` can start.
+pub(crate) struct Starter {
+    pub name: &'static str,
+    pub alias: &'static str,
+    pub help: &'static str,
+    /// The files of a project with this name. `None` if the format's code page cannot hold the name.
+    pub files: fn(&str) -> Option<StarterFiles>,
+}
+
+/// Each path with its content.
+pub(crate) type StarterFiles = Vec<(String, Vec<u8>)>;
 
 pub(crate) struct Term {
     pub syntax: String,
@@ -125,7 +160,7 @@ pub(crate) enum Found {
     InFolder,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Input {
     pub path: PathBuf,
     pub kind: &'static str,
@@ -143,22 +178,6 @@ impl Job<'_> {
     pub fn input(&self, path: &Path) -> Option<&Input> {
         self.inputs.get(self.inputs.binary_search_by(|input| input.path.as_path().cmp(path)).ok()?)
     }
-}
-
-/// Choices that only some formats look at.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
-    pub dialect: Option<Dialect>,
-    pub pcgen_root: Option<PathBuf>,
-    /// Absolute. They are always loaded, as context.
-    pub pcgen_campaigns: Vec<PathBuf>,
-    pub pcgen_multi_line: bool,
-    pub stock_pcgen: bool,
-    /// Of the records in a CGU character file.
-    pub record_length: Option<usize>,
-    /// Somebody is typing, so advice that needs much more data to be read can wait.
-    pub is_hurried: bool,
-    pub goal: legacy::Goal,
 }
 
 pub(crate) type FileEdits = (Arc<Source>, Vec<Edit>);

@@ -1,7 +1,7 @@
 //! The formats, and the one table of their rules.
 
 pub(crate) mod cgu;
-mod dice;
+pub(crate) mod dice;
 pub(crate) mod makechar;
 pub(crate) mod pcgen;
 pub(crate) mod pokegame;
@@ -9,10 +9,15 @@ pub(crate) mod pokegame;
 use std::sync::LazyLock;
 
 use crate::diagnostic::{Rule, suggest};
+use crate::format::options::OptionsType;
 use crate::format::{Format, reading, settings};
 
 pub(crate) static FORMATS: &[&dyn Format] =
     &[&makechar::MakeChar, &pcgen::Pcgen, &cgu::Cgu, &pokegame::Pokegame, &dice::DiceFiles];
+
+pub(crate) fn options_types() -> impl Iterator<Item = OptionsType> {
+    FORMATS.iter().filter_map(|format| format.options())
+}
 
 /// Every rule, under the title of what it applies to.
 pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {

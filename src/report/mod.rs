@@ -19,7 +19,7 @@ use rayon::prelude::*;
 pub(crate) use ci::full_text;
 pub(crate) use json::schema as diagnostics_schema;
 
-use crate::diagnostic::{Diagnostic, Severity, counted};
+use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum OutputFormat {
@@ -86,17 +86,4 @@ pub(crate) fn keep_gravest(diagnostics: &mut Vec<&Diagnostic>, most: usize) {
         diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
         diagnostics.truncate(most);
     }
-}
-
-/// "2 errors, 1 note", or nothing if there are no diagnostics.
-pub(crate) fn tally(diagnostics: &[&Diagnostic]) -> String {
-    let part = |severity: Severity| {
-        let count = diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count();
-        (count > 0).then(|| counted(count, severity.word()))
-    };
-    [Severity::Error, Severity::Warning, Severity::Note]
-        .into_iter()
-        .filter_map(part)
-        .collect::<Vec<_>>()
-        .join(", ")
 }

@@ -6,6 +6,7 @@ use std::ops::Bound;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
+use crate::diagnostic::percent;
 use crate::diagnostic::printable;
 use crate::dice::{Dialect, Fraction, Odds};
 use crate::ir::envelope::SCHEMA_VERSION;
@@ -189,15 +190,6 @@ fn draw(rows: &[Row], columns: usize, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())
-}
-
-/// Never rounds a possibility to 0% or a doubt to 100%.
-pub(crate) fn percent(chance: f64) -> String {
-    match format!("{:.2}%", chance * 100.0) {
-        rounded if rounded == "0.00%" && chance > 0.0 => "<0.01%".to_owned(),
-        rounded if rounded == "100.00%" && chance < 1.0 => ">99.99%".to_owned(),
-        rounded => rounded,
-    }
 }
 
 fn decimal(value: f64) -> String {

@@ -81,8 +81,16 @@ impl<T> Spanned<T> {
 
 /// Reads TOML with any kind of line end, or says what is wrong with it and where.
 pub(crate) fn toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Spanned<String>> {
+    read_toml(text, |text| toml::from_str(text))
+}
+
+/// The same with any reader of the text.
+pub(crate) fn read_toml<T>(
+    text: &str,
+    read: impl FnOnce(&str) -> Result<T, toml::de::Error>,
+) -> Result<T, Spanned<String>> {
     let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
-    toml::from_str(&text).map_err(|error| Spanned {
+    read(&text).map_err(|error| Spanned {
         span: error.span().filter(|span| text.get(span.clone()).is_some()).map_or(Span::at(0), Span::from),
         node: error.message().trim().replace('\n', "; "),
     })

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Outcome;
 use super::changes::{Inputs, print_diff};
 use super::disk::Disk;
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::Files;
 use crate::diagnostic::{Rule, Safety, Severity, counted};
+use crate::format::command::Outcome;
 use crate::formats::rule_named;
 use crate::report::OutputFormat;
 use baseline::{Known, unknown_findings};

@@ -1,9 +1,9 @@
 //! Printing the findings, and a summary of them.
 
 use super::CheckArgs;
-use crate::cli::output::write_json;
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Safety, Severity, counted};
+use crate::format::output::write_json;
 use crate::report::{self, OutputFormat, statistics};
 
 /// More than this would bury the errors and warnings.
@@ -21,7 +21,8 @@ pub(super) fn show(
     is_aside: bool,
     terminal: Terminal,
 ) -> anyhow::Result<()> {
-    let (tally, is_json) = (report::tally(&diagnostics), args.output_format == Some(OutputFormat::Json));
+    let (tally, is_json) =
+        (crate::diagnostic::tally(&diagnostics), args.output_format == Some(OutputFormat::Json));
     let notes = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
     let is_asked = args.show_notes
         || args.statistics

@@ -5,6 +5,7 @@
     reason = "everything here has a fixed size: tables are indexed by their own ids, and rows by their own shapes"
 )]
 
+mod commands;
 mod editing;
 pub(crate) mod eval;
 pub(crate) mod ir;
@@ -23,12 +24,15 @@ use std::path::Path;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::Rule;
+use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
+use crate::format::options::OptionsType;
 use crate::format::{Format, Found, Job, JsonPart};
 use crate::formats::cgu::ir::descriptions::Subject;
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace, paths};
 
+pub(crate) use load::options::Options;
 pub(crate) use syntax::layout::RECORD_LENGTHS;
 
 const TEXT: TextPolicy =
@@ -112,6 +116,18 @@ impl Format for Cgu {
     fn load(&self, job: &Job) -> Loaded {
         let (collection, findings) = load::load(job);
         Loaded { model: Box::new(collection), findings }
+    }
+
+    fn options(&self) -> Option<OptionsType> {
+        Some(OptionsType::of::<Options>())
+    }
+
+    fn generator(&self) -> Option<Generator> {
+        Some(Generator::new("a DATA.CGU", commands::generate::run))
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        vec![Command::new(Parent::Lorec, "roster", commands::roster::run).without_reading_flags()]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

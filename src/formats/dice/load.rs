@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use clap::builder::{EnumValueParser, TypedValueParser};
 use rayon::prelude::*;
 
 use super::ir::{File, Specifier, TEXT};
@@ -11,15 +12,38 @@ use super::lower::lower;
 use super::print::DiceSyntax;
 use super::{editing, json};
 use crate::diagnostic::Findings;
-use crate::dice::Dialect;
+use crate::dice::{Dialect, DialectName};
 use crate::format::editing::Notes;
 use crate::format::model::{Entity, Loaded, Model};
+use crate::format::options::{ConfigKey, FormatOptions};
 use crate::format::reading::read_text;
 use crate::format::table::Row;
 use crate::format::{FileEdits, Input, Job};
 use crate::ir::links::{Links, SymbolId};
 use crate::ir::{Fields, tidy};
 use crate::source::Source;
+
+#[derive(clap::Args, Clone, Default)]
+#[group(skip)]
+pub(crate) struct Options {
+    /// How to read dice files [default: classic where valid, else modern]
+    #[arg(long, value_parser = EnumValueParser::<DialectName>::new().map(Dialect::from))]
+    pub dialect: Option<Dialect>,
+}
+
+impl FormatOptions for Options {
+    const CONFIG_KEY: Option<ConfigKey> =
+        Some(ConfigKey::Value { name: "dialect", help: "How to read dice files." });
+    type Config = Option<Dialect>;
+
+    fn from_config(dialect: Option<Dialect>, _folder: &Path) -> Self {
+        Self { dialect }
+    }
+
+    fn override_with(&mut self, flags: Self) {
+        self.dialect = flags.dialect.or(self.dialect);
+    }
+}
 
 struct DiceModel {
     dialect: Option<Dialect>,
@@ -30,7 +54,7 @@ struct DiceModel {
 }
 
 pub(super) fn load(job: &Job) -> Loaded {
-    let dialect = job.options.dialect;
+    let dialect = job.options.get::<Options>().dialect;
     let read = |input: &Input| {
         let mut findings = Findings::default();
         let Some(source) = read_text(job.workspace, &input.path, TEXT, &mut findings) else {

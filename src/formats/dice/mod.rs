@@ -16,10 +16,12 @@ use schemars::{Schema, SchemaGenerator};
 use crate::diagnostic::Rule;
 use crate::dice::rules;
 use crate::format::model::Loaded;
+use crate::format::options::OptionsType;
 use crate::format::{Format, Job, JsonPart};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::paths;
 use ir::KIND;
+pub(crate) use load::Options;
 
 pub(super) struct DiceFiles;
 
@@ -50,6 +52,10 @@ impl Format for DiceFiles {
 
     fn load(&self, job: &Job) -> Loaded {
         load::load(job)
+    }
+
+    fn options(&self) -> Option<OptionsType> {
+        Some(OptionsType::of::<Options>())
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

@@ -1,5 +1,6 @@
 //! MakeChar, Bill Seurer's character builder for GURPS Third Edition: `.DTA` data and `.GEN` genres.
 
+mod commands;
 mod editing;
 pub(crate) mod eval;
 mod export;
@@ -20,8 +21,9 @@ use std::path::Path;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
+use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
-use crate::format::{Export, Format, Found, Job, JsonPart, Refusal, Tool};
+use crate::format::{Exporter, Format, Found, Job, JsonPart, Starter};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{TextPolicy, Workspace, paths};
 use json::rebuild;
@@ -83,13 +85,30 @@ impl Format for MakeChar {
         Loaded { model: Box::new(model), findings }
     }
 
-    fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
-        if tool != Tool::Gcs {
-            return None;
-        }
-        let mut findings = Findings::default();
-        let model = MakeCharModel::load(job, &mut findings);
-        Some(export::export(&model.library).map(|export| Export { findings, ..export }))
+    fn exporters(&self) -> Vec<Exporter> {
+        vec![Exporter {
+            name: "gcs",
+            help: "MakeChar data as libraries and templates for GURPS Character Sheet",
+            input: "MakeChar data",
+            export: |checked| export::export(&checked.model::<MakeCharModel>()?.library),
+        }]
+    }
+
+    fn starters(&self) -> Vec<Starter> {
+        vec![Starter {
+            name: "genre",
+            alias: "makechar",
+            help: "A MakeChar genre, with data files and a character",
+            files: starter::files,
+        }]
+    }
+
+    fn generator(&self) -> Option<Generator> {
+        Some(Generator::new("a genre", commands::generate))
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        vec![Command::new(Parent::Eval, "character", commands::evaluate)]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

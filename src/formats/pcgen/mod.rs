@@ -1,5 +1,6 @@
 //! PCGen's data: PCC campaigns, and the LST files that they list.
 
+mod commands;
 mod editing;
 pub(crate) mod eval;
 mod export;
@@ -29,14 +30,17 @@ use rayon::prelude::*;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::{Findings, Rule};
+use crate::format::command::Command;
 use crate::format::legacy::Row;
 use crate::format::legacy::{self, Compiled, Goal, Legacy};
 use crate::format::model::Loaded;
-use crate::format::{Format, Job, JsonPart, Term};
+use crate::format::options::OptionsType;
+use crate::format::{Format, Job, JsonPart, Starter, Term};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::paths;
 use kind::FileKind;
 use link::World;
+pub(crate) use load::options::Options;
 use load::{Library, Plan, Unit};
 
 pub(super) struct Pcgen;
@@ -85,6 +89,23 @@ impl Format for Pcgen {
         Some(self)
     }
 
+    fn options(&self) -> Option<OptionsType> {
+        Some(OptionsType::of::<Options>())
+    }
+
+    fn starters(&self) -> Vec<Starter> {
+        vec![Starter {
+            name: "campaign",
+            alias: "pcgen",
+            help: "A PCGen campaign",
+            files: |name| Some(starter::files(name)),
+        }]
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        commands::all()
+    }
+
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
         rebuild::from_lossless(file)
     }
@@ -114,7 +135,7 @@ impl Legacy for Pcgen {
             units.par_iter().map(|unit| rules::check_world(&World::new(unit, &library))).collect();
         let mut findings = Findings::default();
         for (unit, (mut found, unresolved)) in units.iter().zip(linked) {
-            if !unresolved.is_empty() && !job.options.is_hurried {
+            if !unresolved.is_empty() && !job.options.skip_slow_hints {
                 let everything = whole_game_mode(unit, &mut library);
                 rules::name_suppliers(&unresolved, &World::new(&everything, &library), &mut found);
             }
@@ -131,14 +152,14 @@ impl Legacy for Pcgen {
                 || rules::campaigns::is_about_the_run(found.rule)
         });
 
-        rules::eqvars::weigh_uses(&mut findings, job.options.stock_pcgen);
+        rules::eqvars::weigh_uses(&mut findings, job.options.get::<Options>().stock);
 
         let (files, entities) = match goal {
             Goal::Diagnostics | Goal::Tidy | Goal::Editor => Default::default(),
             Goal::Lossless => (
                 asked
                     .par_iter()
-                    .map(|file| export::lossless_file(file, job.options.pcgen_multi_line))
+                    .map(|file| export::lossless_file(file, job.options.get::<Options>().multi_line))
                     .collect::<Result<_, _>>()?,
                 Vec::new(),
             ),

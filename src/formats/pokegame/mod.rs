@@ -1,5 +1,6 @@
 //! Pokégame projects: the game index, project indexes, maps, map arrays and event files.
 
+mod commands;
 mod editing;
 pub(crate) mod eval;
 mod export;
@@ -21,8 +22,10 @@ use schemars::{Schema, SchemaGenerator};
 use strum::VariantArray;
 
 use crate::diagnostic::Rule;
+use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
-use crate::format::{Export, Format, Found, Job, JsonPart, Refusal, Tool};
+use crate::format::{Exporter, Format, Found, Job, JsonPart, Starter};
+use crate::formats::pokegame::export::Tool;
 use crate::formats::pokegame::load::recognise::Evidence;
 use crate::formats::pokegame::syntax::keywords::Kind;
 use crate::ir::{Fragment, RebuildError};
@@ -67,12 +70,38 @@ impl Format for Pokegame {
         Loaded { model: Box::new(world), findings }
     }
 
-    fn export(&self, tool: Tool, job: &Job) -> Option<Result<Export, Refusal>> {
-        if !matches!(tool, Tool::Tiled | Tool::Png) {
-            return None;
-        }
-        let (world, findings) = load::load(job);
-        Some(export::export(&world, tool, job.workspace).map(|export| Export { findings, ..export }))
+    fn exporters(&self) -> Vec<Exporter> {
+        vec![
+            Exporter {
+                name: "tiled",
+                help: "Pokégame maps for the Tiled editor, with their images",
+                input: "Pokégame map",
+                export: |checked| export::export(checked.model()?, Tool::Tiled, &checked.workspace),
+            },
+            Exporter {
+                name: "png",
+                help: "A picture of each Pokégame map",
+                input: "Pokégame map",
+                export: |checked| export::export(checked.model()?, Tool::Png, &checked.workspace),
+            },
+        ]
+    }
+
+    fn starters(&self) -> Vec<Starter> {
+        vec![Starter {
+            name: "pokegame",
+            alias: "project",
+            help: "A Pokégame project, with its game index",
+            files: starter::files,
+        }]
+    }
+
+    fn generator(&self) -> Option<Generator> {
+        Some(Generator::new("a Pokégame map", commands::encounters::run))
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        vec![Command::new(Parent::Eval, "events", commands::events::run)]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

@@ -8,7 +8,6 @@ use super::evaluation::evaluate;
 use crate::diagnostic::Safety;
 use crate::driver::{Baseline, Change, difference};
 use crate::export::{csv, sqlite};
-use crate::format::Tool;
 use crate::report::OutputFormat;
 use crate::source::Span;
 use crate::testing::promises::assert_presentable;
@@ -102,11 +101,13 @@ fn edit(files: &MemoryFiles, name: &str) {
 
 fn export(files: &MemoryFiles, _: &str) {
     let project = Project::new(files, ["."]);
-    for tool in [Tool::Gcs, Tool::Tiled, Tool::Png] {
-        let export = project.export(tool).unwrap().and_then(Result::ok).unwrap_or_default();
-        for path in export.files.keys() {
-            let is_inside = path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
-            assert!(is_inside, "{} leaves the output folder", path.display());
+    for format in project.formats().unwrap() {
+        for exporter in format.exporters() {
+            let export = (exporter.export)(&project.load(format).unwrap()).unwrap_or_default();
+            for path in export.files.keys() {
+                let is_inside = path.components().all(|part| matches!(part, std::path::Component::Normal(_)));
+                assert!(is_inside, "{} leaves the output folder", path.display());
+            }
         }
     }
     let conversion = project.convert().unwrap();

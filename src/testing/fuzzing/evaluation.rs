@@ -14,7 +14,7 @@ pub const SPY: &str = "spy.toml";
 pub fn evaluate(files: &MemoryFiles, name: &str) {
     let (project, bytes) = (Project::new(files, ["."]), content(files, name));
     let (text, mut roller) = (String::from_utf8_lossy(&bytes), Roller::new(bytes.len() as u64));
-    for format in project.formats().unwrap() {
+    for format in project.formats().unwrap().iter().map(|format| format.name()) {
         let run = |job: &Job| match format {
             "makechar" => make_a_character(job, &mut roller),
             "pcgen" => appraise(job, &String::from_utf8_lossy(&content(files, SPY)), &text),

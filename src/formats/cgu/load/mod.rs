@@ -1,6 +1,7 @@
 //! Reads, links and checks the inputs, each with the `DATA.CGU` beside it.
 
 mod model;
+pub(super) mod options;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -181,7 +182,7 @@ fn read_roster(
     findings: &mut Findings,
 ) -> Option<RosterFile> {
     let bytes = read_bytes(job.workspace, path, findings)?;
-    let roster = Roster::read(&bytes, job.options.record_length);
+    let roster = Roster::read(&bytes, job.options.get::<options::Options>().record_length);
     let source = job.workspace.stand_in(path, rules::roster::picture(&bytes, &roster));
     let characters = link::roster(&roster, data.as_ref().map(|file| &file.data.tables));
     let file = RosterFile { source, roster, characters, data };

@@ -12,6 +12,7 @@ use super::super::kind::FileKind;
 use super::super::lower::lower;
 use super::super::record::TEXT;
 use super::Campaign;
+use super::options::Options;
 use crate::diagnostic::{Findings, Reporter};
 use crate::format::Job;
 use crate::format::reading::read_lowered;
@@ -65,7 +66,8 @@ impl<'a> Library<'a> {
             .collect();
         let given = job
             .options
-            .pcgen_root
+            .get::<Options>()
+            .root
             .as_ref()
             .map(|root| paths::absolute(workspace.files.current_folder(), root));
         roots.extend(given.filter(|given| !roots.contains(given)).into_iter().collect::<Vec<_>>());
@@ -90,7 +92,7 @@ impl<'a> Library<'a> {
             .collect();
         let read = |(path, kind): (PathBuf, FileKind)| {
             let mut findings = Findings::default();
-            let multi_line = self.job.options.pcgen_multi_line;
+            let multi_line = self.job.options.get::<Options>().multi_line;
             let file = read_lowered(
                 self.job.workspace,
                 &path,

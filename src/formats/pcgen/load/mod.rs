@@ -3,6 +3,7 @@
 mod campaign;
 mod condition;
 mod library;
+pub(super) mod options;
 mod plan;
 mod selection;
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::super::ir::File;
 use super::super::kind::FileKind;
 use super::super::rules::campaigns::{self, UNLISTED_FILE};
+use super::options::Options;
 use super::{Campaign, GameMode, Library, Unit};
 use crate::diagnostic::{Place, Quoted};
 use crate::format::{Found, Input};
@@ -148,7 +149,7 @@ fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
 
 fn configured(library: &mut Library) -> Vec<Arc<Campaign>> {
     let job = library.job;
-    library.read_campaigns(&job.options.pcgen_campaigns)
+    library.read_campaigns(&job.options.get::<Options>().campaigns)
 }
 
 fn owner_of(library: &mut Library, file: &Path) -> Option<(Arc<Campaign>, FileKind)> {

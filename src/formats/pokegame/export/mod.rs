@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use image::{ImageFormat, RgbaImage};
 
 use crate::diagnostic::Quoted;
-use crate::format::{Export, Refusal, Tool};
+use crate::format::{Export, Refusal};
 use crate::formats::pokegame::ir::MapArray;
 use crate::formats::pokegame::link::{Area, Game};
 use crate::formats::pokegame::load::{World, bitmap};
@@ -18,6 +18,12 @@ use crate::source::{Workspace, paths};
 
 /// A map of 256 by 256 tiles of 32 pixels.
 const MAX_PIXELS: u64 = 1 << 26;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tool {
+    Tiled,
+    Png,
+}
 
 /// A map that can be drawn.
 struct Scene<'a> {

@@ -7,18 +7,16 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cli::Outcome;
-use crate::cli::disk::Disk;
-use crate::cli::output::{write_json, write_lines};
-use crate::cli::reading::ReadingArgs;
-use crate::cli::terminal::Terminal;
-use crate::format::{Job, Refusal};
-use crate::formats::pokegame;
+use crate::format::Refusal;
+use crate::format::command::{Host, Outcome, Request};
+use crate::format::output::{write_json, write_lines};
 use crate::formats::pokegame::eval::play::{Effect, FlagChange, Location, Play, Sighting, Turn};
 use crate::formats::pokegame::ir::{GameItem, Numeric, Set, Slot};
 use crate::ir::envelope::SCHEMA_VERSION;
 
+/// Trigger a Pokégame project's events in turn, and show what happens
 #[derive(Args)]
+#[command(after_help = "Example:\n  lorec eval events gameindex.txt 4 2 hut.map:3 --set 2,0,1")]
 pub(crate) struct EventsArgs {
     /// A game index, a project or a map, or their folder
     path: PathBuf,
@@ -40,8 +38,6 @@ pub(crate) struct EventsArgs {
     /// Write JSON
     #[arg(long)]
     json: bool,
-    #[command(flatten, next_help_heading = "Reading")]
-    reading: ReadingArgs,
 }
 
 fn event(text: &str) -> Result<(Option<String>, usize), &'static str> {
@@ -63,14 +59,9 @@ fn flag(text: &str) -> Result<Set, String> {
     Set::from_numbers(&numbers).map_err(|(_, wanted)| format!("expected {wanted}"))
 }
 
-pub(crate) fn run(args: &EventsArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let disk = Disk::new()?;
-    let project = args.reading.project(&disk, std::slice::from_ref(&args.path))?;
-    project.with_job(pokegame::NAME, |job| play(args, job, terminal))?
-}
-
-fn play(args: &EventsArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let world = super::open(job, terminal)?;
+pub(crate) fn run(args: &EventsArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
+    let checked = host.load(Request::new([&args.path]))?;
+    let world = super::open(&checked, host)?;
     let (game, area) = world.chosen_area().context("found no Pokégame map")?;
     let mut play = Play::new(game, area);
     play.naming = args.player.clone().map(|name| (args.placeholder.clone(), name));
@@ -84,10 +75,9 @@ fn play(args: &EventsArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outc
     // The turns before a refusal are still printed.
     let ending = take_turns(&args.events, &mut play, &mut turns);
     if args.json {
-        terminal.print(|out| write_json(&document(&turns, &play), out))?;
+        host.print(|out| write_json(&document(&turns, &play), out))?;
     } else {
-        terminal
-            .print(|out| write_lines(turns.iter().flat_map(turn_lines).chain(state_lines(&play)), out))?;
+        host.print(|out| write_lines(turns.iter().flat_map(turn_lines).chain(state_lines(&play)), out))?;
     }
     ending?;
     Ok(Outcome::Clean)

@@ -3,28 +3,25 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use clap::Args;
 
-use super::Outcome;
-use super::disk::Disk;
-use super::generate::{GenerateArgs, stream, write_element};
-use super::input::seed_or_random;
-use super::output::{write_json, write_lines, write_new};
-use super::reading::ReadingArgs;
-use super::terminal::Terminal;
-use crate::diagnostic::{Findings, Quoted, suggest};
+use crate::diagnostic::{Quoted, suggest};
 use crate::dice::Roller;
-use crate::format::{Job, Refusal};
+use crate::format::Refusal;
+use crate::format::command::{Checked, GenerateArgs, Host, Inputs, Outcome, Request};
+use crate::format::output::{write_element, write_json, write_lines};
 use crate::formats::makechar;
 use crate::formats::makechar::eval::catalog::Catalog;
 use crate::formats::makechar::eval::file::{CharacterFile, Written};
 use crate::formats::makechar::eval::generate::Generator;
 use crate::formats::makechar::eval::sheet::Sheet;
 use crate::formats::makechar::load::{Character, MakeCharModel};
-use crate::source::paths;
+use crate::source::{EntryKind, paths};
 
+/// Work out a MakeChar character's sheet
 #[derive(Args)]
+#[command(after_help = "Example:\n  lorec eval character hero.toml --explain Move")]
 pub(super) struct CharacterArgs {
     /// A TOML file that names a genre, and lists what the character has
     #[arg(value_name = "FILE.toml")]
@@ -35,25 +32,22 @@ pub(super) struct CharacterArgs {
     /// Write JSON, which explains every number
     #[arg(long, conflicts_with = "explain")]
     json: bool,
-    #[command(flatten, next_help_heading = "Reading")]
-    reading: ReadingArgs,
 }
 
-pub(super) fn evaluate(args: &CharacterArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let disk = Disk::new()?;
-    if args.path.is_dir() {
+pub(super) fn evaluate(args: &CharacterArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
+    let files = host.files();
+    let kind = files.kind(&paths::absolute(files.current_folder(), &args.path));
+    if kind.with_context(|| format!("cannot open `{}`", args.path.display()))? == EntryKind::Folder {
         bail!("`{}` is a folder; name a character file", args.path.display());
     }
-    let project = args.reading.project(&disk, std::slice::from_ref(&args.path))?.read_as(makechar::CHARACTER);
-    let run = project.run()?;
-    terminal.say_problems(&run.report.diagnostics().iter().collect::<Vec<_>>())?;
-    if let Some(model) = run.model::<MakeCharModel>()
-        && let Some(Character { sheet: Some(sheet), .. }) = model.characters.first()
-    {
+    let inputs = Inputs::Files(vec![(args.path.clone(), makechar::CHARACTER)]);
+    let checked = host.load(Request { inputs, options: Default::default() })?;
+    host.say_problems(&Vec::from_iter(&checked.diagnostics))?;
+    if let Some(Character { sheet: Some(sheet), .. }) = checked.model::<MakeCharModel>()?.characters.first() {
         let lines = if args.explain.is_empty() { sheet.lines() } else { explain(sheet, &args.explain)? };
-        terminal.print(|out| if args.json { write_json(sheet, out) } else { write_lines(lines, out) })?;
+        host.print(|out| if args.json { write_json(sheet, out) } else { write_lines(lines, out) })?;
     }
-    Ok(Outcome::failing_if(run.report.has_errors()))
+    Ok(Outcome::failing_if(checked.has_errors()))
 }
 
 fn explain(sheet: &Sheet, names: &[String]) -> Result<Vec<String>, Refusal> {
@@ -77,7 +71,7 @@ fn explain(sheet: &Sheet, names: &[String]) -> Result<Vec<String>, Refusal> {
     Ok(lines)
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(super) struct GenreArgs {
     /// The budget in character points [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=10_000))]
@@ -93,17 +87,19 @@ pub(super) struct GenreArgs {
     toml: Option<PathBuf>,
 }
 
-pub(super) fn generate(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
+pub(super) fn generate(
+    args: &GenerateArgs,
+    own: &GenreArgs,
+    checked: &Checked,
+    host: &dyn Host,
+) -> anyhow::Result<Outcome> {
     if args.odds || args.method.is_some() {
         bail!("`--method` and `--odds` do not apply to a genre");
     }
-    let usual = GenreArgs::default();
-    let own = args.makechar.as_ref().unwrap_or(&usual);
-    let model = MakeCharModel::load(job, &mut Findings::default());
-    let unit = model.genre(own.genre.as_deref())?;
+    let unit = checked.model::<MakeCharModel>()?.genre(own.genre.as_deref())?;
     let catalog = Catalog::new(unit);
     let (here, file) =
-        (job.workspace.files.current_folder(), own.toml.as_deref().filter(|path| *path != Path::new("-")));
+        (host.files().current_folder(), own.toml.as_deref().filter(|path| *path != Path::new("-")));
     let folder = paths::absolute(here, file.and_then(Path::parent).unwrap_or(here));
     let blank = CharacterFile {
         genre: Written::new(paths::relative(&folder, &unit.source.path)),
@@ -113,10 +109,10 @@ pub(super) fn generate(args: &GenerateArgs, job: &Job, terminal: Terminal) -> an
         dollars: Some(Written::new(own.dollars.unwrap_or(1000).into())),
         ..CharacterFile::default()
     };
-    let (generator, seed) = (Generator::new(&catalog, blank), seed_or_random(args.seed));
+    let (generator, seed) = (Generator::new(&catalog, blank), host.seed_or_random(args.seed));
     let mut roller = Roller::new(seed);
     if let Some(path) = file {
-        write_new(&[(path.to_owned(), generator.generate(&mut roller).0.to_string().into_bytes())])?;
+        host.write_new(path, generator.generate(&mut roller).0.to_string().as_bytes())?;
         return Ok(Outcome::Clean);
     }
     let write = |(file, sheet): &(CharacterFile, Sheet), out: &mut dyn Write| match own.toml {
@@ -124,5 +120,5 @@ pub(super) fn generate(args: &GenerateArgs, job: &Job, terminal: Terminal) -> an
         None if args.json => write_element(sheet, out),
         None => write_lines(sheet.lines(), out),
     };
-    stream(args, ("characters", "\n", seed), terminal, || Ok(generator.generate(&mut roller)), write)
+    args.stream(("characters", "\n", seed), host, || Ok(generator.generate(&mut roller)), write)
 }

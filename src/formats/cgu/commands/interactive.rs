@@ -2,9 +2,9 @@
 
 use std::io::{BufRead, Write};
 
-use crate::cli::output::write_lines;
 use crate::diagnostic::{Quoted, printable};
 use crate::dice::Roller;
+use crate::format::output::write_lines;
 use crate::formats::cgu::eval::choices::Choice;
 use crate::formats::cgu::eval::generate::{Generated, Generator, Throw};
 use crate::formats::cgu::eval::scores::{DOZEN, Way};

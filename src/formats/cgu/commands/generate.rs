@@ -7,14 +7,12 @@ use anyhow::{Context, bail};
 use clap::Args;
 use serde_json::json;
 
-use super::{Access, Checked, interactive};
-use crate::cli::Outcome;
-use crate::cli::generate::{GenerateArgs, stream, write_element};
-use crate::cli::input::seed_or_random;
-use crate::cli::output::{write_json, write_lines};
-use crate::cli::terminal::Terminal;
+use super::{Access, Opened, interactive};
+use crate::diagnostic::percent;
 use crate::diagnostic::{counted, printable};
 use crate::dice::Roller;
+use crate::format::command::{Checked, GenerateArgs, Host, Outcome};
+use crate::format::output::{write_element, write_json, write_lines};
 use crate::format::{Job, Refusal};
 use crate::formats::cgu::eval::generate::{Generated, Generator, Request};
 use crate::formats::cgu::ir::character::Character;
@@ -25,11 +23,10 @@ use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::{DATA_FILE, DATA_KIND, Kind};
 use crate::ir::Decimal;
 use crate::ir::envelope::SCHEMA_VERSION;
-use crate::report::odds::percent;
 
 const USUAL_MAX_TRIES: u32 = 5_000_000;
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(crate) struct CguArgs {
     /// A name, the beginning of one, or a number [default: random, as for the next three]
     #[arg(long)]
@@ -68,7 +65,7 @@ pub(crate) struct CguArgs {
     #[arg(long, visible_alias = "texts", conflicts_with = "json")]
     descriptions: bool,
     /// Add the characters to this CHRCTRS.CGU, which is made if it does not exist
-    #[arg(long, visible_alias = "save", value_name = "FILE")]
+    #[arg(long, visible_alias = "save", value_name = "FILE", conflicts_with = "odds")]
     append: Option<PathBuf>,
     /// Make the choices yourself, step by step
     #[arg(long, conflicts_with_all = ["count", "odds"])]
@@ -104,7 +101,7 @@ fn gold(text: &str) -> Result<[Decimal; 3], &'static str> {
 }
 
 impl CguArgs {
-    fn generator(&self, method: Method, data: &Data) -> anyhow::Result<Generator> {
+    fn generator(&self, method: Method, data: &Data, host: &dyn Host) -> anyhow::Result<Generator> {
         let mut settings = data.tables.settings.clone();
         if let (Some(minimums), Some(own)) = (self.minimums, settings.minimums.get_mut(method.index())) {
             *own = minimums;
@@ -123,7 +120,7 @@ impl CguArgs {
             level: self.level.map(Level::nearest),
             max_tries: self.max_tries.unwrap_or(USUAL_MAX_TRIES),
         };
-        Ok(Generator::new(data, settings, super::load_book(self.rules.as_deref())?, request)?)
+        Ok(Generator::new(data, settings, super::load_book(self.rules.as_deref(), host)?, request)?)
     }
 
     fn name(&self, name: &Option<String>, Character { person, .. }: &mut Character) {
@@ -143,9 +140,13 @@ fn data_path<'j>(job: &'j Job) -> Option<&'j Path> {
     })
 }
 
-pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let (usual, method) = (CguArgs::default(), method(args.method.as_deref().unwrap_or("1"))?);
-    let own = args.cgu.as_ref().unwrap_or(&usual);
+pub(crate) fn run(
+    args: &GenerateArgs,
+    own: &CguArgs,
+    checked: &Checked,
+    host: &dyn Host,
+) -> anyhow::Result<Outcome> {
+    let (job, method) = (&checked.job(), method(args.method.as_deref().unwrap_or("1"))?);
     let path = data_path(job)
         .with_context(|| format!("`{}` is not a DATA.CGU, and holds none", args.path.display()))?;
     let roster_path = own.append.as_ref().map(|path| super::absolute(job, path));
@@ -159,15 +160,15 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
         files.extend(super::description_files(job, folder));
     }
     files.push((path.to_owned(), Kind::Data));
-    let checked = Checked::load(job, files, terminal);
-    let generator = own.generator(method, checked.data(path)?)?;
+    let checked = Opened::load(job, files, host)?;
+    let generator = own.generator(method, checked.data(path)?, host)?;
     if args.odds {
-        terminal.print(|out| write_odds(&generator, method, args.json, out))?;
+        host.print(|out| write_odds(&generator, method, args.json, out))?;
         return Ok(Outcome::Clean);
     }
     generator.refuse_long_odds()?;
     let descriptions = if own.descriptions { checked.descriptions()? } else { Vec::new() };
-    let seed = seed_or_random(args.seed);
+    let seed = host.seed_or_random(args.seed);
     let mut roller = Roller::new(seed);
     let roster = match roster_path {
         Some(path) => Some((checked.roster(&path, Access::Append)?, path)),
@@ -176,8 +177,8 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
     let mut chosen = None;
     if own.interactive {
         let name = |character: &mut Character| own.name(&args.name, character);
-        chosen =
-            interactive::walk(&generator, &mut roller, &name, &mut io::stdin().lock(), &mut io::stderr())?;
+        let (mut answers, mut questions) = host.dialogue();
+        chosen = interactive::walk(&generator, &mut roller, &name, &mut answers, &mut questions)?;
         if chosen.is_none() {
             bail!(Refusal("no character was kept".to_owned()));
         }
@@ -194,12 +195,12 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
     if let Some((mut roster, path)) = roster {
         for _ in 0..args.count {
             let mut generated = next()?;
-            super::stamp(&mut generated.character.person);
+            super::stamp(&mut generated.character.person, host);
             let slot = roster.add(&mut generated.character)?;
             saved.push((Some(slot), generated));
         }
-        super::save_roster(&roster, &path)?;
-        terminal.say(&format!(
+        super::save_roster(&roster, &path, host)?;
+        host.say(&format!(
             "Added {} to `{}`.",
             counted(saved.len(), "character"),
             printable(&job.workspace.name(&path))
@@ -214,10 +215,9 @@ pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow:
             write_lines(sheet.lines().into_iter().chain(sheet.descriptions(&descriptions)), out)
         }
     };
-    stream(
-        args,
+    args.stream(
         ("characters", "\n", seed),
-        terminal,
+        host,
         || saved.next().map_or_else(|| Ok((None, next()?)), Ok),
         write,
     )

@@ -8,16 +8,11 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Access, Checked};
-use crate::Project;
-use crate::cli::Outcome;
-use crate::cli::disk::Disk;
-use crate::cli::input::seed_or_random;
-use crate::cli::output::{write_json, write_lines};
-use crate::cli::reading::record_length;
-use crate::cli::terminal::Terminal;
+use super::{Access, Opened};
 use crate::diagnostic::{Quoted, counted, printable};
 use crate::dice::Roller;
+use crate::format::command::{Host, Outcome, Request};
+use crate::format::output::{write_json, write_lines};
 use crate::format::{Job, Refusal};
 use crate::formats::cgu::eval::Referee;
 use crate::formats::cgu::eval::edit::Reroll;
@@ -26,9 +21,11 @@ use crate::formats::cgu::ir::ids::SingleClass;
 use crate::formats::cgu::ir::roster::Roster;
 use crate::formats::cgu::ir::tables::Tables;
 use crate::formats::cgu::link::names::List;
+use crate::formats::cgu::load::options::{Options, record_length};
 use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::{DATA_FILE, Kind, ROSTER_FILE};
 use crate::ir::envelope::SCHEMA_VERSION;
+use crate::source::EntryKind;
 
 const FIELDS: &str = "Fields:
   name player god home race class alignment sex skill status    names, or numbers
@@ -42,7 +39,11 @@ const FIELDS: &str = "Fields:
 Example:
   lorec roster edit CHRCTRS.CGU Brannoc con=17 level=4 'home=Harrow Ford'";
 
+/// List and change the characters in a CHRCTRS.CGU
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  lorec roster list CHRCTRS.CGU\n  lorec roster award CHRCTRS.CGU Brannoc 5000"
+)]
 pub(crate) struct RosterArgs {
     #[command(subcommand)]
     command: RosterCommand,
@@ -164,26 +165,23 @@ impl RosterCommand {
     }
 }
 
-pub(crate) fn run(args: &RosterArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let disk = Disk::new()?;
-    let mut project = Project::new(&disk, [""; 0]);
-    if let Some(length) = args.record_length {
-        project = project.cgu_record_length(length);
-    }
-    project.with_job("cgu", |job| Session { args, job, terminal }.run())??;
+pub(crate) fn run(args: &RosterArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
+    let mut request = Request::new(std::iter::empty::<PathBuf>());
+    request.options.edit(|own: &mut Options| own.record_length = args.record_length);
+    Session { args, job: &host.load(request)?.job(), host }.run()?;
     Ok(Outcome::Clean)
 }
 
 struct Session<'a> {
     args: &'a RosterArgs,
     job: &'a Job<'a>,
-    terminal: Terminal,
+    host: &'a dyn Host,
 }
 
 impl Session<'_> {
     fn locate(&self, given: &Path, usual_name: &str) -> PathBuf {
         let path = super::absolute(self.job, given);
-        if path.is_dir() {
+        if self.host.files().kind(&path).is_ok_and(|kind| kind == EntryKind::Folder) {
             self.job.workspace.find_file(&path, usual_name).unwrap_or(path.join(usual_name))
         } else {
             path
@@ -191,7 +189,7 @@ impl Session<'_> {
     }
 
     fn run(&self) -> anyhow::Result<()> {
-        let &Self { args, job, terminal } = self;
+        let &Self { args, job, host } = self;
         let (file, who, access) = args.command.target();
         let path = self.locate(file, ROSTER_FILE);
         let folder = path.parent().unwrap_or(&path);
@@ -213,7 +211,7 @@ impl Session<'_> {
             _ => {}
         }
         files.push((path.clone(), Kind::Characters));
-        let checked = Checked::load(job, files, terminal);
+        let checked = Opened::load(job, files, host)?;
 
         let mut roster = checked.roster(&path, access)?;
         let tables = match &data_path {
@@ -232,8 +230,8 @@ impl Session<'_> {
             RosterCommand::Delete(Who { who, .. }) => {
                 let slot = roster.find(who)?;
                 let name = roster.delete(slot).unwrap_or_default();
-                super::save_roster(&roster, &path)?;
-                terminal.say(&format!("Deleted {} from slot {slot}.", Quoted(&name)));
+                super::save_roster(&roster, &path, host)?;
+                host.say(&format!("Deleted {} from slot {slot}.", Quoted(&name)));
                 return Ok(());
             }
             RosterCommand::Import { from, who, .. } => {
@@ -250,8 +248,8 @@ impl Session<'_> {
             }
         }
         if access != Access::Read {
-            super::save_roster(&roster, &path)?;
-            terminal.say(&format!(
+            super::save_roster(&roster, &path, host)?;
+            host.say(&format!(
                 "Saved {} in `{}`.",
                 counted(slots.len(), "character"),
                 printable(&job.workspace.name(&path))
@@ -263,7 +261,7 @@ impl Session<'_> {
             .iter()
             .map(|(slot, character)| Sheet::of(character, tables).in_slot(Some(*slot)))
             .collect();
-        terminal.print(|out| match &args.command {
+        host.print(|out| match &args.command {
             _ if args.json => {
                 write_json(&json!({"schema_version": SCHEMA_VERSION, "characters": sheets}), out)
             }
@@ -277,13 +275,15 @@ impl Session<'_> {
 
     /// The commands that follow the tables. Gives the slots that were changed.
     fn change(&self, roster: &mut Roster, slots: Vec<usize>, tables: &Tables) -> anyhow::Result<Vec<usize>> {
-        let (book, mut roller) =
-            (super::load_book(self.args.rules.as_deref())?, Roller::new(seed_or_random(self.args.seed)));
+        let (book, mut roller) = (
+            super::load_book(self.args.rules.as_deref(), self.host)?,
+            Roller::new(self.host.seed_or_random(self.args.seed)),
+        );
         let (mut referee, command) =
             (Referee { tables, book: &book, roller: &mut roller }, &self.args.command);
         if let RosterCommand::Add { changes, .. } = command {
             let mut character = referee.recruit();
-            super::stamp(&mut character.person);
+            super::stamp(&mut character.person, self.host);
             self.edit(&mut referee, &mut character, changes)?;
             return Ok(vec![roster.add(&mut character)?]);
         }
@@ -325,7 +325,7 @@ impl Session<'_> {
             referee.edit(character, field, value, &mut remarks)?;
         }
         for remark in &remarks {
-            self.terminal.say(&format!("warning: {}", printable(remark)));
+            self.host.say(&format!("warning: {}", printable(remark)));
         }
         Ok(())
     }

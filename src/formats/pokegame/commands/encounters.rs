@@ -6,18 +6,15 @@ use anyhow::{Context, anyhow};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use crate::cli::Outcome;
-use crate::cli::generate::{GenerateArgs, stream, write_element};
-use crate::cli::input::seed_or_random;
-use crate::cli::output::{write_json, write_lines};
-use crate::cli::terminal::Terminal;
+use crate::diagnostic::percent;
 use crate::diagnostic::{Quoted, one_of};
 use crate::dice::{Fraction, Roller};
-use crate::format::{Job, Refusal};
+use crate::format::Refusal;
+use crate::format::command::{Checked, GenerateArgs, Host, Outcome};
+use crate::format::output::{write_element, write_json, write_lines};
 use crate::formats::pokegame::eval::encounters::{Encounter, Method, SpeciesOdds, Wilds, time_of_day};
 use crate::formats::pokegame::syntax::keywords::Table;
 use crate::ir::envelope::SCHEMA_VERSION;
-use crate::report::odds::percent;
 
 #[derive(Args)]
 pub(crate) struct EncounterArgs {
@@ -37,26 +34,32 @@ fn method(written: &str) -> anyhow::Result<Method> {
     })
 }
 
-pub(crate) fn run(args: &GenerateArgs, job: &Job, terminal: Terminal) -> anyhow::Result<Outcome> {
+pub(crate) fn run(
+    args: &GenerateArgs,
+    own: &EncounterArgs,
+    checked: &Checked,
+    host: &dyn Host,
+) -> anyhow::Result<Outcome> {
     let method = args.method.as_deref().map_or(Ok(Method::Grass), method)?;
-    let world = super::open(job, terminal)?;
+    let world = super::open(checked, host)?;
     let map = world.chosen_area().and_then(|(_, area)| area.map()).context("found no Pokégame map")?;
-    let wilds =
-        Wilds::new(map, method, args.pokegame.as_ref().and_then(|own| own.time).unwrap_or(Table::Day))?;
+    let wilds = Wilds::new(map, method, own.time.unwrap_or(Table::Day))?;
     if args.odds {
-        terminal.print(|out| {
-            if args.json { write_json(&odds_json(&wilds), out) } else { write_odds(&wilds, out) }
-        })?;
+        host.print(
+            |out| {
+                if args.json { write_json(&odds_json(&wilds), out) } else { write_odds(&wilds, out) }
+            },
+        )?;
         return Ok(Outcome::Clean);
     }
-    let seed = seed_or_random(args.seed);
+    let seed = host.seed_or_random(args.seed);
     let mut roller = Roller::new(seed);
     let next = || wilds.meet(&mut roller).ok_or_else(|| Refusal("the table is empty".to_owned()));
     let write = |encounter: &Encounter, out: &mut dyn Write| match encounter.monster {
         _ if args.json => write_element(encounter, out),
         monster => writeln!(out, "species {}, level {}", monster.species, monster.level),
     };
-    stream(args, ("encounters", "", seed), terminal, next, write)
+    args.stream(("encounters", "", seed), host, next, write)
 }
 
 fn odds_json(wilds: &Wilds) -> serde_json::Value {
