@@ -39,6 +39,8 @@ impl Origin {
 /// Genres share the files that they have in common, so an entry's address tells it in all of them.
 type EntryKey = *const Entry;
 type PlaceKey = (*const Source, Span);
+/// An entry, counted in the order in which entries were met, and which of its uses of names is meant.
+type Order = (usize, usize);
 
 fn place_key(place: &Place) -> PlaceKey {
     (Arc::as_ptr(&place.source), place.span)
@@ -46,8 +48,7 @@ fn place_key(place: &Place) -> PlaceKey {
 
 /// One meaning that a use of a name has in some genre.
 struct Row {
-    /// The entry, counted in the order in which entries were met, and which of its uses this is.
-    order: (usize, usize),
+    order: Order,
     /// The entry counts in a genre that gives the name this meaning.
     is_in_force: bool,
     reference: Reference,
@@ -60,14 +61,14 @@ struct Builder {
     entities: HashMap<EntryKey, SymbolId>,
     entry_order: HashMap<EntryKey, usize>,
     rows: Vec<Row>,
-    row_indexes: HashMap<RowKey, usize>,
+    /// By the use, and the kind and symbol that tell one meaning from another.
+    row_indexes: HashMap<(Order, Option<Kind>, Option<SymbolId>), usize>,
+    /// The kinds that each use has in some genre.
+    kinds: HashSet<(Order, Option<Kind>)>,
     /// The entries that count in some genre, by their order.
     in_force: HashSet<usize>,
     repeats: HashSet<(PlaceKey, SymbolId)>,
 }
-
-/// A row's order, and the kind and symbol that tell its meaning from others.
-type RowKey = ((usize, usize), Option<Kind>, Option<SymbolId>);
 
 impl Symbols {
     pub fn new(library: &Library) -> Self {
@@ -75,6 +76,9 @@ impl Symbols {
         builder.add_entities(library);
         for unit in library.checked_units() {
             builder.add_table(&unit.table());
+        }
+        for unit in library.input_units().filter(|unit| !unit.is_checked) {
+            builder.add_file_alone(&unit.table());
         }
         builder.add_listed_files(library);
         builder.finish()
@@ -170,13 +174,20 @@ impl Builder {
                     Some(link::Target::Group(group)) => groups.get(&group).copied(),
                     Some(link::Target::BuiltIn) | None => None,
                 };
-                self.add_link(definition, index, link, symbol);
+                self.add_link(definition, index, link, symbol, !definition.is_replaced);
             }
         }
     }
 
     /// A use has one row for each meaning that it has in some genre.
-    fn add_link(&mut self, owner: &Definition, index: usize, link: &Link, symbol: Option<SymbolId>) {
+    fn add_link(
+        &mut self,
+        owner: &Definition,
+        index: usize,
+        link: &Link,
+        symbol: Option<SymbolId>,
+        is_in_force: bool,
+    ) {
         let key = Arc::as_ptr(&owner.entry);
         let entries_met = self.entry_order.len();
         let order = (*self.entry_order.entry(key).or_insert(entries_met), index);
@@ -195,11 +206,29 @@ impl Builder {
                 place: Place::new(&owner.source, link.span),
                 target,
             };
+            self.kinds.insert((order, link.kind()));
             self.rows.push(Row { order, is_in_force: false, reference });
         }
-        if !owner.is_replaced {
+        if is_in_force {
             self.rows[row].is_in_force = true;
             self.in_force.insert(order.0);
+        }
+    }
+
+    /// A file that is converted without its genre has entities that the genre replaces. A name also refers to
+    /// such an entity, or nothing would.
+    fn add_file_alone(&mut self, table: &Table) {
+        for (id, owner) in table.in_force() {
+            let Some(&entry) = self.entry_order.get(&Arc::as_ptr(&owner.entry)) else { continue };
+            for (index, link) in table.links_of(id).iter().enumerate() {
+                if let Some(target) = link.definition()
+                    && let Some(&symbol) = self.entities.get(&Arc::as_ptr(&table[target].entry))
+                    && self.kinds.contains(&((entry, index), link.kind()))
+                {
+                    let is_in_force = self.in_force.contains(&entry);
+                    self.add_link(owner, index, link, Some(symbol), is_in_force);
+                }
+            }
         }
     }
 

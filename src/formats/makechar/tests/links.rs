@@ -1,7 +1,7 @@
 //! `show`, the tables, the rules and the evaluator all take a name for the same definition.
 
 use super::*;
-use crate::Project;
+
 use crate::format::model::Model;
 use crate::ir::links::Target;
 use crate::testing::{check, outline};
@@ -155,7 +155,13 @@ fn the_evaluator_takes_no_default_from_a_name_that_the_rules_call_unknown() {
 
 #[test]
 fn a_member_resolves_into_the_genre_that_lists_it() {
-    assert_eq!(refs(&two_genres(), "HOUSE.DTA", "Sailor"), ["gives Grit: advantage HOUSE.DTA:3"]);
+    let mut replaced = two_genres();
+    replaced.insert("A.GEN", genre("Plain", "house.dta"));
+    let both = ["gives Grit: advantage HOUSE.DTA:3", "gives Grit: advantage BASIC.DTA:3"];
+    assert_eq!(refs(&replaced, "BASIC.DTA", "Docker"), both);
+    let expected = [used_by("advantage Grit BASIC.DTA:3", &["skill Hauling", "package Docker"])];
+    assert_eq!(users(&replaced, "BASIC.DTA", "Grit"), expected);
+
     let mut files = two_genres();
     files.insert("HOUSE.DTA", data("type package\nSailor; 0/0; ; Grit"));
     assert_eq!(refs(&files, "HOUSE.DTA", "Sailor"), ["gives Grit: advantage BASIC.DTA:3"]);
