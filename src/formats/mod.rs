@@ -24,7 +24,9 @@ pub(crate) fn rule_groups() -> Vec<(&'static str, Vec<&'static Rule>)> {
     let shared = ("Every format", [reading::RULES, settings::RULES].concat());
     let mut groups: Vec<_> =
         [shared].into_iter().chain(FORMATS.iter().map(|f| (f.title(), f.rules()))).collect();
-    groups.iter_mut().for_each(|(_, rules)| rules.sort_by_key(|rule| rule.name));
+    for (_, rules) in &mut groups {
+        rules.sort_by_key(|rule| rule.name);
+    }
     groups
 }
 
@@ -45,7 +47,8 @@ pub(crate) fn rule_named(name: &str) -> Result<&'static Rule, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{check, example_files, outline};
+    use crate::report::OutputFormat;
+    use crate::testing::{assert_snapshot, check, example_files, outline, rendered};
 
     /// No folder of text can show these.
     const TESTED_APART: &[&str] =
@@ -75,6 +78,33 @@ mod tests {
                 "the good example of {}",
                 rule.name
             );
+        }
+    }
+
+    #[test]
+    fn the_messages_of_the_bad_examples_are_as_in_the_snapshots() {
+        let names = ["shared"].into_iter().chain(FORMATS.iter().map(|format| format.name()));
+        for (name, (_, rules)) in names.zip(rule_groups()) {
+            let mut text = String::new();
+            for rule in rules.into_iter().filter(|rule| !TESTED_APART.contains(&rule.name)) {
+                let message = rendered(&check_example(rule, rule.bad), OutputFormat::Full);
+                text += &format!("# {}\n\n{}\n\n", rule.name, message.trim_end());
+            }
+            assert_snapshot(&format!("rules/{name}.txt"), &text);
+        }
+    }
+
+    #[test]
+    fn no_two_formats_register_one_name() {
+        let mut seen = std::collections::BTreeSet::new();
+        for format in FORMATS {
+            for command in format.commands() {
+                let name = format!("{:?} {}", command.parent, command.definition.get_name());
+                assert!(seen.insert(name.clone()), "{name} is registered twice");
+            }
+            for name in format.starters().iter().flat_map(|starter| [starter.name, starter.alias]) {
+                assert!(seen.insert(format!("new {name}")), "the starter {name} is registered twice");
+            }
         }
     }
 

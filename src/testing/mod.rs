@@ -49,7 +49,9 @@ pub fn example_files(named: &[(&str, &str)]) -> MemoryFiles {
             continue;
         };
         let (folder, file) = path.split_once('/').unwrap();
-        example(folder).into_iter().for_each(|(name, bytes)| _ = all.entry(name).or_insert(bytes));
+        for (name, bytes) in example(folder) {
+            _ = all.entry(name).or_insert(bytes);
+        }
         let bytes = all.get_mut(file).unwrap();
         match place.split_once(' ').map(|(unit, at)| (unit, at.parse::<usize>().unwrap())).unwrap() {
             ("line", line) => *bytes = with_lines(bytes, line, text),
@@ -118,4 +120,20 @@ pub fn rendered(diagnostics: &[Diagnostic], format: OutputFormat) -> String {
     let mut out = Vec::new();
     report::write(&diagnostics.iter().collect::<Vec<_>>(), format, false, &mut out).unwrap();
     String::from_utf8(out).unwrap()
+}
+
+/// Compares text with a file in `tests/snapshots/`, or writes the file if `LOREC_UPDATE_SNAPSHOTS` is set.
+#[cfg(test)]
+pub fn assert_snapshot(name: &str, text: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots").join(name);
+    if std::env::var_os("LOREC_UPDATE_SNAPSHOTS").is_some() {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).unwrap();
+    }
+    let stored = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
+    assert!(
+        stored == text,
+        "{name} differs; if that is meant, run `LOREC_UPDATE_SNAPSHOTS=1 cargo test --lib snapshots`\n{}",
+        similar::TextDiff::from_lines(stored.as_str(), text).unified_diff()
+    );
 }
