@@ -104,3 +104,15 @@ pub(super) enum Command {
     #[command(after_help = "Example:\n  lorec man > ~/.local/share/man/man1/lorec.1")]
     Man,
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_flags_that_the_formats_add_do_not_clash() {
+        Cli::command().debug_assert();
+    }
+}

@@ -239,3 +239,22 @@ impl<'a> Session<'a> {
         self.run(vec![root.clone(), path.to_owned()], Some(own.parts.first()?.format))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #![allow(clippy::unwrap_used, reason = "a panic fails the test")]
+
+    use super::*;
+    use crate::MemoryFiles;
+
+    #[test]
+    fn a_model_is_kept_until_something_changes() {
+        let (files, path) = (MemoryFiles::from_iter([("a.dice", "3d6\n")]), Path::new("/a.dice"));
+        let mut session = Session::new(&files);
+        let first = session.run_of(path).unwrap();
+        assert!(Arc::ptr_eq(&first, &session.run_of(path).unwrap()));
+        session.set_text(path, "3d\n".to_owned(), 1);
+        assert!(!first.report.has_errors());
+        assert!(session.run_of(path).unwrap().report.has_errors());
+    }
+}

@@ -1,5 +1,7 @@
 //! The layers in `docs/architecture.md`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::support::{repository, tree};
 
 /// From the bottom up. A module may use only those before it.
@@ -19,6 +21,16 @@ const LAYERS: &[&str] = &[
 ];
 const OUTSIDE_WORLD: &[&str] =
     &["std::fs", "std::env", "std::process", "std::time", "io::stdout", "io::stderr", "println!"];
+const NAMES_OF_FORMATS: &[&str] =
+    &["pcgen", "makechar", "cgu", "pokegame", "pokégame", "gcs", "tiled", "dicefiles", "formats::dice"];
+const ROOMS: &[&str] = &[
+    "syntax", "lower", "ir", "load", "link", "rules", "print", "json", "export", "eval", "editing",
+    "starter", "commands",
+];
+/// Where JSON comes in or goes out: these rooms of a format, and these shared modules.
+const JSON_ROOMS: &[&str] = &["json", "export", "commands"];
+const JSON_EDGES: &[&str] =
+    &["lsp/", "report/json.rs", "report/sarif.rs", "driver/schema.rs", "format/table.rs", "format/legacy.rs"];
 
 /// Each product file's path and its code, without tests or comments.
 fn product_code() -> Vec<(Vec<String>, String)> {
@@ -54,5 +66,101 @@ fn only_the_command_line_and_the_server_touch_the_outside_world() {
         for name in OUTSIDE_WORLD {
             assert!(!code.contains(name), "{path:?} uses {name}");
         }
+    }
+}
+
+/// Without the examples in `--help`.
+fn without_examples(code: &str) -> String {
+    let mut parts = code.split("after_help = \"");
+    let first = parts.next().unwrap().to_owned();
+    first + &parts.map(|part| part.split_once('"').unwrap().1).collect::<String>()
+}
+
+#[test]
+fn shared_code_names_no_format() {
+    for (path, code) in product_code().into_iter().filter(|(path, _)| path[0] != "formats") {
+        let code = without_examples(&code).to_lowercase();
+        for name in NAMES_OF_FORMATS {
+            assert!(!code.contains(name), "{path:?} names {name}");
+        }
+    }
+}
+
+/// The first part of each path that follows `prefix`, also inside braces.
+fn names_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
+    let first_word =
+        |text: &'a str| text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+    let mut names = Vec::new();
+    for rest in code.split(prefix).skip(1) {
+        match rest.strip_prefix('{') {
+            Some(list) => names.extend(list.split_once('}').unwrap().0.split(',').map(first_word)),
+            None => names.push(first_word(rest)),
+        }
+    }
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+#[test]
+fn the_modules_of_the_command_line_form_no_circle() {
+    let mut uses: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (path, code) in product_code().into_iter().filter(|(path, _)| path[0] == "cli" && path[1] != "mod.rs")
+    {
+        let mut names = names_after(&code, "crate::cli::");
+        if path.len() == 2 || path[2] == "mod.rs" {
+            names.extend(names_after(&code, "super::"));
+        }
+        let module = path[1].trim_end_matches(".rs").to_owned();
+        uses.entry(module).or_default().extend(names.into_iter().map(str::to_owned));
+    }
+    assert!(uses["show"].contains("terminal"), "the imports were not found");
+    // A module that uses nothing which is left cannot be in a circle. What is left in the end either is in one,
+    // or uses something of `cli/mod.rs`, which uses them all.
+    while let Some(free) = uses.iter().find(|(_, used)| used.is_empty()).map(|(module, _)| module.clone()) {
+        uses.remove(&free);
+        for used in uses.values_mut() {
+            used.remove(&free);
+        }
+    }
+    assert!(uses.is_empty(), "these use each other: {uses:?}");
+}
+
+/// The product code that keeps the rules below. PCGen's is being moved into the standard rooms.
+fn code_in_rooms() -> Vec<(Vec<String>, String)> {
+    product_code().into_iter().filter(|(path, _)| path[..2] != ["formats", "pcgen"]).collect()
+}
+
+/// The room of a file in a format's folder.
+fn room(path: &[String]) -> Option<&str> {
+    match path {
+        [formats, _, room, ..] if formats == "formats" => Some(room.trim_end_matches(".rs")),
+        _ => None,
+    }
+}
+
+#[test]
+fn every_format_has_only_the_standard_rooms() {
+    for (path, _) in code_in_rooms() {
+        if let Some(room) = room(&path) {
+            assert!(room == "mod" || ROOMS.contains(&room), "{path:?} is in none of the rooms {ROOMS:?}");
+        }
+    }
+}
+
+#[test]
+fn a_path_to_a_distant_module_starts_from_the_crate() {
+    for (path, code) in code_in_rooms() {
+        assert!(!code.contains("super::super"), "{path:?} uses `super::super`");
+    }
+}
+
+#[test]
+fn untyped_json_stays_at_the_edge() {
+    for (path, code) in code_in_rooms() {
+        let is_edge = room(&path).is_some_and(|room| JSON_ROOMS.contains(&room))
+            || JSON_EDGES.iter().any(|edge| path.join("/").starts_with(edge));
+        let is_untyped =
+            names_after(&code, "serde_json::").iter().any(|name| ["Value", "Map"].contains(name));
+        assert!(is_edge || !is_untyped, "{path:?} uses `serde_json::Value`");
     }
 }

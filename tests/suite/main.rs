@@ -17,6 +17,7 @@ mod limits;
 mod links;
 mod lsp;
 mod makechar;
+mod model;
 mod pokegame;
 mod support;
 mod variants;

@@ -211,8 +211,8 @@ impl CharacterFile {
 }
 
 /// Always on one line, and in ASCII control-free form.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7F', "\\u007F")
+pub(super) fn quoted(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default().replace('\x7F', "\\u007F")
 }
 
 impl fmt::Display for Choice {

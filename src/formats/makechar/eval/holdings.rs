@@ -174,7 +174,7 @@ fn report_unknown<'a>(
     match suggest::closest(name, known.map(Entity::name)) {
         Some(near) => reporter
             .add(&UNKNOWN_CHOICE, span, format!("{message}; did you mean {}?", Quoted(near)))
-            .with_guess(span, serde_json::Value::from(near).to_string()),
+            .with_guess(span, super::file::quoted(near)),
         None => reporter.add(&UNKNOWN_CHOICE, span, message),
     };
 }
