@@ -18,7 +18,7 @@ use crate::syntax::physical_lines;
 use crate::{Files, Project};
 
 #[derive(Args)]
-pub(super) struct Inputs {
+pub(crate) struct Inputs {
     /// Files and folders, or `-` for standard input [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -38,7 +38,7 @@ pub(super) struct Opened<'a> {
 }
 
 impl Inputs {
-    pub fn open<'a>(&self, disk: &'a Disk) -> anyhow::Result<Opened<'a>> {
+    pub(super) fn open<'a>(&self, disk: &'a Disk) -> anyhow::Result<Opened<'a>> {
         let (mut files, is_dash) = (Overlay::new(disk), |path: &PathBuf| path == Path::new("-"));
         let mut paths = if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() };
         if self.stdin_filename.is_some() || self.paths.iter().any(is_dash) {
@@ -72,14 +72,21 @@ impl Opened<'_> {
             let changed = changes.iter().find(|change| change.old.path == *path);
             return terminal.print(|out| out.write_all(changed.map_or(unchanged, |change| &change.bytes)));
         }
-        changes.iter().try_for_each(|change| write_file(&change.old.path, |out| out.write_all(&change.bytes)))
+        for change in changes {
+            write_file(&change.old.path, |out| out.write_all(&change.bytes))?;
+        }
+        Ok(())
     }
 }
 
 /// Where it goes to a file or a pipe it is a patch, in each file's own encoding and line ends.
 pub(super) fn print_diff(changes: &[Change], terminal: Terminal) -> anyhow::Result<()> {
-    terminal
-        .print(|out| changes.iter().try_for_each(|change| write_diff(change, terminal.is_interactive(), out)))
+    terminal.print(|out| {
+        for change in changes {
+            write_diff(change, terminal.is_interactive(), out)?;
+        }
+        Ok(())
+    })
 }
 
 fn write_diff(Change { old, text, .. }: &Change, is_shown: bool, out: &mut dyn Write) -> std::io::Result<()> {
@@ -140,7 +147,10 @@ pub(super) fn fmt(args: &FmtArgs, terminal: Terminal) -> anyhow::Result<Outcome>
         print_diff(&changes, terminal)?;
     } else if args.check {
         terminal.print(|out| {
-            changes.iter().try_for_each(|change| writeln!(out, "{}", printable(&change.old.name)))
+            for change in &changes {
+                writeln!(out, "{}", printable(&change.old.name))?;
+            }
+            Ok(())
         })?;
     } else {
         opened.save(&changes, terminal)?;

@@ -10,7 +10,9 @@ use super::terminal::Terminal;
 use crate::diagnostic::{Findings, Reporter};
 use crate::dice::{DEFAULT_EXPLODE_DEPTH, DialectName, Dice, DiceError, Notation, Roller, Transcript};
 use crate::format::command::Outcome;
+use crate::format::output::write_element;
 use crate::ir::envelope::SCHEMA_VERSION;
+use crate::ir::write_array;
 use crate::report::odds::{self, Question};
 use crate::source::Source;
 
@@ -64,7 +66,7 @@ pub(super) fn roll(args: &RollArgs, terminal: Terminal) -> anyhow::Result<Outcom
     let Some(dice) = args.specifier.read(terminal)? else { return Ok(Outcome::FoundErrors) };
     let seed = seed_or_random(args.seed);
     let mut roller = Roller::new(seed);
-    let mut rolls = match dice.transcripts(args.count, &mut roller) {
+    let rolls = match dice.transcripts(args.count, &mut roller) {
         Ok(rolls) => rolls,
         Err(error) => return args.specifier.say(&[error], terminal).map(|()| Outcome::FoundErrors),
     };
@@ -75,8 +77,12 @@ pub(super) fn roll(args: &RollArgs, terminal: Terminal) -> anyhow::Result<Outcom
         if let Some(depth) = question.explode_depth {
             terminal.say(&format!("A die explodes to a depth of {depth} at most (--explode-depth)."));
         }
-        terminal
-            .print(|out| rolls.try_for_each(|roll| writeln!(out, "{} = {}", roll.working, roll.total)))?;
+        terminal.print(|out| {
+            for roll in rolls {
+                writeln!(out, "{} = {}", roll.working, roll.total)?;
+            }
+            Ok(())
+        })?;
     }
     Ok(Outcome::Clean)
 }
@@ -91,14 +97,11 @@ fn write_rolls_as_json(
     let asked = serde_json::to_string(&question)?;
     write!(
         out,
-        "{{\"schema_version\":{SCHEMA_VERSION},{},\"seed\":{seed},\"rolls\":[",
+        "{{\"schema_version\":{SCHEMA_VERSION},{},\"seed\":{seed},\"rolls\":",
         asked.trim_matches(['{', '}'])
     )?;
-    for (index, roll) in rolls.enumerate() {
-        out.write_all(if index == 0 { b"\n  " } else { b",\n  " })?;
-        serde_json::to_writer(&mut *out, &roll)?;
-    }
-    out.write_all(b"\n]}\n")
+    write_array(out, "", rolls, |roll, out| write_element(&roll, out))?;
+    out.write_all(b"}\n")
 }
 
 pub(super) fn odds(args: &OddsArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
@@ -130,9 +133,9 @@ impl SpecifierArgs {
     fn say(&self, problems: &[DiceError], terminal: Terminal) -> anyhow::Result<()> {
         let (source, mut findings) =
             (Arc::new(Source::detached("specifier", self.spec.clone())), Findings::default());
-        problems.iter().for_each(|problem| {
-            problem.report(0, &mut Reporter { source: &source, findings: &mut findings })
-        });
+        for problem in problems {
+            problem.report(0, &mut Reporter { source: &source, findings: &mut findings });
+        }
         terminal.say_diagnostics(&findings.into_sorted().iter().collect::<Vec<_>>())
     }
 

@@ -46,7 +46,10 @@ enum Document {
 pub(super) fn explain(args: &ExplainArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let text = match args.rule {
         Some(rule) => manual::page(rule, 1),
-        None if args.tags => manual::glossary(formats::FORMATS.iter().flat_map(|format| format.glossary())),
+        None if args.tags => formats::FORMATS
+            .iter()
+            .map(|format| manual::glossary(format.title(), format.glossary()))
+            .collect(),
         None if args.all => manual::reference(&formats::rule_groups()),
         None => manual::list(&formats::rule_groups()),
     };

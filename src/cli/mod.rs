@@ -42,7 +42,7 @@ pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     let terminal = Terminal::new(cli.color);
     let findings_format =
-        if let Command::Check(args) = &cli.command { Some(args.output_format()) } else { None };
+        if let Command::Check(args) = &cli.command { Some(args.output_format) } else { None };
     let outcome = match cli.command {
         Command::Check(args) => check::run(&args, terminal),
         Command::Fmt(args) => changes::fmt(&args, terminal),

@@ -79,11 +79,12 @@ pub(super) fn write_new(files: &[(PathBuf, Vec<u8>)]) -> anyhow::Result<()> {
     if let Some((path, _)) = files.iter().find(|(path, _)| fs::symlink_metadata(path).is_ok()) {
         bail!("nothing was written: `{}` exists already", path.display());
     }
-    files.iter().try_for_each(|(path, bytes)| {
-        let written =
-            draft(path, |out| out.write_all(bytes)).and_then(|draft| Ok(draft.persist_noclobber(path)?));
-        written.map(drop).with_context(|| format!("cannot write `{}`", path.display()))
-    })
+    for (path, bytes) in files {
+        let cannot_write = || format!("cannot write `{}`", path.display());
+        let draft = draft(path, |out| out.write_all(bytes)).with_context(cannot_write)?;
+        draft.persist_noclobber(path).map_err(io::Error::from).with_context(cannot_write)?;
+    }
+    Ok(())
 }
 
 pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {

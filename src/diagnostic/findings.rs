@@ -135,7 +135,9 @@ impl From<Vec<Diagnostic>> for Findings {
 impl FromIterator<Findings> for Findings {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
         let mut all = Self::default();
-        parts.into_iter().for_each(|part| all.append(part));
+        for part in parts {
+            all.append(part);
+        }
         all
     }
 }

@@ -199,17 +199,21 @@ static FOLDED: LazyLock<[u8; 256]> = LazyLock::new(|| {
 
 fn key_of(name: &str) -> Key {
     let (folded, mut key, mut length) = (&*FOLDED, [0; MAX_KEY_BYTES], 0);
-    let add = |byte: u8| {
+    let mut add = |byte: u8| {
         key[length] = folded[usize::from(byte)];
         length += usize::from(key[length] != 0);
     };
     if name.is_ascii() {
-        name.bytes().take(MAX_KEY_BYTES).for_each(add);
+        for byte in name.bytes().take(MAX_KEY_BYTES) {
+            add(byte);
+        }
     } else {
         // A byte per character, so that a wrong accent is one edit.
         let narrow =
             |character: char| if character.is_ascii() { character as u8 } else { character as u8 | 0x80 };
-        lower_case(name).filter(|c| c.is_alphanumeric()).map(narrow).take(MAX_KEY_BYTES).for_each(add);
+        for character in lower_case(name).filter(|c| c.is_alphanumeric()).take(MAX_KEY_BYTES) {
+            add(narrow(character));
+        }
     }
     Key::from_buf_and_len(key, length)
 }

@@ -11,25 +11,31 @@ impl Expression {
         match &self.form {
             Form::Number { value } => _ = out.integer(*value),
             Form::Dice { count, sides, modifiers } => {
-                count.iter().for_each(|count| count.print(dialect, out));
+                if let Some(count) = count {
+                    count.print(dialect, out);
+                }
                 match sides {
                     Sides::Numbered(sides) => out.mark("d").integer(*sides),
                     Sides::Named(NamedSides::Percentile) => out.mark("d").keyword("%"),
                     Sides::Named(NamedSides::Fate) => out.mark("d").keyword("F"),
                 };
-                modifiers.iter().for_each(|modifier| modifier.action.print(out));
+                for modifier in modifiers {
+                    modifier.action.print(out);
+                }
             }
             Form::Sum { first, rest } => {
                 first.print(dialect, out);
-                rest.iter().for_each(|term| {
-                    term.value.print(dialect, out.mark(blank).keyword(term.sign.symbol()).mark(blank))
-                });
+                for term in rest {
+                    term.value.print(dialect, out.mark(blank).keyword(term.sign.symbol()).mark(blank));
+                }
             }
             Form::Product { first, rest } => {
                 first.print(dialect, out);
-                rest.iter().for_each(|factor| {
-                    factor.value.print(dialect, out.mark(blank).keyword(factor.operator.symbol()).mark(blank))
-                });
+                for factor in rest {
+                    factor
+                        .value
+                        .print(dialect, out.mark(blank).keyword(factor.operator.symbol()).mark(blank));
+                }
             }
             Form::Negated { of } => of.print(dialect, out.mark("-")),
             Form::Group { of } => {
@@ -54,7 +60,9 @@ impl Action {
             }
             Self::Explode { faces } => {
                 out.mark("!");
-                faces.into_iter().for_each(|faces| faces.print(out));
+                if let Some(faces) = faces {
+                    faces.print(out);
+                }
             }
             Self::Select { which, count } => {
                 match which {
@@ -64,7 +72,9 @@ impl Action {
                     Selection::DropHighest => out.keyword("dh"),
                     Selection::DropLowest => out.keyword("dl"),
                 };
-                count.into_iter().for_each(|count| _ = out.integer(count));
+                if let Some(count) = count {
+                    out.integer(count);
+                }
             }
         }
     }

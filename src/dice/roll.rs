@@ -72,7 +72,9 @@ pub(super) fn transcribe(plan: &Plan, roller: &mut Roller) -> Transcript {
 pub(super) fn roll(plan: &Plan, roller: &mut Roller, transcript: &mut Option<Transcript>) -> i64 {
     match &plan.step {
         Step::Constant(value) => {
-            transcript.iter_mut().for_each(|shown| shown.working += &value.to_string());
+            if let Some(shown) = transcript {
+                shown.working += &value.to_string();
+            }
             *value
         }
         Step::Group(inner) => {
@@ -81,27 +83,34 @@ pub(super) fn roll(plan: &Plan, roller: &mut Roller, transcript: &mut Option<Tra
             show(transcript, &[")"]);
             value
         }
-        Step::Sum(terms) => terms.iter().enumerate().fold(0, |sum, (index, (sign, term))| {
-            match (index, sign) {
-                (0, Sign::Plus) => {}
-                (0, Sign::Minus) => show(transcript, &["-"]),
-                _ => show(transcript, &[" ", sign.symbol(), " "]),
+        Step::Sum(terms) => {
+            let mut sum = 0;
+            for (index, (sign, term)) in terms.iter().enumerate() {
+                match (index, sign) {
+                    (0, Sign::Plus) => {}
+                    (0, Sign::Minus) => show(transcript, &["-"]),
+                    _ => show(transcript, &[" ", sign.symbol(), " "]),
+                }
+                sum += sign.apply(roll(term, roller, transcript));
             }
-            sum + sign.apply(roll(term, roller, transcript))
-        }),
+            sum
+        }
         Step::Product(first, rest) => {
-            let first = roll(first, roller, transcript);
-            rest.iter().fold(first, |product, (operator, factor)| {
+            let mut product = roll(first, roller, transcript);
+            for (operator, factor) in rest {
                 show(transcript, &[" ", operator.symbol(), " "]);
-                operator.apply(product, roll(factor, roller, transcript)) as i64
-            })
+                product = operator.apply(product, roll(factor, roller, transcript)) as i64;
+            }
+            product
         }
         Step::Pool(pool) => roll_pool(pool, roller, transcript),
     }
 }
 
 fn show(transcript: &mut Option<Transcript>, parts: &[&str]) {
-    transcript.iter_mut().for_each(|shown| shown.working.extend(parts.iter().copied()));
+    if let Some(shown) = transcript {
+        shown.working.extend(parts.iter().copied());
+    }
 }
 
 fn roll_pool(pool: &Pool, roller: &mut Roller, transcript: &mut Option<Transcript>) -> i64 {
@@ -118,7 +127,9 @@ fn roll_pool(pool: &Pool, roller: &mut Roller, transcript: &mut Option<Transcrip
     if pool.selection.is_some() {
         let mut best_first: Vec<&mut RolledDie> = dice.iter_mut().collect();
         best_first.sort_by_key(|die| if pool.keeps_lowest() { die.value } else { -die.value });
-        best_first.into_iter().skip(pool.kept(count) as usize).for_each(|die| die.kept = false);
+        for die in best_first.into_iter().skip(pool.kept(count) as usize) {
+            die.kept = false;
+        }
     }
     let total = dice.iter().filter(|die| die.kept).map(|die| die.value).sum();
     if let Some(transcript) = transcript {

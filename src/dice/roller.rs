@@ -9,7 +9,9 @@ impl Roller {
     /// The seed, least significant byte first and padded with zeros, is the key of a ChaCha20 stream.
     pub fn new(seed: u64) -> Self {
         let mut key = [0; 32];
-        key.iter_mut().zip(seed.to_le_bytes()).for_each(|(slot, byte)| *slot = byte);
+        for (slot, byte) in key.iter_mut().zip(seed.to_le_bytes()) {
+            *slot = byte;
+        }
         Self(ChaCha20Rng::from_seed(key))
     }
 
@@ -28,7 +30,9 @@ impl Roller {
     }
 
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).rev().for_each(|last| items.swap(last, self.index(last + 1)));
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.index(last + 1));
+        }
     }
 
     /// `None` if nothing has any weight.

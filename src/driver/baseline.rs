@@ -72,10 +72,9 @@ impl Baseline {
             ));
         }
         let mut baseline = Self::default();
-        document
-            .findings
-            .into_iter()
-            .for_each(|entry| baseline.0.entry(entry.key).or_default().extend(entry.lines));
+        for entry in document.findings {
+            baseline.0.entry(entry.key).or_default().extend(entry.lines);
+        }
         Ok(baseline)
     }
 
@@ -84,9 +83,9 @@ impl Baseline {
     }
 
     pub fn add(&mut self, folder: &Path, diagnostics: &[&Diagnostic]) {
-        identify(folder, diagnostics)
-            .into_iter()
-            .for_each(|(key, line)| self.0.entry(key).or_default().push(line));
+        for (key, line) in identify(folder, diagnostics) {
+            self.0.entry(key).or_default().push(line);
+        }
     }
 
     /// Drops what is recorded about each path and rule that `is_judged` names.
@@ -98,11 +97,18 @@ impl Baseline {
         let identities = identify(folder, diagnostics);
         let mut left: BTreeMap<&Key, usize> = self.0.iter().map(|(key, lines)| (key, lines.len())).collect();
         let mut unchanged: BTreeMap<(&Key, &String), usize> = BTreeMap::new();
-        self.0.iter().for_each(|(key, lines)| {
-            lines.iter().for_each(|line| *unchanged.entry((key, line)).or_default() += 1)
-        });
-        let take =
-            |count: Option<&mut usize>| count.filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+        for (key, lines) in &self.0 {
+            for line in lines {
+                *unchanged.entry((key, line)).or_default() += 1;
+            }
+        }
+        let take = |count: Option<&mut usize>| match count {
+            Some(count) if *count > 0 => {
+                *count -= 1;
+                true
+            }
+            _ => false,
+        };
         // Findings on untouched lines claim their entries first, so that it is the new one that is left over.
         let untouched = Vec::from_iter(
             identities

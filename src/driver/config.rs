@@ -256,8 +256,13 @@ impl Configs {
         }
         let path = folder.join(FILE_NAME);
         let config = if workspace.files.kind(&path).is_ok_and(|kind| kind == EntryKind::File) {
-            let keep = |faults| self.faults.lock().unwrap_or_else(PoisonError::into_inner).extend(faults);
-            Arc::new(Config::read(workspace, &path).map_err(keep).unwrap_or_default())
+            match Config::read(workspace, &path) {
+                Ok(config) => Arc::new(config),
+                Err(faults) => {
+                    self.faults.lock().unwrap_or_else(PoisonError::into_inner).extend(faults);
+                    Arc::default()
+                }
+            }
         } else {
             folder.parent().map(|parent| self.in_folder(workspace, parent)).unwrap_or_default()
         };

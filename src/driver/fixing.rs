@@ -68,7 +68,9 @@ fn compatible<'d>(
             spans.range(..=edit.span.end).next_back().is_none_or(|(_, &end)| end < edit.span.start)
         };
         let fits = fix.edits.iter().all(is_free);
-        spans.extend(fix.edits.iter().filter(|_| fits).map(|edit| (edit.span.start, edit.span.end)));
+        if fits {
+            spans.extend(fix.edits.iter().map(|edit| (edit.span.start, edit.span.end)));
+        }
         fits
     };
     candidates.filter(fits).collect()
@@ -111,8 +113,12 @@ fn added_errors(before: &Report, after: &Report, moved: &HashSet<&Path>) -> Hash
             continue;
         }
         let mut excess: HashMap<u32, i64> = HashMap::default();
-        now.iter().for_each(|&line| *excess.entry(line).or_default() += 1);
-        before.get(&key).into_iter().flatten().for_each(|&line| *excess.entry(line).or_default() -= 1);
+        for &line in &now {
+            *excess.entry(line).or_default() += 1;
+        }
+        for &line in before.get(&key).into_iter().flatten() {
+            *excess.entry(line).or_default() -= 1;
+        }
         let worse =
             excess.into_iter().filter(|&(_, excess)| excess > 0).map(|(line, _)| (key.0.to_owned(), line));
         lines.extend(worse);

@@ -103,7 +103,9 @@ impl<'a> Project<'a> {
         let (here, workspace) = (self.files.current_folder(), self.bare_workspace());
         let folder_of = |path: &PathBuf| {
             let mut path = paths::absolute(here, path);
-            self.files.kind(&path).is_ok_and(|kind| kind == EntryKind::File).then(|| path.pop());
+            if self.files.kind(&path).is_ok_and(|kind| kind == EntryKind::File) {
+                path.pop();
+            }
             path
         };
         let folders: Vec<PathBuf> = self.paths.iter().map(folder_of).collect();
@@ -175,20 +177,6 @@ impl<'a> Project<'a> {
     pub(crate) fn formats(&self) -> Result<Vec<&'static dyn Format>, Error> {
         let found = self.discover(&self.workspace()?, &mut Findings::default())?;
         Ok(found.inputs.iter().map(|(format, _)| *format).collect())
-    }
-
-    /// Gives one format's inputs to a test.
-    #[cfg(any(test, fuzzing))]
-    pub(crate) fn with_job<R>(&self, format: &str, work: impl FnOnce(&Job) -> R) -> Result<R, Error> {
-        let workspace = self.workspace()?;
-        let found = self.discover(&workspace, &mut Findings::default())?;
-        let inputs = found
-            .inputs
-            .into_iter()
-            .filter(|(own, _)| own.name() == format)
-            .flat_map(|(_, inputs)| inputs)
-            .collect();
-        Ok(work(&Job { workspace: &workspace, inputs, options: &self.options }))
     }
 
     /// Asks each format that has inputs, until one answers.

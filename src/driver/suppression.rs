@@ -1,11 +1,12 @@
 //! Comments that hide findings: `lorec: ignore[rule, ...]` and `lorec: ignore-file[rule, ...]`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Findings, Place, Quoted};
+use crate::diagnostic::{Diagnostic, Findings, Place, Quoted};
 use crate::format::settings::UNUSED_SUPPRESSION;
 use crate::formats::rule_named;
 use crate::source::{Source, Span};
@@ -33,9 +34,11 @@ fn comments(text: &str, marks: &[char]) -> Vec<Comment> {
     let mut lines = physical_lines(text).peekable();
     while let Some(line) = lines.next() {
         match comment_text(line.content, text, marks) {
-            Some(span) => all.extend(
-                span.of(text).strip_prefix(MARK).map(|rest| parse(line, rest.trim_start(), span.end)),
-            ),
+            Some(span) => {
+                if let Some(rest) = span.of(text).strip_prefix(MARK) {
+                    all.push(parse(line, rest.trim_start(), span.end));
+                }
+            }
             None if line.content.trimmed(text).is_empty() => {}
             None => {
                 let mut last = line;
@@ -46,7 +49,9 @@ fn comments(text: &str, marks: &[char]) -> Vec<Comment> {
                 }
                 let waiting =
                     all.iter_mut().skip(first_waiting).filter_map(|comment| comment.covers.as_mut());
-                waiting.for_each(|covers| *covers = line.whole.to(last.content));
+                for covers in waiting {
+                    *covers = line.whole.to(last.content);
+                }
                 first_waiting = all.len();
             }
         }
@@ -88,7 +93,7 @@ pub(super) fn apply(checked: &[Arc<Source>], findings: &mut Findings, marks: &[c
         checked.iter().filter(|source| !marks.is_empty() && finder.find(source.text.as_bytes()).is_some());
     let commented: Vec<(&Arc<Source>, Vec<Comment>)> =
         marked.map(|source| (source, comments(&source.text, marks))).collect();
-    let mut hidden: HashMap<&std::path::Path, Hidden> = HashMap::default();
+    let mut hidden: HashMap<&Path, Hidden> = HashMap::default();
     for (source, comment) in
         commented.iter().flat_map(|(source, all)| all.iter().map(move |comment| (source, comment)))
     {
@@ -102,21 +107,28 @@ pub(super) fn apply(checked: &[Arc<Source>], findings: &mut Findings, marks: &[c
         }
     }
     let mut used = HashSet::default();
-    findings.retain(|found| {
-        let hider = hidden.get_key_value(found.place.source.path.as_path()).and_then(|(&path, rules)| {
-            let (whole, parts) = rules.get(found.rule.name)?;
-            let part = parts
-                .range(..=found.place.span.start)
-                .next_back()
-                .filter(|(_, (end, _))| found.place.span.start <= *end);
-            Some((path, part.map(|(_, (_, name))| *name).or(*whole)?))
-        });
-        hider.map(|hider| used.insert(hider)).is_none()
+    findings.retain(|found| match suppressor(&hidden, found) {
+        Some(name) => {
+            used.insert(name);
+            false
+        }
+        None => true,
     });
     for (source, all) in &commented {
-        all.iter().for_each(|comment| {
-            report_unused(source, comment, |name| used.contains(&(source.path.as_path(), name)), findings)
-        });
+        for comment in all {
+            report_unused(source, comment, |name| used.contains(&(source.path.as_path(), name)), findings);
+        }
+    }
+}
+
+/// The file and the place of the rule's name, in the comment that hides a finding.
+fn suppressor<'a>(hidden: &HashMap<&'a Path, Hidden>, found: &Diagnostic) -> Option<(&'a Path, Span)> {
+    let (&path, rules) = hidden.get_key_value(found.place.source.path.as_path())?;
+    let (whole_file, parts) = rules.get(found.rule.name)?;
+    let start = found.place.span.start;
+    match parts.range(..=start).next_back() {
+        Some((_, &(end, name))) if start <= end => Some((path, name)),
+        _ => Some((path, (*whole_file)?)),
     }
 }
 

@@ -46,7 +46,9 @@ impl Notes {
     }
 
     pub fn mark(&mut self, span: Span, class: Class) {
-        self.tokens.extend((!span.is_empty()).then_some((span, class)));
+        if !span.is_empty() {
+            self.tokens.push((span, class));
+        }
     }
 
     pub fn hint(&mut self, offset: u32, text: impl Into<String>) {
@@ -54,8 +56,11 @@ impl Notes {
     }
 
     pub fn explain(&mut self, span: Span, text: impl FnOnce() -> Option<String>) {
-        if self.within.is_empty() && self.wants(span) {
-            self.explanations.extend(text().map(|text| (span, text)));
+        if self.within.is_empty()
+            && self.wants(span)
+            && let Some(text) = text()
+        {
+            self.explanations.push((span, text));
         }
     }
 

@@ -67,34 +67,43 @@ pub(crate) fn read_text(
     Some(source)
 }
 
-/// Loads and lowers a file, unless an earlier run has. `way` holds all that the result depends on but the file.
+/// Loads and lowers a file, unless an earlier run has. `settings` is everything else that the result depends on.
 pub(crate) fn read_lowered<T: Send + Sync + 'static>(
     workspace: &Workspace,
     path: &Path,
     policy: TextPolicy,
-    way: impl std::fmt::Debug,
+    settings: impl std::fmt::Debug,
     findings: &mut Findings,
     lower: impl FnOnce(&Arc<Source>, &mut Findings) -> T,
 ) -> Option<Arc<T>> {
     let read = |findings: &mut Findings| {
-        Some(Arc::new(lower(&read_text(workspace, path, policy, findings)?, findings)))
+        let source = read_text(workspace, path, policy, findings)?;
+        Some(Arc::new(lower(&source, findings)))
     };
     let Some(cache) = &workspace.cache else { return read(findings) };
-    let way = format!("{way:?} {:?}", workspace.code_page);
-    if let Some(known) = cache.get::<(Arc<T>, Findings)>(path, &way) {
+    let key = format!("{settings:?} {:?}", workspace.code_page);
+    if let Some(known) = cache.get::<(Arc<T>, Findings)>(path, &key) {
         findings.append(known.1.clone());
         return Some(Arc::clone(&known.0));
     }
     let mut own = Findings::default();
     let file = read(&mut own);
-    file.iter().for_each(|file| cache.insert(path, way.clone(), Arc::new((Arc::clone(file), own.clone()))));
+    if let Some(file) = &file {
+        cache.insert(path, key, Arc::new((Arc::clone(file), own.clone())));
+    }
     findings.append(own);
     file
 }
 
 /// Loads a binary file, or reports why it cannot be loaded.
 pub(crate) fn read_bytes(workspace: &Workspace, path: &Path, findings: &mut Findings) -> Option<Vec<u8>> {
-    workspace.load_bytes(path).map_err(|error| report_unreadable(workspace, path, &error, findings)).ok()
+    match workspace.load_bytes(path) {
+        Ok(bytes) => Some(bytes),
+        Err(error) => {
+            report_unreadable(workspace, path, &error, findings);
+            None
+        }
+    }
 }
 
 pub(crate) fn report_unreadable(

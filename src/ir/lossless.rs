@@ -48,12 +48,13 @@ pub(crate) struct ReadRecord<R> {
 pub(crate) struct TextFile<R> {
     #[serde(flatten)]
     pub storage: Storage,
-    pub records: Vec<Laid<R>>,
+    pub records: Vec<RecordWithLayout<R>>,
 }
 
+// The name in the schema is the released one.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Laid{R}")]
-pub(crate) struct Laid<R> {
+pub(crate) struct RecordWithLayout<R> {
     #[serde(flatten)]
     pub record: R,
     /// The record's text, with a hole in braces for each value. Leave it out for canonical layout.
@@ -74,33 +75,39 @@ impl<'a, R> TextFile<&'a R> {
         source: &Source,
         records: &'a [ReadRecord<R>],
     ) -> Self {
-        let lay = |read: &'a ReadRecord<R>| {
+        let with_layout = |read: &'a ReadRecord<R>| {
             let mut pieces = Pieces::default();
             syntax.print(&read.record, &mut pieces);
             let joined = Joined::new(&source.text, read.span, &syntax.continuations(&source.text, read.span));
-            Laid {
+            RecordWithLayout {
                 record: &read.record,
                 layout: Some(layout::capture(&pieces, &source.text, read.span, &joined)),
             }
         };
-        Self { storage: source.storage.clone(), records: records.iter().map(lay).collect() }
+        Self { storage: source.storage.clone(), records: records.iter().map(with_layout).collect() }
     }
 }
 
 impl<R: PartialEq> TextFile<R> {
     pub fn canonical(storage: Storage, records: impl IntoIterator<Item = R>) -> Self {
-        Self { storage, records: records.into_iter().map(|record| Laid { record, layout: None }).collect() }
+        Self {
+            storage,
+            records: records.into_iter().map(|record| RecordWithLayout { record, layout: None }).collect(),
+        }
     }
 
     /// Prints the file and reads it back, so that no value is ever written with another meaning. A record
     /// that no longer fits its layout gets the canonical one. If that fails too, the format cannot hold it.
     pub fn write(&self, syntax: &impl TextSyntax<Record = R>) -> Result<Vec<u8>, WriteError> {
-        let mut layouts: Vec<Option<&str>> = self.records.iter().map(|laid| laid.layout.as_deref()).collect();
+        let mut layouts: Vec<Option<&str>> =
+            self.records.iter().map(|stored| stored.layout.as_deref()).collect();
         let mut draft = self.draft(syntax, &layouts);
         let mut misread = self.misread(syntax, &draft);
         if !misread.is_empty() {
             for &index in &misread {
-                layouts.get_mut(index).into_iter().for_each(|layout| *layout = None);
+                if let Some(layout) = layouts.get_mut(index) {
+                    *layout = None;
+                }
             }
             draft = self.draft(syntax, &layouts);
             misread = self.misread(syntax, &draft);
@@ -122,13 +129,13 @@ impl<R: PartialEq> TextFile<R> {
 
     fn draft(&self, syntax: &impl TextSyntax<Record = R>, layouts: &[Option<&str>]) -> Draft {
         let own_line_end = |layout: &str| ["\r\n", "\n", "\r"].into_iter().find(|end| layout.ends_with(end));
-        let line_end = self.records.iter().find_map(|laid| own_line_end(laid.layout.as_deref()?));
+        let line_end = self.records.iter().find_map(|stored| own_line_end(stored.layout.as_deref()?));
         let line_end = line_end.unwrap_or(syntax.line_end());
         let (mut text, mut spans) = (String::new(), Vec::with_capacity(layouts.len()));
-        for (index, (laid, layout)) in self.records.iter().zip(layouts).enumerate() {
+        for (index, (stored, layout)) in self.records.iter().zip(layouts).enumerate() {
             let start = text.len();
             let mut pieces = Pieces::default();
-            syntax.print(&laid.record, &mut pieces);
+            syntax.print(&stored.record, &mut pieces);
             let filled = layout.and_then(|layout| layout::fill(layout, &pieces));
             let is_last = index + 1 == layouts.len();
             let needs_line_end =
@@ -144,13 +151,13 @@ impl<R: PartialEq> TextFile<R> {
 
     fn misread(&self, syntax: &impl TextSyntax<Record = R>, draft: &Draft) -> Vec<usize> {
         let read = syntax.read(&draft.source);
-        let is_read_back = |laid: &Laid<R>, span: &Span| {
+        let is_read_back = |stored: &RecordWithLayout<R>, span: &Span| {
             let found =
                 read.binary_search_by_key(span, |read| read.span).ok().and_then(|index| read.get(index));
-            found.is_some_and(|found| found.record == laid.record)
+            found.is_some_and(|found| found.record == stored.record)
         };
         let records = self.records.iter().zip(&draft.spans).enumerate();
-        records.filter(|(_, (laid, span))| !is_read_back(laid, span)).map(|(index, _)| index).collect()
+        records.filter(|(_, (stored, span))| !is_read_back(stored, span)).map(|(index, _)| index).collect()
     }
 }
 

@@ -69,7 +69,9 @@ impl Server<'_> {
                 .chain(version);
             self.notify("textDocument/publishDiagnostics", Value::from_iter(params));
         }
-        self.session.published.extend((!list.is_empty()).then(|| (path.to_owned(), list)));
+        if !list.is_empty() {
+            self.session.published.insert(path.to_owned(), list);
+        }
     }
 
     /// Gives the findings about other files.
@@ -94,7 +96,9 @@ impl Server<'_> {
         if !edited.is_empty() {
             self.session.notice_saved_changes();
         }
-        edited.iter().for_each(|path| _ = self.check_document(path, Occasion::Edit));
+        for path in &edited {
+            self.check_document(path, Occasion::Edit);
+        }
         Ok(())
     }
 
@@ -116,13 +120,12 @@ impl Server<'_> {
         let others = Findings::from(others).into_sorted();
         let mut by_file: BTreeMap<PathBuf, Vec<&Diagnostic>> =
             self.session.published.keys().map(|path| (path.clone(), Vec::new())).collect();
-        others
-            .iter()
-            .for_each(|found| by_file.entry(found.place.source.path.clone()).or_default().push(found));
-        by_file
-            .into_iter()
-            .filter(|(path, _)| !open.contains(path))
-            .for_each(|(path, found)| self.publish(&path, found, false));
+        for found in &others {
+            by_file.entry(found.place.source.path.clone()).or_default().push(found);
+        }
+        for (path, found) in by_file.into_iter().filter(|(path, _)| !open.contains(path)) {
+            self.publish(&path, found, false);
+        }
         Ok(())
     }
 }

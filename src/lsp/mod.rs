@@ -97,9 +97,11 @@ pub(crate) fn serve(
         } else {
             server.session.is_stale.then_some(PAUSE)
         };
-        match wait
-            .map_or_else(|| inbox.recv().map_err(RecvTimeoutError::from), |wait| inbox.recv_timeout(wait))
-        {
+        let received = match wait {
+            Some(wait) => inbox.recv_timeout(wait),
+            None => inbox.recv().map_err(RecvTimeoutError::from),
+        };
+        match received {
             Ok(Ok(Message::Notification(note))) if note.method == "exit" => {
                 return Ok(server.stage == Stage::ShutDown);
             }
@@ -116,7 +118,9 @@ pub(crate) fn serve(
             Err(RecvTimeoutError::Timeout) => server.guarded(Server::publish_all),
             Err(RecvTimeoutError::Disconnected) => return Ok(server.stage == Stage::ShutDown),
         }
-        server.outbox.drain(..).try_for_each(|message| message.write(output))?;
+        for message in server.outbox.drain(..) {
+            message.write(output)?;
+        }
     }
 }
 

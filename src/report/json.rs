@@ -7,7 +7,9 @@ use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Safety, Severity};
+use crate::format::output::write_element;
 use crate::ir::envelope::SCHEMA_VERSION;
+use crate::ir::write_array;
 use crate::source::{Encoding, Source, Span};
 
 #[derive(JsonSchema)]
@@ -86,9 +88,8 @@ impl<'a> FileRange<'a> {
 }
 
 pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "{{\n  \"schema_version\": {SCHEMA_VERSION},\n  \"diagnostics\": [")?;
-    let mut line = Vec::new();
-    for (index, diagnostic) in diagnostics.iter().enumerate() {
+    write!(out, "{{\n  \"schema_version\": {SCHEMA_VERSION},\n  \"diagnostics\": ")?;
+    write_array(out, "  ", diagnostics, |diagnostic, out| {
         let finding = Finding {
             rule: diagnostic.rule.name,
             severity: diagnostic.severity,
@@ -111,12 +112,9 @@ pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Res
                 encoding: fix.encoding,
             }),
         };
-        line.clear();
-        line.extend_from_slice(if index == 0 { b"\n    " } else { b",\n    " });
-        serde_json::to_writer(&mut line, &finding)?;
-        out.write_all(&line)?;
-    }
-    out.write_all(b"\n  ]\n}\n")
+        write_element(&finding, out)
+    })?;
+    out.write_all(b"\n}\n")
 }
 
 pub(crate) fn schema() -> serde_json::Value {

@@ -45,21 +45,27 @@ pub(crate) fn reference(groups: &[(&str, Vec<&Rule>)]) -> String {
             text +=
                 &format!("| [{name}](#{name}) | {} | {} |\n", severity.word(), summary.replace('|', "\\|"));
         }
-        rules.iter().for_each(|rule| text += &format!("\n{}", page(rule, 3)));
+        for rule in rules {
+            text += &format!("\n{}", page(rule, 3));
+        }
     }
     text
 }
 
-pub(crate) fn glossary(terms: impl Iterator<Item = Term>) -> String {
-    let row = |Term { syntax, place, meaning }| {
-        format!(
-            "| {} |\n",
-            [format!("`{syntax}`"), place, meaning].map(|cell| cell.replace('|', "\\|")).join(" | ")
-        )
-    };
-    let opening = "# PCGen tags\n\nThis page is the output of `lorec explain --tags`. It shows each tag's usual form: `[ ]` is optional,\n\
-                   `{ }` is a choice, and `…` repeats.\n\n| Tag | On | Meaning |\n|---|---|---|\n";
-    terms.map(row).fold(opening.to_owned(), |text, row| text + &row)
+/// Empty for a format that has no terms.
+pub(crate) fn glossary(format_title: &str, terms: Vec<Term>) -> String {
+    if terms.is_empty() {
+        return String::new();
+    }
+    let mut text = format!(
+        "# {format_title} tags\n\nThis page is the output of `lorec explain --tags`. It shows each tag's usual form: \
+         `[ ]` is optional,\n`{{ }}` is a choice, and `…` repeats.\n\n| Tag | On | Meaning |\n|---|---|---|\n"
+    );
+    for Term { syntax, place, meaning } in terms {
+        let cells = [format!("`{syntax}`"), place, meaning].map(|cell| cell.replace('|', "\\|"));
+        text += &format!("| {} |\n", cells.join(" | "));
+    }
+    text
 }
 
 fn example(files: Example) -> String {

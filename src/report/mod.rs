@@ -70,12 +70,17 @@ pub(crate) fn write(
     };
     let render_all = |task: &[&Diagnostic]| {
         let mut text = Vec::new();
-        task.iter().try_for_each(|diagnostic| render(diagnostic, color, &mut text)).map(|()| text)
+        for diagnostic in task {
+            render(diagnostic, color, &mut text)?;
+        }
+        Ok(text)
     };
     for batch in diagnostics.chunks(DIAGNOSTICS_PER_TASK * TASKS_PER_BATCH) {
         let texts: Vec<_> =
             batch.par_chunks(DIAGNOSTICS_PER_TASK).map(render_all).collect::<io::Result<_>>()?;
-        texts.iter().try_for_each(|text| out.write_all(text))?;
+        for text in texts {
+            out.write_all(&text)?;
+        }
     }
     Ok(())
 }

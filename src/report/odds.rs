@@ -122,9 +122,10 @@ pub(crate) fn write_text(
     writeln!(out, "deviation  {}\n", decimal(odds.variance().to_f64().sqrt()))?;
     let Some(screen) = screen else {
         let width = lowest.to_string().len().max(highest.to_string().len());
-        return odds.outcomes().iter().try_for_each(|(value, chance)| {
-            writeln!(out, "{value:>width$}  {:>7}  {chance}", percent(chance.to_f64()))
-        });
+        for (value, chance) in odds.outcomes().iter() {
+            writeln!(out, "{value:>width$}  {:>7}  {chance}", percent(chance.to_f64()))?;
+        }
+        return Ok(());
     };
     let room = screen.rows.saturating_sub(HEADING_LINES).max(5);
     let rows = if outcomes.len() <= room { single_rows(odds) } else { shared_rows(&outcomes, room) };

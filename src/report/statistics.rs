@@ -32,8 +32,9 @@ pub(crate) fn count(diagnostics: &[&Diagnostic]) -> Vec<Count> {
 
 pub(crate) fn write(counts: &[Count], out: &mut dyn Write) -> io::Result<()> {
     let width = counts.iter().map(|own| own.count.ilog10() as usize + 1).max().unwrap_or(0);
-    counts.iter().try_for_each(|Count { rule, severity, count, fixable }| {
+    for Count { rule, severity, count, fixable } in counts {
         let fixable = if *fixable == 0 { String::new() } else { format!(" ({fixable} fixable)") };
-        writeln!(out, "{count:width$}  {:7}  {rule}{fixable}", severity.word())
-    })
+        writeln!(out, "{count:width$}  {:7}  {rule}{fixable}", severity.word())?;
+    }
+    Ok(())
 }

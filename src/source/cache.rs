@@ -15,13 +15,13 @@ impl Cache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `way` tells apart the ways in which one file can be read.
-    pub fn get<T: Any + Send + Sync>(&self, path: &Path, way: &str) -> Option<Arc<T>> {
-        Arc::clone(self.lock().get(path)?.get(way)?).downcast().ok()
+    /// One file can be read with different settings, and `key` tells those apart.
+    pub fn get<T: Any + Send + Sync>(&self, path: &Path, key: &str) -> Option<Arc<T>> {
+        Arc::clone(self.lock().get(path)?.get(key)?).downcast().ok()
     }
 
-    pub fn insert(&self, path: &Path, way: String, value: Arc<impl Any + Send + Sync>) {
-        self.lock().entry(path.to_owned()).or_default().insert(way, value);
+    pub fn insert(&self, path: &Path, key: String, value: Arc<impl Any + Send + Sync>) {
+        self.lock().entry(path.to_owned()).or_default().insert(key, value);
     }
 
     pub fn forget(&self, path: &Path) {

@@ -61,7 +61,9 @@ impl MemoryFiles {
 impl<P: AsRef<Path>, C: Into<Vec<u8>>> FromIterator<(P, C)> for MemoryFiles {
     fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
         let mut all = Self::default();
-        files.into_iter().for_each(|(path, content)| all.insert(path, content));
+        for (path, content) in files {
+            all.insert(path, content);
+        }
         all
     }
 }

@@ -104,8 +104,12 @@ impl<'a> Workspace<'a> {
     pub fn files_below(&self, root: &Path, unreadable: &mut dyn FnMut(&Path, io::Error)) -> Vec<PathBuf> {
         let (mut files, mut pending) = (Vec::new(), vec![root.to_owned()]);
         while let Some(folder) = pending.pop() {
-            let Ok(listing) = self.list(&folder).map_err(|error| unreadable(&folder, error)) else {
-                continue;
+            let listing = match self.list(&folder) {
+                Ok(listing) => listing,
+                Err(error) => {
+                    unreadable(&folder, error);
+                    continue;
+                }
             };
             for entry in
                 listing.entries.iter().filter(|entry| !entry.name.as_encoded_bytes().starts_with(b"."))

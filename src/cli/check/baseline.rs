@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::CheckArgs;
+use super::args::CheckArgs;
 use crate::cli::input::read_text;
 use crate::cli::output::write_file;
 use crate::cli::terminal::Terminal;
@@ -103,5 +103,8 @@ impl Known {
 
 pub(super) fn unknown_findings<'r>(known: Option<&Known>, report: &'r Report) -> Vec<&'r Diagnostic> {
     let all = Vec::from_iter(report.diagnostics());
-    known.map(|known| known.baseline.compare(&known.folder, &all).new).unwrap_or(all)
+    match known {
+        Some(known) => known.baseline.compare(&known.folder, &all).new,
+        None => all,
+    }
 }

@@ -1,70 +1,18 @@
 //! `lorec check`.
 
+mod args;
 mod baseline;
 mod show;
 
-use std::path::PathBuf;
-
-use clap::Args;
-
-use super::changes::{Inputs, print_diff};
+use super::changes::print_diff;
 use super::disk::Disk;
-use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::Files;
-use crate::diagnostic::{Rule, Safety, Severity, counted};
+use crate::diagnostic::{Safety, Severity, counted};
 use crate::format::command::Outcome;
-use crate::formats::rule_named;
-use crate::report::OutputFormat;
+pub(super) use args::CheckArgs;
 use baseline::{Known, unknown_findings};
 use show::show;
-
-#[derive(Args)]
-pub(super) struct CheckArgs {
-    #[command(flatten)]
-    inputs: Inputs,
-    /// How to show the findings
-    #[arg(long, value_name = "FORMAT", env = "LOREC_OUTPUT_FORMAT")]
-    output_format: Option<OutputFormat>,
-    /// Count the findings of each rule, in place of showing them
-    #[arg(long)]
-    statistics: bool,
-    /// Report only these rules
-    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = rule_named)]
-    select: Vec<&'static Rule>,
-    /// Do not report these rules
-    #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = rule_named)]
-    ignore: Vec<&'static Rule>,
-    /// Show notes even when there are many
-    #[arg(long)]
-    show_notes: bool,
-    /// Exit with 1 on warnings too
-    #[arg(long)]
-    deny_warnings: bool,
-    /// Make the safe fixes, and report what is left
-    #[arg(long, help_heading = "Fixing")]
-    fix: bool,
-    /// Print the fixes as a diff and write nothing; exit with 1 if there are any
-    #[arg(long, help_heading = "Fixing", conflicts_with_all = ["statistics", "write_baseline", "prune_baseline"])]
-    diff: bool,
-    /// Also make the fixes that are guesses
-    #[arg(long, help_heading = "Fixing")]
-    unsafe_fixes: bool,
-    /// Report only the findings that this file does not hold
-    #[arg(long, value_name = "FILE", help_heading = "Baseline")]
-    baseline: Option<PathBuf>,
-    /// Record every finding in the baseline [default file: --baseline, or lorec-baseline.json]
-    #[arg(long, value_name = "FILE", num_args = 0..=1, help_heading = "Baseline")]
-    write_baseline: Option<Option<PathBuf>>,
-    /// Drop what has been mended from the baseline, and add nothing
-    #[arg(long, conflicts_with = "write_baseline", help_heading = "Baseline")]
-    prune_baseline: bool,
-    /// Ignore the baseline that lorec.toml names
-    #[arg(long, conflicts_with_all = ["baseline", "write_baseline", "prune_baseline"], help_heading = "Baseline")]
-    no_baseline: bool,
-    #[command(flatten, next_help_heading = "Reading")]
-    reading: ReadingArgs,
-}
 
 pub(super) fn run(args: &CheckArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
@@ -107,10 +55,4 @@ pub(super) fn run(args: &CheckArgs, terminal: Terminal) -> anyhow::Result<Outcom
     // The process is about to end, which frees it all at once.
     std::mem::forget(report);
     Ok(outcome)
-}
-
-impl CheckArgs {
-    pub fn output_format(&self) -> Option<OutputFormat> {
-        self.output_format
-    }
 }

@@ -1,8 +1,8 @@
 //! Printing the findings, and a summary of them.
 
-use super::CheckArgs;
+use super::args::CheckArgs;
 use crate::cli::terminal::Terminal;
-use crate::diagnostic::{Diagnostic, Safety, Severity, counted};
+use crate::diagnostic::{Diagnostic, Safety, Severity, counted, tally};
 use crate::format::output::write_json;
 use crate::report::{self, OutputFormat, statistics};
 
@@ -21,8 +21,7 @@ pub(super) fn show(
     is_aside: bool,
     terminal: Terminal,
 ) -> anyhow::Result<()> {
-    let (tally, is_json) =
-        (crate::diagnostic::tally(&diagnostics), args.output_format == Some(OutputFormat::Json));
+    let (tally, is_json) = (tally(&diagnostics), args.output_format == Some(OutputFormat::Json));
     let notes = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
     let is_asked = args.show_notes
         || args.statistics
@@ -63,7 +62,9 @@ pub(super) fn show(
         }
         _ => terminal.say(&format!("Checked {checked}: {tally}.")),
     }
-    remarks.iter().for_each(|remark| terminal.say(remark));
+    for remark in &remarks {
+        terminal.say(remark);
+    }
     let [safe, guessed] = [Safety::Safe, Safety::Unsafe]
         .map(|safety| diagnostics.iter().filter(|found| found.fix_safety() == Some(safety)).count());
     match (safe, guessed) {

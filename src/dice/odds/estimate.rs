@@ -2,10 +2,10 @@
 //!
 //! Work is counted in nanoseconds on an ordinary core. The constants were fitted to timings and lean high.
 
-use super::super::die::Faces;
-use super::super::expression::Operator;
-use super::super::plan::{Plan, Pool, Step};
 use super::{gather, in_pairs};
+use crate::dice::die::Faces;
+use crate::dice::expression::Operator;
+use crate::dice::plan::{Plan, Pool, Step};
 
 const MAX_WORK: f64 = 1e10;
 const MAX_OUTCOMES: f64 = 2e6;

@@ -4,9 +4,9 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
 
-use super::super::die::{Die, Faces};
-use super::super::plan::Pool;
 use super::weights::Weights;
+use crate::dice::die::{Die, Faces};
+use crate::dice::plan::Pool;
 
 pub(super) fn weigh(pool: &Pool, counts: &Weights) -> Weights {
     let die = std::cell::LazyCell::new(|| weigh_die(&pool.die));
@@ -33,9 +33,9 @@ pub(super) fn weigh(pool: &Pool, counts: &Weights) -> Weights {
     for (count, count_ways) in fewer {
         let part = for_count(*count);
         let scale = &most.total / part.total * count_ways;
-        part.outcomes
-            .into_iter()
-            .for_each(|(value, part_ways)| *ways.entry(value).or_default() += part_ways * &scale);
+        for (value, part_ways) in part.outcomes {
+            *ways.entry(value).or_default() += part_ways * &scale;
+        }
     }
     Weights::from_scattered(ways, most.total * &counts.total)
 }
@@ -56,10 +56,9 @@ fn weigh_die(die: &Die) -> Weights {
         for _ in 0..die.depth {
             let exploded = exploding.plus(&whole);
             let mut ways: HashMap<i64, UBig> = exploded.outcomes.into_iter().collect();
-            ending
-                .outcomes
-                .iter()
-                .for_each(|(face, face_ways)| *ways.entry(*face).or_default() += face_ways * &whole.total);
+            for (face, face_ways) in &ending.outcomes {
+                *ways.entry(*face).or_default() += face_ways * &whole.total;
+            }
             whole = Weights::from_scattered(ways, exploded.total);
         }
     }
@@ -112,7 +111,9 @@ fn highest(die: &Weights, rolled: usize, kept: usize) -> Weights {
             excess[0] += &placings[rolled - n] * &few_below;
         }
         let first = (face - die.lowest()) as usize * kept;
-        sums[first..].iter_mut().zip(excess).for_each(|(sum, ways)| *sum += ways.unsigned_abs());
+        for (sum, ways) in sums[first..].iter_mut().zip(excess) {
+            *sum += ways.unsigned_abs();
+        }
         below = not_above;
     }
     Weights::from_dense(die.lowest() * kept as i64, sums, die.total.pow(rolled))

@@ -38,13 +38,17 @@ impl Weights {
     }
 
     pub fn shifted(mut self, by: i128) -> Self {
-        self.outcomes.iter_mut().for_each(|(value, _)| *value = (i128::from(*value) + by) as i64);
+        for (value, _) in &mut self.outcomes {
+            *value = (i128::from(*value) + by) as i64;
+        }
         self
     }
 
     pub fn negated(mut self) -> Self {
         self.outcomes.reverse();
-        self.outcomes.iter_mut().for_each(|(value, _)| *value = -*value);
+        for (value, _) in &mut self.outcomes {
+            *value = -*value;
+        }
         self
     }
 
@@ -82,7 +86,9 @@ impl Weights {
     fn packed(&self, slot: usize) -> UBig {
         let zero = UBig::ZERO;
         let mut digits = vec![&zero; (self.highest() - self.lowest()) as usize + 1];
-        self.outcomes.iter().for_each(|(value, ways)| digits[(value - self.lowest()) as usize] = ways);
+        for (value, ways) in &self.outcomes {
+            digits[(value - self.lowest()) as usize] = ways;
+        }
         UBig::from_chunks(digits.into_iter(), slot)
     }
 

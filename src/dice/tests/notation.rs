@@ -1,4 +1,4 @@
-use super::super::*;
+use crate::dice::*;
 
 fn classic(text: &str) -> Result<Dice, DiceError> {
     Notation::default().dialect(Dialect::Classic).parse(text)

@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::super::*;
+use crate::dice::*;
 use crate::testing::{jumble, seeded};
 
 const DEPTH: u32 = 2;
@@ -34,9 +34,9 @@ impl Table {
         });
         let mut all: BTreeMap<i64, UBig> = BTreeMap::new();
         for (ways, part) in parts {
-            part.0.iter().for_each(|(value, part_ways)| {
-                *all.entry(*value).or_default() += ways * part_ways * (&common / &part.1)
-            });
+            for (value, part_ways) in &part.0 {
+                *all.entry(*value).or_default() += ways * part_ways * (&common / &part.1);
+            }
         }
         Self(all, common * &self.1)
     }
@@ -169,7 +169,9 @@ fn rolls_fit_their_distributions() {
     {
         let (dice, mut roller) = (Dice::parse(text).unwrap(), Roller::new(1993));
         let mut seen: BTreeMap<i64, f64> = BTreeMap::new();
-        (0..ROLLS).for_each(|_| *seen.entry(dice.roll(&mut roller).unwrap()).or_default() += 1.0);
+        for _ in 0..ROLLS {
+            *seen.entry(dice.roll(&mut roller).unwrap()).or_default() += 1.0;
+        }
         let expected = dice
             .odds()
             .unwrap()

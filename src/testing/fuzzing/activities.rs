@@ -55,7 +55,9 @@ fn convert(files: &MemoryFiles, _: &str) {
 
 fn with_changes(files: &MemoryFiles, changes: impl IntoIterator<Item = Change>) -> MemoryFiles {
     let mut changed = files.clone();
-    changes.into_iter().for_each(|change| changed.insert(&change.old.path, change.bytes));
+    for change in changes {
+        changed.insert(&change.old.path, change.bytes);
+    }
     changed
 }
 

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::activities::content;
-use crate::diagnostic::Findings;
 use crate::dice::{Dice, Roller};
 use crate::format::Job;
 use crate::formats::{cgu, makechar, pcgen, pokegame};
@@ -14,21 +13,20 @@ pub const SPY: &str = "spy.toml";
 pub fn evaluate(files: &MemoryFiles, name: &str) {
     let (project, bytes) = (Project::new(files, ["."]), content(files, name));
     let (text, mut roller) = (String::from_utf8_lossy(&bytes), Roller::new(bytes.len() as u64));
-    for format in project.formats().unwrap().iter().map(|format| format.name()) {
-        let run = |job: &Job| match format {
-            "makechar" => make_a_character(job, &mut roller),
-            "pcgen" => appraise(job, &String::from_utf8_lossy(&content(files, SPY)), &text),
-            "cgu" => roll_a_character(job, bytes.len(), &mut roller),
-            "pokegame" => play(job, &mut roller),
+    for format in project.formats().unwrap() {
+        let checked = project.load(format).unwrap();
+        match format.name() {
+            "makechar" => make_a_character(checked.model().unwrap(), &mut roller),
+            "pcgen" => appraise(&checked.job(), &String::from_utf8_lossy(&content(files, SPY)), &text),
+            "cgu" => roll_a_character(checked.model().unwrap(), bytes.len(), &mut roller),
+            "pokegame" => play(checked.model().unwrap(), &mut roller),
             _ => text.lines().take(8).try_for_each(|line| roll(line, &mut roller)),
         };
-        project.with_job(format, run).unwrap();
     }
 }
 
-fn make_a_character(job: &Job, roller: &mut Roller) -> Option<()> {
+fn make_a_character(model: &makechar::load::MakeCharModel, roller: &mut Roller) -> Option<()> {
     use makechar::eval::{catalog::Catalog, file, generate::Generator};
-    let model = makechar::load::MakeCharModel::load(job, &mut Findings::default());
     for sheet in model.characters.iter().filter_map(|character| character.sheet.as_ref()) {
         sheet.lines();
     }
@@ -52,10 +50,9 @@ fn appraise(job: &Job, character: &str, text: &str) -> Option<()> {
     pcgen::ask_character(job, &crate::syntax::toml(character).ok()?, true, ask).ok()
 }
 
-fn roll_a_character(job: &Job, choice: usize, roller: &mut Roller) -> Option<()> {
+fn roll_a_character(loaded: &cgu::load::Collection, choice: usize, roller: &mut Roller) -> Option<()> {
     use cgu::eval::generate::{Generator, Request};
     use cgu::print::sheet::Sheet;
-    let (loaded, _) = cgu::load::load(job);
     let data = loaded.data(Path::new("/DATA.CGU"))?;
     let method = cgu::ir::ids::Method::from_number(choice as i32 % 5 + 1)?;
     let request =
@@ -70,15 +67,18 @@ fn roll_a_character(job: &Job, choice: usize, roller: &mut Roller) -> Option<()>
     roster.add(&mut character).and_then(|_| roster.to_bytes()).ok().map(drop)
 }
 
-fn play(job: &Job, roller: &mut Roller) -> Option<()> {
+fn play(world: &pokegame::load::World, roller: &mut Roller) -> Option<()> {
     use pokegame::eval::encounters::{Method, Wilds};
-    let (world, _) = pokegame::load::load(job);
     let game = world.games.first()?;
     for area in &game.areas {
         let mut play = pokegame::eval::play::Play::new(game, area);
-        (1..10).for_each(|event| _ = (play.trigger(event), play.sightings()));
+        for event in 1..10 {
+            _ = (play.trigger(event), play.sightings());
+        }
         let wilds = Wilds::new(area.map()?, Method::Grass, pokegame::syntax::keywords::Table::Day);
-        _ = wilds.map(|wilds| (wilds.meet(roller), wilds.species_odds()));
+        if let Ok(wilds) = wilds {
+            _ = (wilds.meet(roller), wilds.species_odds());
+        }
     }
     Some(())
 }

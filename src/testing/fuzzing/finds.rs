@@ -6,7 +6,9 @@ use super::{Target, activities};
 fn each_target_accepts_its_first_file_in_every_activity() {
     for name in Target::NAMES {
         let target = Target::named(name);
-        target.seeds().iter().take(activities::ALL.len()).for_each(|seed| target.run(seed));
+        for seed in target.seeds().iter().take(activities::ALL.len()) {
+            target.run(seed);
+        }
     }
     assert!(Target::dictionary().contains(&"COST:".to_owned()));
 }
