@@ -64,6 +64,9 @@ pub(super) fn discover(
     if let Some(only) = project.only_format {
         all.retain(|(format, _)| format.name() == only.name());
     }
+    if project.only_data {
+        all.retain(|(format, input)| format.holds_data(input.kind));
+    }
     all.sort_by(|(_, a), (_, b)| (&a.path, a.found).cmp(&(&b.path, b.found)));
     all.dedup_by(|(_, a), (_, b)| a.path == b.path);
     let mut take_inputs = |format: &'static dyn Format| {

@@ -75,6 +75,7 @@ pub struct Project<'a> {
     select: Vec<&'static Rule>,
     ignore: Vec<&'static Rule>,
     skips_unknown: bool,
+    only_data: bool,
     only_format: Option<&'static dyn Format>,
     cache: Option<Arc<Cache>>,
 }
@@ -93,6 +94,7 @@ impl<'a> Project<'a> {
             select: Vec::new(),
             ignore: Vec::new(),
             skips_unknown: false,
+            only_data: false,
             only_format: None,
             cache: None,
         }
@@ -155,17 +157,22 @@ impl<'a> Project<'a> {
 
     /// What the game sees after loading.
     pub fn convert(&self) -> Result<Conversion, Error> {
-        Ok(Conversion::new(self.clone().aiming(Goal::Normalized).run()?, Document::Normalized))
+        Ok(Conversion::new(self.data_only().aiming(Goal::Normalized).run()?, Document::Normalized))
     }
 
     /// What was written, with enough layout to give the same bytes back.
     pub fn convert_lossless(&self) -> Result<Conversion, Error> {
-        Ok(Conversion::new(self.clone().aiming(Goal::Lossless).run()?, Document::Lossless))
+        Ok(Conversion::new(self.data_only().aiming(Goal::Lossless).run()?, Document::Lossless))
     }
 
     pub(crate) fn aiming(mut self, goal: Goal) -> Self {
         self.options.goal = goal;
         self
+    }
+
+    /// Leaves out the inputs that only use the data.
+    fn data_only(&self) -> Self {
+        Self { only_data: true, ..self.clone() }
     }
 
     /// Leaves out the inputs of every other format.

@@ -144,12 +144,6 @@ impl<'a> Project<'a> {
 }
 
 impl Run {
-    /// A format's own model, if the inputs have that format.
-    #[cfg(test)]
-    pub fn model<M: Model>(&self) -> Option<&M> {
-        self.parts.iter().find_map(|part| (&*part.model as &dyn std::any::Any).downcast_ref())
-    }
-
     /// Output paths are relative to this, so it must also hold files that an input pulled in from elsewhere.
     pub fn common_folder(&self) -> &Path {
         let sources = self.parts.iter().flat_map(|part| part.model.checked());

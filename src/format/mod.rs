@@ -52,6 +52,12 @@ pub(crate) trait Format: Sync {
         None
     }
 
+    /// False for a kind of file that only uses the data, as a character does. Such a file is checked, but it is no
+    /// input to converting, comparing or formatting.
+    fn holds_data(&self, _kind: &str) -> bool {
+        true
+    }
+
     /// The characters that would end a name or change its meaning.
     fn reserved(&self) -> &'static str {
         ""

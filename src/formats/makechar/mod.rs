@@ -32,7 +32,7 @@ use load::MakeCharModel;
 /// The kinds of file, which are also their extensions.
 const DATA: &str = "dta";
 const GENRE: &str = "gen";
-pub(crate) const CHARACTER: &str = "makechar:character";
+const CHARACTER: &str = "makechar:character";
 
 pub(crate) const NAME: &str = "makechar";
 
@@ -69,6 +69,10 @@ impl Format for MakeChar {
             return Some(DATA);
         }
         if genre_by_content(&head, found) { Some(GENRE) } else { None }
+    }
+
+    fn holds_data(&self, kind: &str) -> bool {
+        kind != CHARACTER
     }
 
     fn comment_marks(&self) -> &'static [char] {

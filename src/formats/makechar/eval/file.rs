@@ -217,19 +217,30 @@ pub(super) fn quoted(text: &str) -> String {
 
 impl fmt::Display for Choice {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let modifiers: Vec<String> = self.modifiers.iter().map(|modifier| quoted(modifier)).collect();
-        let details = [
-            self.level.map(|level| format!("level = {}", *level)),
-            self.points.map(|points| format!("points = {}", *points)),
-            self.quantity.map(|quantity| format!("quantity = {}", *quantity)),
-            self.specialty.as_ref().map(|specialty| format!("specialty = {}", quoted(specialty))),
-            self.tl.map(|tl| format!("tl = {}", *tl)),
-            (!modifiers.is_empty()).then(|| format!("modifiers = [{}]", modifiers.join(", "))),
-        ];
-        match Vec::from_iter(details.into_iter().flatten()).join(", ") {
-            details if details.is_empty() => out.write_str(&quoted(&self.name)),
-            details => write!(out, "{{ name = {}, {details} }}", quoted(&self.name)),
+        let mut details = Vec::new();
+        if let Some(level) = self.level {
+            details.push(format!("level = {}", *level));
         }
+        if let Some(points) = self.points {
+            details.push(format!("points = {}", *points));
+        }
+        if let Some(quantity) = self.quantity {
+            details.push(format!("quantity = {}", *quantity));
+        }
+        if let Some(specialty) = &self.specialty {
+            details.push(format!("specialty = {}", quoted(specialty)));
+        }
+        if let Some(tl) = self.tl {
+            details.push(format!("tl = {}", *tl));
+        }
+        if !self.modifiers.is_empty() {
+            let modifiers: Vec<String> = self.modifiers.iter().map(|modifier| quoted(modifier)).collect();
+            details.push(format!("modifiers = [{}]", modifiers.join(", ")));
+        }
+        if details.is_empty() {
+            return out.write_str(&quoted(&self.name));
+        }
+        write!(out, "{{ name = {}, {} }}", quoted(&self.name), details.join(", "))
     }
 }
 

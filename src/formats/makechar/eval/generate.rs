@@ -96,7 +96,10 @@ impl<'a> Draft<'a> {
     }
 
     fn add(&mut self, entity: &Entity, choice: Choice, is_good: impl FnOnce(&Sheet) -> bool) -> bool {
-        let Some(section) = Section::of(entity.kind()).filter(|_| !self.has(entity)) else { return false };
+        let Some(section) = Section::of(entity.kind()) else { return false };
+        if self.has(entity) {
+            return false;
+        }
         self.attempt(|file| file.list_mut(section).push(Written::new(NameOrChoice(choice))), is_good)
     }
 
@@ -125,7 +128,10 @@ impl<'a> Draft<'a> {
                 continue;
             }
             let level = 1 + self.roller.below(entity.most_levels().min(3) as u32) as i32;
-            let mut picked = Choice { level: (level > 1).then_some(Written::new(level)), ..choice(entity) };
+            let mut picked = choice(entity);
+            if level > 1 {
+                picked.level = Some(Written::new(level));
+            }
             let offered = self.generator.catalog.offered(entity);
             if !offered.is_empty()
                 && self.roller.below(2) == 0

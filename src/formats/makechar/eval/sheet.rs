@@ -154,7 +154,9 @@ impl Sheet {
             }
         }
         let [.., most] = self.body.load_limits;
-        if let Some(last) = file.equipment.last().or(file.packages.last()).filter(|_| self.weight > most) {
+        if let Some(last) = file.equipment.last().or(file.packages.last())
+            && self.weight > most
+        {
             let message =
                 format!("the equipment weighs {} lb, and the character can carry {most}", self.weight);
             reporter.add(&OVER_BUDGET, last.name_span(), message).with_severity(Severity::Warning);

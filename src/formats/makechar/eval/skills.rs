@@ -49,9 +49,8 @@ impl<'a, 'b> Trainer<'a, 'b> {
         for are_maneuvers in [false, false, true, true] {
             for (index, (holding, training)) in holdings.iter().zip(&mut all).enumerate() {
                 if is_maneuver(holding.entity) == are_maneuvers || (are_maneuvers && !training.is_known) {
-                    *training = self
-                        .train(holding, index, training.level.filter(|_| training.is_known))
-                        .unwrap_or_default();
+                    let before = if training.is_known { training.level } else { None };
+                    *training = self.train(holding, index, before).unwrap_or_default();
                 }
             }
             self.known.clear();
@@ -93,11 +92,14 @@ impl<'a, 'b> Trainer<'a, 'b> {
                 names.push((name, Sign::Plus));
             }
         }
-        let amount = |(name, sign): (String, Sign)| {
+        let mut received = Vec::new();
+        for (name, sign) in names {
             let total = self.bonuses.total(&name);
-            (total != 0.0).then_some((name, if sign == Sign::Plus { total } else { -total }))
-        };
-        names.into_iter().filter_map(amount).collect()
+            if total != 0.0 {
+                received.push((name, if sign == Sign::Plus { total } else { -total }));
+            }
+        }
+        received
     }
 
     fn best_default(&self, entity: &Entity, may_use: impl Fn((i32, usize)) -> bool) -> Option<Fallback> {
@@ -140,24 +142,30 @@ impl<'a, 'b> Trainer<'a, 'b> {
         let default = self.best_default(entity, |known| is_maneuver(entity) || is_stronger(known));
         let (received, mut out) = (self.received(entity), Training::default());
         let bonus = rounded_down(received.iter().map(|(_, amount)| amount).sum());
-        let base = match entity.difficulty()?.attribute.filter(|_| !is_maneuver(entity)) {
-            Some(attribute) => {
+        let base = match entity.difficulty()?.attribute {
+            Some(attribute) if !is_maneuver(entity) => {
                 out.steps.push(format!("{} {}", attribute.spelling(), self.attributes.score(attribute)));
                 Some(self.attributes.score(attribute))
             }
-            None => default.as_ref().map(|default| default.level),
+            _ => default.as_ref().map(|default| default.level),
         };
-        let credit = default.as_ref().filter(|default| default.is_skill && !is_maneuver(entity)).zip(base);
-        let credit = credit.map(|(default, base)| default.level.saturating_sub(base));
-        let wanted =
-            holding.choice.and_then(|choice| Some(choice.level?.saturating_sub(base?).saturating_sub(bonus)));
-        let is_met = |&wanted: &i32| {
-            default
-                .as_ref()
-                .zip(base)
-                .is_some_and(|(default, base)| default.level >= base.saturating_add(wanted))
-        };
-        let relative = self.buy(holding, code, wanted.filter(|wanted| !is_met(wanted)), credit, &mut out);
+        let mut credit = None;
+        let mut wanted = None;
+        if let Some(base) = base {
+            if let Some(level) = holding.choice.and_then(|choice| choice.level) {
+                wanted = Some(level.saturating_sub(base).saturating_sub(bonus));
+            }
+            if let Some(default) = &default {
+                if default.is_skill && !is_maneuver(entity) {
+                    credit = Some(default.level.saturating_sub(base));
+                }
+                // Nothing is paid for a level that the default reaches.
+                if wanted.is_some_and(|wanted| default.level >= base.saturating_add(wanted)) {
+                    wanted = None;
+                }
+            }
+        }
+        let relative = self.buy(holding, code, wanted, credit, &mut out);
         let trained = base.zip(relative).map(|(base, relative)| base.saturating_add(relative));
         if let Some(default) = default
             .as_ref()
@@ -197,7 +205,10 @@ impl<'a, 'b> Trainer<'a, 'b> {
                     "has a difficulty whose prices are unknown"
                 });
             }
-            return holding.granted.or((code == Code::ManeuverFixed).then_some(0));
+            if code == Code::ManeuverFixed {
+                return Some(holding.granted.unwrap_or(0));
+            }
+            return holding.granted;
         };
         let is_mental = holding.entity.kind() == Kind::Skill && code.spelling().starts_with("M/");
         let factor = self.bonuses.factor("Skill Point Bonus");
@@ -206,10 +217,12 @@ impl<'a, 'b> Trainer<'a, 'b> {
         let price = |value: f64| (exact(value.max(0.0) / worth) * 2.0).ceil() / 2.0;
         out.package_points = price(cost(holding.granted) - cost(holding.free));
         let start = cost(holding.granted.max(credit));
-        let asked = wanted
-            .filter(|_| wanted > holding.granted)
-            .map(|level| price(ladder.cost(level) - start).max(0.5));
-        let bought = spent.or(asked);
+        let bought = match (spent, wanted) {
+            (None, Some(level)) if wanted > holding.granted => {
+                Some(price(ladder.cost(level) - start).max(0.5))
+            }
+            _ => spent,
+        };
         out.points = out.package_points + bought.unwrap_or_default();
         let relative =
             bought.and_then(|points| ladder.level(exact(start + points * worth))).max(holding.granted);
@@ -227,7 +240,11 @@ impl<'a, 'b> Trainer<'a, 'b> {
         } else if bought.is_some() {
             out.fault = Some("costs more than that for its first level");
         }
-        out.doubt = relative.filter(|_| out.points > 0.0).and_then(|relative| doubt(code, relative));
+        if let Some(relative) = relative
+            && out.points > 0.0
+        {
+            out.doubt = doubt(code, relative);
+        }
         relative
     }
 }

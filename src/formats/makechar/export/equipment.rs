@@ -141,19 +141,23 @@ fn weapon(
         ("base", json!(base)),
         ("armor_divisor", json!(hit.armor_divisor)),
     ]);
-    let shared = [
+    let mut members = vec![
         ("id", id(if is_ranged { 'W' } else { 'w' }, &[owner]).into()),
         ("sv", 1.into()),
         ("damage", damage),
         ("strength", text(combat.minimum_strength)),
-        ("defaults", json!(Some(defaults).filter(|all| !all.is_empty()))),
     ];
-    let ranged = [
-        ("accuracy", text(combat.accuracy)),
-        ("range", json!(range)),
-        ("rate_of_fire", json!(combat.rate_of_fire)),
-        ("shots", json!(combat.shots)),
-        ("recoil", text(combat.recoil.map(|recoil| Decimal::nearest_float(recoil.value().abs())))),
-    ];
-    filled(shared.into_iter().chain(ranged.into_iter().filter(|_| is_ranged)))
+    if !defaults.is_empty() {
+        members.push(("defaults", json!(defaults)));
+    }
+    if is_ranged {
+        members.extend([
+            ("accuracy", text(combat.accuracy)),
+            ("range", json!(range)),
+            ("rate_of_fire", json!(combat.rate_of_fire)),
+            ("shots", json!(combat.shots)),
+            ("recoil", text(combat.recoil.map(|recoil| Decimal::nearest_float(recoil.value().abs())))),
+        ]);
+    }
+    filled(members)
 }

@@ -179,7 +179,7 @@ impl Lowering<'_> {
                 .with_guess(Span::new(span.start, span.start + 1), "*");
             return DataRecord::Remark { text: remark.into() };
         }
-        if let Some((directive, word, meant)) = misspelt_directive(text).filter(|_| !has_semicolon) {
+        if !has_semicolon && let Some((directive, word, meant)) = misspelt_directive(text) {
             let word_span = Span::whole(word).shifted(filled.start);
             let message = format!("{} is not a directive; did you mean `{meant}`?", Quoted(word));
             self.reporter
@@ -231,8 +231,10 @@ impl Lowering<'_> {
         let rest = text.strip_prefix('#')?;
         let may_be_a_name =
             has_semicolon || matches!(self.section, Section::Of(Kind::Bonus | Kind::Counter | Kind::Quirk));
-        (rest.is_empty() || rest.starts_with([' ', '\t', '#']) || !may_be_a_name)
-            .then(|| rest.trim_start_matches([' ', '\t']))
+        if may_be_a_name && !rest.is_empty() && !rest.starts_with([' ', '\t', '#']) {
+            return None;
+        }
+        Some(rest.trim_start_matches([' ', '\t']))
     }
 }
 

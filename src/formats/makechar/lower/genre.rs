@@ -185,7 +185,10 @@ fn assign_roles(lines: &[Line], reporter: &mut Reporter) -> Vec<Role> {
     let numbered: Vec<usize> =
         before.take_while(|(_, line)| line.number.is_some()).map(|(index, _)| index).collect();
     let has_version = lines.first().is_some_and(|first| first.number.is_some());
-    let opening = has_version.then_some(Role::Version).into_iter().chain(TEXT_ROLES);
+    let mut opening = TEXT_ROLES.to_vec();
+    if has_version {
+        opening.insert(0, Role::Version);
+    }
     let first_number = numbered.last().copied().unwrap_or(files_index);
     for (slot, role) in roles.iter_mut().take(first_number).zip(opening) {
         *slot = role;

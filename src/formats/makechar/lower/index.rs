@@ -20,7 +20,8 @@ pub(super) fn lower_index(lines: &[Line], reporter: &mut Reporter) -> (Vec<Genre
         let record = if line.words.is_empty() {
             unread(line, text)
         } else if lists_files {
-            let (default_tl, files) = (number_on(line, text).filter(|_| has_tl), listed(names, text));
+            let default_tl = if has_tl { number_on(line, text) } else { None };
+            let files = listed(names, text);
             let heading = open.take();
             if heading.is_none() {
                 reporter.add(

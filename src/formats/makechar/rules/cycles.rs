@@ -130,8 +130,12 @@ fn cycles(edges: &[Edge]) -> Vec<Vec<Edge>> {
                 }
             }
         }
-        let before = |edge: &Edge| reached_by.get(&edge.from).copied().filter(|_| edge.from != start);
-        let mut cycle: Vec<Edge> = std::iter::successors(reached_by.get(&start).copied(), before).collect();
+        let mut edge = *reached_by.get(&start)?;
+        let mut cycle = vec![edge];
+        while edge.from != start {
+            edge = *reached_by.get(&edge.from)?;
+            cycle.push(edge);
+        }
         cycle.reverse();
         Some(cycle)
     };

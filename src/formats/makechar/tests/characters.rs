@@ -4,14 +4,14 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::evaluate;
-use crate::MemoryFiles;
 use crate::dice::Roller;
 use crate::formats::makechar::eval::catalog::Catalog;
 use crate::formats::makechar::eval::file::{CharacterFile, Written};
 use crate::formats::makechar::eval::generate::Generator;
 use crate::formats::makechar::load::MakeCharModel;
-use crate::formats::makechar::starter;
+use crate::formats::makechar::{MakeChar, starter};
 use crate::testing::*;
+use crate::{MemoryFiles, Project};
 
 fn genres() -> MemoryFiles {
     example("makechar/saltmere").into_iter().chain(starter::files("Ports").unwrap()).collect()
@@ -193,14 +193,36 @@ fn unconfirmed_prices_are_marked() {
     );
 }
 
+const SPENDTHRIFT: &str = "genre = 'PORTS.GEN'\npoints = 1\nattributes = { ST = 12 }\n";
+
+#[test]
+fn a_faulty_character_fails_a_check_of_its_folder_but_not_a_conversion() {
+    let mut files: MemoryFiles = starter::files("Ports").unwrap().into_iter().collect();
+    files.insert("hero.toml", SPENDTHRIFT);
+    assert_eq!(outline(&check(&files, ".")), ["hero.toml:2 error over-budget"]);
+    let project = Project::new(&files, ["."]);
+    for conversion in [project.convert().unwrap(), project.convert_lossless().unwrap()] {
+        assert_eq!((conversion.report().diagnostics().len(), conversion.report().files_checked()), (0, 3));
+    }
+}
+
+#[test]
+fn a_suppressed_finding_leaves_the_sheet_as_it_is() {
+    let (sheet, problems) = evaluate(genres(), SPENDTHRIFT);
+    assert_eq!(problems, ["1: the character costs 20 points, and may cost 1"]);
+    let suppressed = format!("# lorec: ignore-file[over-budget]\n{SPENDTHRIFT}");
+    assert_eq!(evaluate(genres(), &suppressed), (sheet, Vec::new()));
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
     fn generated_characters_are_legal_and_within_budget(seed: u64, points in 0..300_u32, genre in "SALTMERE|PORTS") {
         let (files, genre) = (genres(), format!("{genre}.GEN"));
-        let run = crate::Project::new(&files, [&genre]).run().unwrap();
-        let catalog = Catalog::new(run.model::<MakeCharModel>().unwrap().genre(None).unwrap());
+        let checked = Project::new(&files, [&genre]).load(&MakeChar).unwrap();
+        let catalog = Catalog::new(checked.model::<MakeCharModel>().unwrap().genre(None).unwrap());
+        drop(checked);
         let budget = |amount: u32| Some(Written::new(amount.into()));
         let blank = CharacterFile { genre: Written::new(genre), points: budget(points), dollars: budget(500), ..CharacterFile::default() };
         let (file, sheet) = Generator::new(&catalog, blank).generate(&mut Roller::new(seed));

@@ -114,3 +114,22 @@ fn every_way_of_saving_gives_the_same_entities() {
         assert!(check(&files, ".").iter().all(|found| found.severity() < crate::Severity::Error));
     }
 }
+
+#[test]
+fn a_table_that_is_not_kept_is_linked_again_with_the_same_result() {
+    let index: String = (0..12).map(|number| format!("G{number}: x\n3 pad.dta a.dta\n")).collect();
+    let files = files(&[
+        ("GENRES", format!("1 The number before each list of files is the default TL\n{index}")),
+        ("PAD.DTA", data(&"\n".repeat(100_000))),
+        (FILE, data("type skill\nSwimming; P/E\nRowing; P/A; Swimming-2")),
+    ]);
+    let checked = Project::new(&files, ["GENRES"]).load(&MakeChar).unwrap();
+    let model = checked.model::<MakeCharModel>().unwrap();
+    let is_kept = |name| {
+        let unit = model.genre(Some(name)).unwrap();
+        std::sync::Arc::ptr_eq(&unit.table(), &unit.table())
+    };
+    assert_eq!((is_kept("G0"), is_kept("G11")), (true, false));
+    let uses = checked.model.links().references.iter().filter(|reference| reference.from.is_some());
+    assert_eq!((uses.count(), checked.model.entities().len()), (1, 2));
+}

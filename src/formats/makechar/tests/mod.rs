@@ -8,9 +8,9 @@ mod rebuilding;
 
 use serde_json::{Value, json};
 
-use super::CHARACTER;
 use super::load::MakeCharModel;
 use super::print::HEADER;
+use super::{CHARACTER, MakeChar};
 use crate::testing::{files, marked, meaning};
 use crate::{Diagnostic, MemoryFiles, Project};
 
@@ -40,8 +40,8 @@ fn last_entity(body: &str) -> Value {
 /// A character's sheet as JSON, and each finding with the text that it marks.
 fn evaluate(mut files: MemoryFiles, text: &str) -> (Value, Vec<String>) {
     files.insert("c.toml", text);
-    let run = Project::new(&files, ["c.toml"]).read_as(CHARACTER).run().unwrap();
-    let sheet = json!(run.model::<MakeCharModel>().unwrap().characters[0].sheet);
+    let checked = Project::new(&files, ["c.toml"]).read_as(CHARACTER).load(&MakeChar).unwrap();
+    let sheet = json!(checked.model::<MakeCharModel>().unwrap().characters[0].sheet);
     let finding = |found: &Diagnostic| format!("{}: {}", marked(found), found.message());
-    (sheet, run.report.diagnostics().iter().map(finding).collect())
+    (sheet, checked.diagnostics.iter().map(finding).collect())
 }
