@@ -134,3 +134,25 @@ fn descriptions_follow_the_sheet() {
     let output = lorec(&["roster", "show", "corpus/cgu", "2", "--descriptions"]);
     assert!(output.stdout.contains("They plant oaks") && !output.stdout.contains("Short-lived"));
 }
+
+#[test]
+fn diff_sees_what_a_sheet_leaves_out() {
+    for (change, line) in [("encumbrance=77", "encumbrance: 77"), ("attack_modes=2", "psionic powers")] {
+        let (old, new) = (scratch(), scratch());
+        assert_eq!(words(new.path(), &format!("roster edit . Brannoc {change}")).status, 0);
+        let shown = lorec_in(new.path(), &["diff", old.path().to_str().unwrap(), "."]).stdout;
+        assert!(shown.contains("Brannoc") && shown.contains(line), "{shown}");
+    }
+}
+
+#[test]
+fn generate_mentions_only_what_the_configuration_reports() {
+    let folder = scratch();
+    let data = folder.path().join("data.cgu");
+    fs::write(&data, fs::read_to_string(&data).unwrap().replacen("7,0,11,0", "7,0,16,0", 1)).unwrap();
+    assert!(words(folder.path(), "generate . --seed 1").stderr.contains("1 error"));
+    assert!(words(folder.path(), "roster list .").stderr.contains("1 error"));
+    fs::write(folder.path().join("lorec.toml"), "ignore = [\"value-out-of-range\"]\n").unwrap();
+    assert_eq!(words(folder.path(), "generate . --seed 1").stderr, "");
+    assert_eq!(words(folder.path(), "roster list .").stderr, "");
+}

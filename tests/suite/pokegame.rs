@@ -142,3 +142,44 @@ fn a_tiled_map_has_its_tiles_events_and_images() {
     let door = &map["layers"][1]["objects"][1];
     assert_eq!([&door["type"], &door["x"], &door["y"]], [&json!("teleport"), &json!(93), &json!(62)]);
 }
+
+/// A copy of the example in which the marsh has a tile that does not exist.
+fn with_unknown_tile() -> tempfile::TempDir {
+    let folder = copy_of(&repository().join(PROJECT));
+    let array = folder.path().join("reed/marsh.arr");
+    let mut text = std::fs::read_to_string(&array).unwrap();
+    let last_number = text.rfind(|c: char| c.is_ascii_digit()).unwrap();
+    text.insert_str(last_number, "99");
+    std::fs::write(array, text).unwrap();
+    folder
+}
+
+#[test]
+fn an_ignored_error_is_ignored_by_every_command() {
+    let folder = with_unknown_tile();
+    let run = |line: &str| lorec_in(folder.path(), &line.split(' ').collect::<Vec<_>>());
+    let judging = ["check .", "convert .", "convert . --to png -o png", "convert . --to tiled -o tiled"];
+    let playing = ["generate . --seed 1", "eval events . 1"];
+    for line in judging {
+        assert_eq!(run(line).status, 1, "{line}");
+    }
+    for line in playing {
+        assert!(run(line).stderr.contains("unknown-tile"), "{line}");
+    }
+    std::fs::write(folder.path().join("lorec.toml"), "ignore = [\"unknown-tile\"]\n").unwrap();
+    for line in judging.into_iter().chain(playing) {
+        let output = run(line);
+        assert!(output.status == 0 && !output.stderr.contains("unknown-tile"), "{line}: {}", output.stderr);
+    }
+}
+
+#[test]
+fn a_command_for_one_map_names_the_other_files_that_have_errors() {
+    let folder = with_unknown_tile();
+    for line in
+        ["convert reed/marsh.map --to png -o png", "eval events reed/marsh.map 1", "generate reed/marsh.map"]
+    {
+        let output = lorec_in(folder.path(), &line.split(' ').collect::<Vec<_>>());
+        assert!(output.stderr.contains("`reed/marsh.arr` has errors"), "{line}: {}", output.stderr);
+    }
+}

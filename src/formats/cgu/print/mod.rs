@@ -61,6 +61,16 @@ fn unprinted_fields(Character { person, career }: &Character) -> Vec<String> {
             lines.push(format!("{name}: {value}"));
         }
     }
+    // A sheet lists powers only for a character with psionic strength.
+    let powers = [
+        &person.attack_modes[..],
+        &person.defence_modes,
+        &person.major_disciplines,
+        &person.minor_disciplines,
+    ];
+    if person.psionic_strength <= 0 && powers.concat().iter().any(|&number| number != 0) {
+        lines.push(format!("psionic powers: {powers:?}"));
+    }
     for (name, value, usual) in [("spellbook", &*career.spellbook, "N"), ("type", &*career.class_type, "S")] {
         if !value.is_empty() && value != usual {
             lines.push(format!("{name}: {value}"));

@@ -88,13 +88,13 @@ impl Set {
     }
 }
 
-/// The slot, which of the `ways` applies to it, and the value.
-fn read<Way: Copy>(numbers: &[i32], ways: &[Way]) -> Result<(Slot, Way, i32), (usize, String)> {
+/// The slot, which of the `modes` applies to it, and the value.
+fn read<Mode: Copy>(numbers: &[i32], modes: &[Mode]) -> Result<(Slot, Mode, i32), (usize, String)> {
     let [first, second, value] = numbers.try_into().unwrap_or_default();
-    let last = COUNTERS + ways.len() as i32 - 1;
-    let way = if first < 0 { None } else { ways.get((first - COUNTERS).max(0) as usize) };
-    let &way =
-        way.ok_or_else(|| (0, format!("a group from 0 to 254, or {COUNTERS} to {last} for a counter")))?;
+    let last = COUNTERS + modes.len() as i32 - 1;
+    let mode = if first < 0 { None } else { modes.get((first - COUNTERS).max(0) as usize) };
+    let &mode =
+        mode.ok_or_else(|| (0, format!("a group from 0 to 254, or {COUNTERS} to {last} for a counter")))?;
     let slot = match (first, second) {
         (COUNTERS.., 0..=LAST_COUNTER) => Slot::Counter { counter: second as u16 },
         (COUNTERS.., _) => return Err((1, format!("a counter from 0 to {LAST_COUNTER}"))),
@@ -102,13 +102,13 @@ fn read<Way: Copy>(numbers: &[i32], ways: &[Way]) -> Result<(Slot, Way, i32), (u
         (_, 0..=LAST_BIT) => return Err((2, "0 or 1 for a bit".to_owned())),
         _ => return Err((1, format!("a bit from 0 to {LAST_BIT}"))),
     };
-    Ok((slot, way, value))
+    Ok((slot, mode, value))
 }
 
-fn write(slot: Slot, way: i32, value: i32) -> Vec<i32> {
+fn write(slot: Slot, mode: i32, value: i32) -> Vec<i32> {
     match slot {
         Slot::Bit { group, bit } => vec![group.into(), bit.into(), value],
-        Slot::Counter { counter } => vec![COUNTERS + way, counter.into(), value],
+        Slot::Counter { counter } => vec![COUNTERS + mode, counter.into(), value],
     }
 }
 
@@ -129,8 +129,8 @@ impl Numeric for Set {
     const COUNT: usize = 3;
 
     fn from_numbers(numbers: &[i32]) -> Result<Self, (usize, String)> {
-        let ways = [Operation::Set, Operation::Add, Operation::Subtract];
-        read(numbers, &ways).map(|(slot, operation, value)| Self { slot, operation, value })
+        let modes = [Operation::Set, Operation::Add, Operation::Subtract];
+        read(numbers, &modes).map(|(slot, operation, value)| Self { slot, operation, value })
     }
 
     fn numbers(&self) -> Vec<i32> {
