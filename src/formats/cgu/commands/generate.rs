@@ -7,13 +7,12 @@ use anyhow::{Context, bail};
 use clap::Args;
 use serde_json::json;
 
-use super::{Access, Opened, interactive};
-use crate::diagnostic::percent;
-use crate::diagnostic::{counted, printable};
+use crate::diagnostic::{counted, percent, printable};
 use crate::dice::Roller;
 use crate::format::command::{Checked, GenerateArgs, Host, Outcome};
 use crate::format::output::{write_element, write_json, write_lines};
-use crate::format::{Job, Refusal};
+use crate::format::{Input, Refusal};
+use crate::formats::cgu::commands::{Access, Opened, interactive};
 use crate::formats::cgu::eval::generate::{Generated, Generator, Request};
 use crate::formats::cgu::ir::character::Character;
 use crate::formats::cgu::ir::data::Data;
@@ -133,8 +132,8 @@ impl CguArgs {
 }
 
 /// In a folder, the file with CGU's own name comes before copies of it.
-fn data_path<'j>(job: &'j Job) -> Option<&'j Path> {
-    let paths = job.inputs.iter().filter(|input| input.kind == DATA_KIND).map(|input| input.path.as_path());
+fn data_path(inputs: &[Input]) -> Option<&Path> {
+    let paths = inputs.iter().filter(|input| input.kind == DATA_KIND).map(|input| input.path.as_path());
     paths.min_by_key(|path| {
         (path.iter().count(), !path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(DATA_FILE)))
     })
@@ -146,32 +145,32 @@ pub(crate) fn run(
     checked: &Checked,
     host: &dyn Host,
 ) -> anyhow::Result<Outcome> {
-    let (job, method) = (&checked.job(), method(args.method.as_deref().unwrap_or("1"))?);
-    let path = data_path(job)
+    let method = method(args.method.as_deref().unwrap_or("1"))?;
+    let path = data_path(&checked.inputs)
         .with_context(|| format!("`{}` is not a DATA.CGU, and holds none", args.path.display()))?;
-    let roster_path = own.append.as_ref().map(|path| super::absolute(job, path));
-    let mut files = Vec::new();
-    if let Some(path) = &roster_path {
-        files.push((path.clone(), Kind::Characters));
-    }
-    if own.descriptions
-        && let Some(folder) = path.parent()
-    {
-        files.extend(super::description_files(job, folder));
-    }
-    files.push((path.to_owned(), Kind::Data));
-    let checked = Opened::load(job, files, host)?;
-    let generator = own.generator(method, checked.data(path)?, host)?;
+    let generator = own.generator(method, Opened::new(checked, host)?.data(path)?, host)?;
     if args.odds {
         host.print(|out| write_odds(&generator, method, args.json, out))?;
         return Ok(Outcome::Clean);
     }
     generator.refuse_long_odds()?;
-    let descriptions = if own.descriptions { checked.descriptions()? } else { Vec::new() };
+    let roster_path = own.append.as_ref().map(|path| super::absolute(host, path));
+    let mut other_files = Vec::new();
+    if own.descriptions
+        && let Some(folder) = path.parent()
+    {
+        other_files.extend(super::description_files(&checked.workspace, folder));
+    }
+    if let Some(path) = &roster_path {
+        other_files.push((path.clone(), Kind::Characters));
+    }
+    let others = super::load(other_files, &checked.options, host)?;
+    let others = Opened::new(&others, host)?;
+    let descriptions = if own.descriptions { others.descriptions()? } else { Vec::new() };
     let seed = host.seed_or_random(args.seed);
     let mut roller = Roller::new(seed);
     let roster = match roster_path {
-        Some(path) => Some((checked.roster(&path, Access::Append)?, path)),
+        Some(path) => Some((others.roster(&path, Access::Append)?, path)),
         None => None,
     };
     let mut chosen = None;
@@ -203,7 +202,7 @@ pub(crate) fn run(
         host.say(&format!(
             "Added {} to `{}`.",
             counted(saved.len(), "character"),
-            printable(&job.workspace.name(&path))
+            printable(&checked.workspace.name(&path))
         ));
     }
     let mut saved = saved.into_iter();

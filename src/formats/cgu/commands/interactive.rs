@@ -7,7 +7,7 @@ use crate::dice::Roller;
 use crate::format::output::write_lines;
 use crate::formats::cgu::eval::choices::Choice;
 use crate::formats::cgu::eval::generate::{Generated, Generator, Throw};
-use crate::formats::cgu::eval::scores::{DOZEN, Way};
+use crate::formats::cgu::eval::scores::{DOZEN, Rolling};
 use crate::formats::cgu::ir::character::Character;
 use crate::formats::cgu::ir::ids::{Ability, AlignmentId, ClassId};
 use crate::formats::cgu::ir::tables::Scores;
@@ -70,7 +70,7 @@ pub(super) fn walk(
     out: &mut dyn Write,
 ) -> anyhow::Result<Option<Generated>> {
     use Step::*;
-    let steps: &[Step] = if generator.way == Way::ClassDice {
+    let steps: &[Step] = if generator.rolling == Rolling::ClassDice {
         &[Class, Alignment, Sex, Keep]
     } else {
         &[Scores, Race, Class, Alignment, Sex, Keep]
@@ -166,7 +166,7 @@ impl<'g> Dialogue<'_, 'g> {
 
     /// Each race with its classes, for the scores if they are settled.
     fn eligible_races(&self, draft: &Draft) -> Vec<String> {
-        let (tables, is_forced) = (&self.generator.tables, self.generator.way == Way::ClassDice);
+        let (tables, is_forced) = (&self.generator.tables, self.generator.rolling == Rolling::ClassDice);
         let line = |choices: &[Choice]| {
             let open = choices
                 .iter()
@@ -205,8 +205,8 @@ impl<'g> Dialogue<'_, 'g> {
     }
 
     fn settle_scores(&mut self, mut draft: Draft<'g>) -> Result<Draft<'g>, Leave> {
-        let way = self.generator.way;
-        while self.throws.len() < if way == Way::WholeSets { DOZEN } else { 1 } {
+        let rolling = self.generator.rolling;
+        while self.throws.len() < if rolling == Rolling::WholeSets { DOZEN } else { 1 } {
             let throw = self.throw(None)?;
             self.throws.push(throw);
         }
@@ -214,20 +214,20 @@ impl<'g> Dialogue<'_, 'g> {
         self.say(
             (1..).zip(&throws).map(|(number, throw)| format!("  {number:2}  {}", score_line(&throw.rolls))),
         )?;
-        let question = match way {
-            Way::WholeSets => "Which set?",
-            _ if way.is_arranged() => {
+        let question = match rolling {
+            Rolling::WholeSets => "Which set?",
+            _ if rolling.is_arranged() => {
                 "Give the first six scores in the order that you want, or press Enter to keep it:"
             }
             _ => "Press Enter to go on:",
         };
         let (throw, scores) = self.ask(question, &draft, |answer| {
-            let set = if way == Way::WholeSets { answer.parse().unwrap_or(0) } else { 1_usize };
+            let set = if rolling == Rolling::WholeSets { answer.parse().unwrap_or(0) } else { 1_usize };
             let throw = *set
                 .checked_sub(1)
                 .and_then(|index| throws.get(index))
                 .ok_or("Give a number from 1 to 12.")?;
-            let scores = if way.is_arranged() && !answer.is_empty() {
+            let scores = if rolling.is_arranged() && !answer.is_empty() {
                 rearranged(answer, throw.rolls)?
             } else {
                 throw.rolls

@@ -8,24 +8,38 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 
-use crate::diagnostic::{Diagnostic, Severity, counted, printable};
+use crate::diagnostic::{Diagnostic, Severity, counted, printable, tally};
+use crate::format::Refusal;
 use crate::format::command::{Checked, Host, Inputs, Request};
-use crate::format::{Job, Refusal};
-use crate::formats::cgu::Kind;
+use crate::format::options::Options;
 use crate::formats::cgu::eval::book::Book;
 use crate::formats::cgu::ir::character::Person;
 use crate::formats::cgu::ir::data::Data;
 use crate::formats::cgu::ir::descriptions::{Description, Subject};
 use crate::formats::cgu::ir::roster::Roster;
 use crate::formats::cgu::load::{Collection, File};
-use crate::source::paths;
+use crate::formats::cgu::{self, Kind};
+use crate::source::{Workspace, paths};
 
-fn absolute(job: &Job, path: &Path) -> PathBuf {
-    paths::absolute(job.workspace.files.current_folder(), path)
+fn absolute(host: &dyn Host, path: &Path) -> PathBuf {
+    paths::absolute(host.files().current_folder(), path)
+}
+
+/// Has the driver load and check files that a command names beside its inputs.
+fn load<'a>(
+    files: Vec<(PathBuf, Kind)>,
+    options: &Options,
+    host: &'a dyn Host,
+) -> anyhow::Result<Checked<'a>> {
+    let files = files.into_iter().map(|(path, kind)| (path, kind.name())).collect();
+    host.load(Request { inputs: Inputs::Files(files), options: options.clone() })
 }
 
 fn load_book(path: Option<&Path>, host: &dyn Host) -> anyhow::Result<Book> {
-    path.map_or_else(|| Ok(Book::default()), |path| host.read_toml(path))
+    match path {
+        Some(path) => host.read_toml(path),
+        None => Ok(Book::default()),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,32 +50,27 @@ enum Access {
     Append,
 }
 
-/// The files that one command uses, and what is wrong with them.
-struct Opened<'a> {
-    checked: Checked<'a>,
-    host: &'a dyn Host,
-}
-
 /// The description files in a folder.
-fn description_files(job: &Job, folder: &Path) -> Vec<(PathBuf, Kind)> {
+fn description_files(workspace: &Workspace, folder: &Path) -> Vec<(PathBuf, Kind)> {
     let mut files = Vec::new();
     for subject in [Subject::Races, Subject::Classes] {
-        if let Some(path) = job.workspace.find_file(folder, subject.file_name()) {
+        if let Some(path) = workspace.find_file(folder, subject.file_name()) {
             files.push((path, Kind::Descriptions(subject)));
         }
     }
     files
 }
 
-impl<'a> Opened<'a> {
-    fn load(job: &Job, files: Vec<(PathBuf, Kind)>, host: &'a dyn Host) -> anyhow::Result<Self> {
-        let files = files.into_iter().map(|(path, kind)| (path, kind.name())).collect();
-        let checked = host.load(Request { inputs: Inputs::Files(files), options: job.options.clone() })?;
-        Ok(Self { checked, host })
-    }
+/// The files that one command uses, and what is wrong with them.
+struct Opened<'a> {
+    files: &'a Collection,
+    checked: &'a Checked<'a>,
+    host: &'a dyn Host,
+}
 
-    fn files(&self) -> Result<&Collection, Refusal> {
-        self.checked.model()
+impl<'a> Opened<'a> {
+    fn new(checked: &'a Checked<'a>, host: &'a dyn Host) -> Result<Self, Refusal> {
+        Ok(Self { files: checked.model()?, checked, host })
     }
 
     /// The findings about a file that are at least this grave.
@@ -76,13 +85,13 @@ impl<'a> Opened<'a> {
     /// Refuses tables that cannot be read, and mentions other mistakes.
     fn data(&self, path: &Path) -> anyhow::Result<&Data> {
         let name = self.checked.workspace.name(path);
-        let Some(data) = self.files()?.data(path) else {
+        let Some(data) = self.files.data(path) else {
             self.host.say_problems(&self.problems(path, Severity::Error))?;
             return Err(Refusal(format!("the tables of `{name}` cannot be read")).into());
         };
         let problems = self.problems(path, Severity::Warning);
         if !problems.is_empty() {
-            let (name, tally) = (printable(&name), crate::diagnostic::tally(&problems));
+            let (name, tally) = (printable(&name), tally(&problems));
             self.host.say(&format!(
                 "warning: `{name}` has {tally}, which `lorec check` lists; choices that an error spoils are \
                  left out"
@@ -93,7 +102,7 @@ impl<'a> Opened<'a> {
 
     fn descriptions(&self) -> anyhow::Result<Vec<&Description>> {
         let (mut descriptions, mut problems) = (Vec::new(), Vec::new());
-        for file in &self.files()?.files {
+        for file in &self.files.files {
             if let File::Descriptions(file) = file {
                 descriptions.extend(file.texts.descriptions());
                 problems.extend(self.problems(&file.source.path, Severity::Note));
@@ -109,9 +118,9 @@ impl<'a> Opened<'a> {
     /// A copy of a character file, to read or to change.
     fn roster(&self, path: &Path, access: Access) -> anyhow::Result<Roster> {
         let name = self.checked.workspace.name(path);
-        let Some(roster) = self.files()?.roster(path) else {
+        let Some(roster) = self.files.roster(path) else {
             if access == Access::Append && self.host.files().kind(path).is_err() {
-                return Ok(Roster::empty(self.checked.options.get::<super::Options>().record_length));
+                return Ok(Roster::empty(self.checked.options.get::<cgu::Options>().record_length));
             }
             match self.checked.workspace.load_bytes(path) {
                 Err(error) => bail!("cannot open `{name}`: {error}"),

@@ -8,12 +8,12 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Access, Opened};
 use crate::diagnostic::{Quoted, counted, printable};
 use crate::dice::Roller;
-use crate::format::command::{Host, Outcome, Request};
+use crate::format::command::{Checked, Host, Outcome};
 use crate::format::output::{write_json, write_lines};
-use crate::format::{Job, Refusal};
+use crate::format::{Refusal, options};
+use crate::formats::cgu::commands::{Access, Opened};
 use crate::formats::cgu::eval::Referee;
 use crate::formats::cgu::eval::edit::Reroll;
 use crate::formats::cgu::ir::character::Character;
@@ -25,7 +25,7 @@ use crate::formats::cgu::load::options::{Options, record_length};
 use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::{DATA_FILE, Kind, ROSTER_FILE};
 use crate::ir::envelope::SCHEMA_VERSION;
-use crate::source::EntryKind;
+use crate::source::{EntryKind, Workspace};
 
 const FIELDS: &str = "Fields:
   name player god home race class alignment sex skill status    names, or numbers
@@ -166,52 +166,58 @@ impl RosterCommand {
 }
 
 pub(crate) fn run(args: &RosterArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
-    let mut request = Request::new(std::iter::empty::<PathBuf>());
-    request.options.edit(|own: &mut Options| own.record_length = args.record_length);
-    Session { args, job: &host.load(request)?.job(), host }.run()?;
+    Session { args, workspace: Workspace::new(host.files(), None, false), host }.run()?;
     Ok(Outcome::Clean)
 }
 
 struct Session<'a> {
     args: &'a RosterArgs,
-    job: &'a Job<'a>,
+    /// For finding the files, before they are loaded.
+    workspace: Workspace<'a>,
     host: &'a dyn Host,
 }
 
 impl Session<'_> {
     fn locate(&self, given: &Path, usual_name: &str) -> PathBuf {
-        let path = super::absolute(self.job, given);
+        let path = super::absolute(self.host, given);
         if self.host.files().kind(&path).is_ok_and(|kind| kind == EntryKind::Folder) {
-            self.job.workspace.find_file(&path, usual_name).unwrap_or(path.join(usual_name))
+            self.workspace.find_file(&path, usual_name).unwrap_or(path.join(usual_name))
         } else {
             path
         }
     }
 
-    fn run(&self) -> anyhow::Result<()> {
-        let &Self { args, job, host } = self;
-        let (file, who, access) = args.command.target();
-        let path = self.locate(file, ROSTER_FILE);
-        let folder = path.parent().unwrap_or(&path);
-        let data_path = match &args.data {
-            Some(given) => Some(self.locate(given, DATA_FILE)),
-            None => job.workspace.find_file(folder, DATA_FILE),
-        };
+    /// Loads the character file, the tables, and whatever else the command needs.
+    fn load(&self, path: &Path, data_path: Option<&Path>) -> anyhow::Result<Checked<'_>> {
         let mut files = Vec::new();
-        if let Some(data_path) = &data_path {
-            files.push((data_path.clone(), Kind::Data));
+        if let Some(data_path) = data_path {
+            files.push((data_path.to_owned(), Kind::Data));
         }
-        match &args.command {
+        match &self.args.command {
             RosterCommand::Show { descriptions: true, .. } => {
-                files.extend(super::description_files(job, folder))
+                files.extend(super::description_files(&self.workspace, path.parent().unwrap_or(path)));
             }
             RosterCommand::Import { from, .. } => {
                 files.push((self.locate(from, ROSTER_FILE), Kind::Characters))
             }
             _ => {}
         }
-        files.push((path.clone(), Kind::Characters));
-        let checked = Opened::load(job, files, host)?;
+        files.push((path.to_owned(), Kind::Characters));
+        let mut options = options::Options::default();
+        options.edit(|own: &mut Options| own.record_length = self.args.record_length);
+        super::load(files, &options, self.host)
+    }
+
+    fn run(&self) -> anyhow::Result<()> {
+        let (args, host) = (self.args, self.host);
+        let (file, who, access) = args.command.target();
+        let path = self.locate(file, ROSTER_FILE);
+        let data_path = match &args.data {
+            Some(given) => Some(self.locate(given, DATA_FILE)),
+            None => self.workspace.find_file(path.parent().unwrap_or(&path), DATA_FILE),
+        };
+        let loaded = self.load(&path, data_path.as_deref())?;
+        let checked = Opened::new(&loaded, host)?;
 
         let mut roster = checked.roster(&path, access)?;
         let tables = match &data_path {
@@ -252,7 +258,7 @@ impl Session<'_> {
             host.say(&format!(
                 "Saved {} in `{}`.",
                 counted(slots.len(), "character"),
-                printable(&job.workspace.name(&path))
+                printable(&self.workspace.name(&path))
             ));
         }
         let characters: Vec<(usize, Character)> =

@@ -6,7 +6,7 @@ use crate::diagnostic::Quoted;
 use crate::dice::Roller;
 use crate::formats::cgu::eval::book::Book;
 use crate::formats::cgu::eval::generate::Request;
-use crate::formats::cgu::eval::scores::Way;
+use crate::formats::cgu::eval::scores::Rolling;
 use crate::formats::cgu::ir::data::Data;
 use crate::formats::cgu::ir::ids::{Ability, AlignmentId, ClassId, Level, RaceId, Sex, SingleClass};
 use crate::formats::cgu::ir::rows::{ProgressionRow, RaceRow, Row};
@@ -84,18 +84,19 @@ impl Choice {
         book: &Book,
         request: &Request,
     ) -> Result<Self, Obstacle> {
-        let (tables, way) = (&data.tables, Way::from(request.method));
+        let (tables, rolling) = (&data.tables, Rolling::from(request.method));
         let (race_name, class_name) = (Quoted(tables.race_name(race)), Quoted(tables.class_name(class)));
         if !tables.races[race].allowed_classes[class] {
             return Err(Obstacle::Barred(format!("{race_name} may not be {class_name}")));
         }
-        if way == Way::ClassDice && (race != RaceId::HUMAN || class.single().is_none()) {
+        if rolling == Rolling::ClassDice && (race != RaceId::HUMAN || class.single().is_none()) {
             return Err(Obstacle::Method(format!(
                 "method 5 rolls only single classes for {}",
                 Quoted(tables.race_name(RaceId::HUMAN))
             )));
         }
-        if let Some(row) = rows_used(race, class, sex, way, tables).find(|&row| data.sound(row).is_none()) {
+        if let Some(row) = rows_used(race, class, sex, rolling, tables).find(|&row| data.sound(row).is_none())
+        {
             return Err(Obstacle::Spoiled(format!("{} have an error", row.label(tables))));
         }
         let singles = tables.classes[class].singles();
@@ -198,7 +199,13 @@ impl Choice {
     }
 }
 
-fn rows_used(race: RaceId, class: ClassId, sex: Sex, way: Way, tables: &Tables) -> impl Iterator<Item = Row> {
+fn rows_used(
+    race: RaceId,
+    class: ClassId,
+    sex: Sex,
+    rolling: Rolling,
+    tables: &Tables,
+) -> impl Iterator<Item = Row> {
     use RaceRow::*;
     let own_age = tables.races[race].starting_age(class).is_some().then_some(StartingAge(class));
     let of_race = [Modifiers, Maximums(sex), Minimums(sex), AgeBrackets, LevelLimits, Size(sex)]
@@ -207,7 +214,7 @@ fn rows_used(race: RaceId, class: ClassId, sex: Sex, way: Way, tables: &Tables) 
     let of_single = move |single: SingleClass| {
         let progression = [ProgressionRow::HitDice, ProgressionRow::ConstitutionBonuses]
             .map(|part| Row::Progression(single, part));
-        let dice = (way == Way::ClassDice).then_some(Row::AbilityDice(single));
+        let dice = (rolling == Rolling::ClassDice).then_some(Row::AbilityDice(single));
         Row::of_class(single.into())
             .chain(progression)
             .chain(dice)

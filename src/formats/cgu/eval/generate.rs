@@ -6,7 +6,7 @@ use crate::dice::{Fraction, Roller};
 use crate::format::Refusal;
 use crate::formats::cgu::eval::book::Book;
 use crate::formats::cgu::eval::choices::{Choice, Obstacle};
-use crate::formats::cgu::eval::scores::Way;
+use crate::formats::cgu::eval::scores::Rolling;
 use crate::formats::cgu::eval::{Referee, odds};
 use crate::formats::cgu::ir::character::Character;
 use crate::formats::cgu::ir::data::Data;
@@ -43,7 +43,7 @@ pub(crate) struct Throw {
 
 pub(crate) struct Generator {
     pub tables: Tables,
-    pub way: Way,
+    pub rolling: Rolling,
     /// Sorted by race, then class, then sex.
     pub choices: Vec<Choice>,
     book: Book,
@@ -62,7 +62,7 @@ impl Generator {
             }
         }
         let minimums = tables.settings.minimums[request.method].map(|least| least.clamp(3, 18));
-        Ok(Self { tables, way: request.method.into(), choices, book, request, minimums })
+        Ok(Self { tables, rolling: request.method.into(), choices, book, request, minimums })
     }
 
     pub fn minimums(&self) -> [i32; 6] {
@@ -75,13 +75,16 @@ impl Generator {
 
     /// The chance that one set passes the minimums. Under method 5 there is one for each class.
     pub fn odds(&self) -> Vec<(Option<ClassId>, Fraction)> {
-        let mut classes: Vec<_> =
-            self.choices.iter().map(|choice| (self.way == Way::ClassDice).then_some(choice.class)).collect();
+        let mut classes: Vec<_> = self
+            .choices
+            .iter()
+            .map(|choice| (self.rolling == Rolling::ClassDice).then_some(choice.class))
+            .collect();
         classes.dedup();
         classes
             .into_iter()
             .filter_map(|class| {
-                Some((class, odds::chance(self.way, &self.class_dice(class), self.minimums)?))
+                Some((class, odds::chance(self.rolling, &self.class_dice(class), self.minimums)?))
             })
             .collect()
     }
@@ -108,8 +111,8 @@ impl Generator {
     ) -> Result<(Throw, T), Refusal> {
         let dice = self.class_dice(class);
         for tries in 1..=self.request.max_tries {
-            let rolls = self.way.throw(&dice, roller);
-            if self.way.passes(&rolls, self.minimums)
+            let rolls = self.rolling.throw(&dice, roller);
+            if self.rolling.passes(&rolls, self.minimums)
                 && let Some(taken) = take(&rolls, roller)
             {
                 return Ok((Throw { rolls, tries }, taken));
@@ -124,7 +127,7 @@ impl Generator {
 
     pub fn generate(&self, roller: &mut Roller) -> Result<Generated, Refusal> {
         let mut races: Vec<&[Choice]> = self.choices.chunk_by(|a, b| a.race == b.race).collect();
-        let (throw, (choice, scores)) = if self.way == Way::ClassDice {
+        let (throw, (choice, scores)) = if self.rolling == Rolling::ClassDice {
             let choice = &self.choices[roller.index(self.choices.len())];
             self.throw_until(Some(choice.class), roller, |rolls, _| Some((choice, choice.forced(rolls))))?
         } else {
@@ -145,7 +148,7 @@ impl Generator {
         rolls: &Scores,
         roller: &mut Roller,
     ) -> Option<(&'c Choice, Scores)> {
-        let is_arranged = self.way.is_arranged();
+        let is_arranged = self.rolling.is_arranged();
         let mut left: Vec<&Choice> =
             choices.iter().filter(|choice| is_arranged || choice.accepts(rolls)).collect();
         while !left.is_empty() {

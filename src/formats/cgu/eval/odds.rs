@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use crate::dice::{Dice, Fraction};
-use crate::formats::cgu::eval::scores::{DOZEN, ROLLS_PER_SCORE_IN_METHOD_3, Way};
+use crate::formats::cgu::eval::scores::{DOZEN, ROLLS_PER_SCORE_IN_METHOD_3, Rolling};
 use crate::formats::cgu::ir::tables::Scores;
 
 /// In how many ways each score comes up.
@@ -48,7 +48,7 @@ fn choose(among: usize, count: usize) -> usize {
 }
 
 /// The minimums are from 3 to 18. `None` if a number of dice is out of range.
-pub(crate) fn chance(way: Way, class_dice: &Scores, minimums: [i32; 6]) -> Option<Fraction> {
+pub(crate) fn chance(rolling: Rolling, class_dice: &Scores, minimums: [i32; 6]) -> Option<Fraction> {
     let by_position = |dice: &Scores, tries: usize| {
         minimums.iter().zip(dice).try_fold((UBig::ONE, UBig::ONE), |(passing, all), (&least, &dice)| {
             let spread = Spread::best_three(dice)?;
@@ -56,12 +56,12 @@ pub(crate) fn chance(way: Way, class_dice: &Scores, minimums: [i32; 6]) -> Optio
             Some((passing * (&total - spread.below(least).pow(tries)), all * total))
         })
     };
-    let (passing, all) = match way {
-        Way::DropLowest => Spread::best_three(4)?.sorted(6, minimums),
-        Way::BestOfTwelve => Spread::best_three(3)?.sorted(DOZEN, minimums),
-        Way::BestOfSixEach => by_position(&[3; 7], ROLLS_PER_SCORE_IN_METHOD_3)?,
-        Way::WholeSets => by_position(&[3; 7], 1)?,
-        Way::ClassDice => by_position(class_dice, 1)?,
+    let (passing, all) = match rolling {
+        Rolling::DropLowest => Spread::best_three(4)?.sorted(6, minimums),
+        Rolling::BestOfTwelve => Spread::best_three(3)?.sorted(DOZEN, minimums),
+        Rolling::BestOfSixEach => by_position(&[3; 7], ROLLS_PER_SCORE_IN_METHOD_3)?,
+        Rolling::WholeSets => by_position(&[3; 7], 1)?,
+        Rolling::ClassDice => by_position(class_dice, 1)?,
     };
     Some(Fraction::reduced(passing.into(), all))
 }

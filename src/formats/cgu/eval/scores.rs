@@ -11,7 +11,7 @@ pub(crate) const DOZEN: usize = 12;
 pub(super) const ROLLS_PER_SCORE_IN_METHOD_3: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum Rolling {
     /// Method 1.
     DropLowest,
     /// Method 2.
@@ -24,13 +24,13 @@ pub(crate) enum Way {
     ClassDice,
 }
 
-impl From<Method> for Way {
+impl From<Method> for Rolling {
     fn from(method: Method) -> Self {
         [Self::DropLowest, Self::BestOfTwelve, Self::BestOfSixEach, Self::WholeSets, Self::ClassDice][method]
     }
 }
 
-impl Way {
+impl Rolling {
     /// Whether the player puts the first six scores in any order.
     pub fn is_arranged(self) -> bool {
         matches!(self, Self::DropLowest | Self::BestOfTwelve)

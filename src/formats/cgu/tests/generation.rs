@@ -4,7 +4,7 @@ use crate::dice::Roller;
 use crate::formats::cgu::eval::book::Book;
 use crate::formats::cgu::eval::generate::{Generator, Request};
 use crate::formats::cgu::eval::odds::chance;
-use crate::formats::cgu::eval::scores::Way;
+use crate::formats::cgu::eval::scores::Rolling;
 use crate::formats::cgu::ir::character::Character;
 use crate::formats::cgu::ir::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
 use crate::formats::cgu::ir::roster::Roster;
@@ -68,42 +68,51 @@ fn assert_legal(Character { person, career }: &Character, tables: &Tables) {
 
 #[test]
 fn the_odds_are_those_of_the_reference() {
-    let exact = |way, minimums| chance(way, &FIGHTER_DICE, minimums).unwrap();
-    assert_eq!(exact(Way::DropLowest, [15, 15, 15, 8, 8, 8]).to_string(), "19556452109375/171382426877952");
-    assert_eq!(exact(Way::BestOfTwelve, [12, 12, 12, 3, 3, 3]).to_string(), "60916742361/68719476736");
-    assert_eq!(exact(Way::DropLowest, [3, 18, 3, 18, 3, 18]).to_string(), "266580186187/3249918613389312");
-    assert_eq!(format!("{:.2}", 1.0 / exact(Way::DropLowest, [18, 18, 18, 3, 3, 3]).to_f64()), "12191.15");
-    assert_eq!(format!("{:.6}", exact(Way::BestOfSixEach, [8; 6]).to_f64()), "0.999891");
-    assert_eq!(format!("{:.6}", exact(Way::ClassDice, [8; 6]).to_f64()), "0.813261");
-    assert_eq!(exact(Way::WholeSets, [3; 6]).to_string(), "1");
+    let exact = |rolling, minimums| chance(rolling, &FIGHTER_DICE, minimums).unwrap();
+    assert_eq!(
+        exact(Rolling::DropLowest, [15, 15, 15, 8, 8, 8]).to_string(),
+        "19556452109375/171382426877952"
+    );
+    assert_eq!(exact(Rolling::BestOfTwelve, [12, 12, 12, 3, 3, 3]).to_string(), "60916742361/68719476736");
+    assert_eq!(
+        exact(Rolling::DropLowest, [3, 18, 3, 18, 3, 18]).to_string(),
+        "266580186187/3249918613389312"
+    );
+    assert_eq!(
+        format!("{:.2}", 1.0 / exact(Rolling::DropLowest, [18, 18, 18, 3, 3, 3]).to_f64()),
+        "12191.15"
+    );
+    assert_eq!(format!("{:.6}", exact(Rolling::BestOfSixEach, [8; 6]).to_f64()), "0.999891");
+    assert_eq!(format!("{:.6}", exact(Rolling::ClassDice, [8; 6]).to_f64()), "0.813261");
+    assert_eq!(exact(Rolling::WholeSets, [3; 6]).to_string(), "1");
 }
 
 #[test]
 fn seeded_rolls_have_the_means_and_pass_rates_of_the_reference() {
     const SETS: usize = 20_000;
     let cases = [
-        (Way::DropLowest, [15, 15, 15, 8, 8, 8], 0.114110, [12.2446; 7]),
+        (Rolling::DropLowest, [15, 15, 15, 8, 8, 8], 0.114110, [12.2446; 7]),
         (
-            Way::BestOfTwelve,
+            Rolling::BestOfTwelve,
             [12, 12, 12, 3, 3, 3],
             0.886455,
             [12.7403, 12.7403, 12.7403, 12.7403, 12.7403, 12.7403, 10.5],
         ),
-        (Way::BestOfSixEach, [8; 6], 0.999891, [14.2331; 7]),
-        (Way::WholeSets, [3; 6], 1.0, [10.5; 7]),
-        (Way::ClassDice, [8; 6], 0.813261, [15.7748, 10.5, 13.4302, 14.9028, 15.3888, 14.2738, 12.2446]),
+        (Rolling::BestOfSixEach, [8; 6], 0.999891, [14.2331; 7]),
+        (Rolling::WholeSets, [3; 6], 1.0, [10.5; 7]),
+        (Rolling::ClassDice, [8; 6], 0.813261, [15.7748, 10.5, 13.4302, 14.9028, 15.3888, 14.2738, 12.2446]),
     ];
-    for (way, minimums, rate, means) in cases {
+    for (rolling, minimums, rate, means) in cases {
         let mut roller = Roller::new(1989);
-        let sets: Vec<_> = (0..SETS).map(|_| way.throw(&FIGHTER_DICE, &mut roller)).collect();
-        let passing = sets.iter().filter(|set| way.passes(set, minimums)).count() as f64 / SETS as f64;
-        assert!((passing - rate).abs() < 0.008, "{way:?} passes {passing}");
+        let sets: Vec<_> = (0..SETS).map(|_| rolling.throw(&FIGHTER_DICE, &mut roller)).collect();
+        let passing = sets.iter().filter(|set| rolling.passes(set, minimums)).count() as f64 / SETS as f64;
+        assert!((passing - rate).abs() < 0.008, "{rolling:?} passes {passing}");
         for (index, expected) in means.into_iter().enumerate() {
             // Method 2 sorts its six scores, so only their common mean is known.
-            let columns = if way == Way::BestOfTwelve && index < 6 { 0..6 } else { index..index + 1 };
+            let columns = if rolling == Rolling::BestOfTwelve && index < 6 { 0..6 } else { index..index + 1 };
             let mean = sets.iter().flat_map(|set| &set[columns.clone()]).sum::<i32>() as f64
                 / (SETS * columns.len()) as f64;
-            assert!((mean - expected).abs() < 0.07, "{way:?} gives {mean} for ability {index}");
+            assert!((mean - expected).abs() < 0.07, "{rolling:?} gives {mean} for ability {index}");
         }
     }
 }

@@ -6,8 +6,7 @@ use anyhow::{Context, anyhow};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use crate::diagnostic::percent;
-use crate::diagnostic::{Quoted, one_of};
+use crate::diagnostic::{Quoted, one_of, percent};
 use crate::dice::{Fraction, Roller};
 use crate::format::Refusal;
 use crate::format::command::{Checked, GenerateArgs, Host, Outcome};
