@@ -40,8 +40,13 @@ fn both_listings_and_both_layouts_hold_the_expected_values() {
                 .for_each(|(key, value)| assert_eq!(&character[key], value, "{file}: {key}"));
         }
     }
-    let tables =
-        |file| of(file).cloned().map(|mut entity| (entity["source"].take(), entity).1).collect::<Vec<_>>();
+    // The second copy of an entity has an id of its own, and its references lead to those ids.
+    let without_place = |entity: &Value| {
+        let mut entity = entity.as_object().unwrap().clone();
+        entity.retain(|key, _| !["source", "id", "references"].contains(&key.as_str()));
+        entity
+    };
+    let tables = |file| of(file).map(without_place).collect::<Vec<_>>();
     assert_eq!(tables("DATA.CGU").len(), 139);
     assert_eq!(tables("DATA.CGU"), tables("as-listed/DATA.CGU"));
 }
