@@ -102,17 +102,13 @@ fn write_diff(Change { old, text, .. }: &Change, is_shown: bool, out: &mut dyn W
         writeln!(out, "{}", hunk.header())?;
         for change in hunk.iter_changes() {
             let content = change.value().trim_end_matches(['\r', '\n']);
-            let ending = change
-                .value()
-                .get(content.len()..)
-                .filter(|ending| *ending != "\r" && !is_shown)
-                .unwrap_or("\n");
+            let own_ending = change.value().get(content.len()..).unwrap_or_default();
+            let ending = if is_shown || own_ending == "\r" { "\n" } else { own_ending };
             let safe = printable_with_tabs(content);
-            let encoding = Some(old.storage.encoding).filter(|encoding| !is_shown && !encoding.is_utf16());
+            let encoding = old.storage.encoding;
+            let encoded = if is_shown || encoding.is_utf16() { None } else { encoding.encode(&safe) };
             write!(out, "{}", change.tag())?;
-            out.write_all(
-                &encoding.and_then(|encoding| encoding.encode(&safe)).unwrap_or(safe.into_bytes()),
-            )?;
+            out.write_all(&encoded.unwrap_or(safe.into_bytes()))?;
             out.write_all(
                 if ending.is_empty() { "\n\\ No newline at end of file\n" } else { ending }.as_bytes(),
             )?;

@@ -70,14 +70,19 @@ pub(super) fn run(args: &DiffArgs, terminal: Terminal) -> anyhow::Result<Outcome
 fn lines(Difference { change, kind, name, file, line, fields, .. }: &Difference) -> Vec<String> {
     let word = format!("{change:?}").to_lowercase();
     let mut lines = vec![format!("{word} {kind} {name}  ({file}:{line})")];
-    for FieldChange { old, new } in fields.iter().filter(|_| *change != Fate::Removed) {
-        let [old, new] = old
-            .as_ref()
-            .zip(new.as_ref())
-            .map_or([old.clone(), new.clone()], |(old, new)| clipped(old, new).map(Some));
-        lines.extend(
-            old.map(|old| format!("  - {old}")).into_iter().chain(new.map(|new| format!("  + {new}"))),
-        );
+    if *change == Fate::Removed {
+        return lines;
+    }
+    for FieldChange { old, new } in fields {
+        match (old, new) {
+            (Some(old), Some(new)) => {
+                let [old, new] = clipped(old, new);
+                lines.extend([format!("  - {old}"), format!("  + {new}")]);
+            }
+            (Some(old), None) => lines.push(format!("  - {old}")),
+            (None, Some(new)) => lines.push(format!("  + {new}")),
+            (None, None) => {}
+        }
     }
     lines
 }

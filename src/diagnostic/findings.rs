@@ -98,11 +98,7 @@ impl Findings {
             *count += 1;
             if *count <= MAX_OF_A_RULE_IN_A_FILE + 1 {
                 *last = kept.len();
-                kept.push(if *count > MAX_OF_A_RULE_IN_A_FILE {
-                    standing_for_the_rest(found)
-                } else {
-                    found
-                });
+                kept.push(if *count > MAX_OF_A_RULE_IN_A_FILE { limit_notice(found) } else { found });
             } else if let Some(last) = kept.get_mut(*last) {
                 last.severity = last.severity.max(found.severity);
             }
@@ -111,7 +107,7 @@ impl Findings {
     }
 }
 
-fn standing_for_the_rest(found: Diagnostic) -> Diagnostic {
+fn limit_notice(found: Diagnostic) -> Diagnostic {
     let message = format!(
         "from here on this rule is not reported: the limit is {MAX_OF_A_RULE_IN_A_FILE} findings in one file"
     );

@@ -44,9 +44,10 @@ pub(super) fn discover(
         for path in workspace.files_below(&path, &mut |folder, error| {
             reading::report_unreadable(workspace, folder, &error, findings)
         }) {
-            let recognised =
-                (!project.excludes(workspace, &path)).then(|| recognise(workspace, &path, Found::InFolder));
-            let Some((format, kind)) = recognised.flatten() else { continue };
+            if project.excludes(workspace, &path) {
+                continue;
+            }
+            let Some((format, kind)) = recognise(workspace, &path, Found::InFolder) else { continue };
             // In a folder, `--as` picks among the files of its format and never claims an unrelated one.
             let is_wanted = |(wanted_format, wanted): FileKind| {
                 wanted_format.name() == format.name() && wanted.starts_with(kind)
@@ -69,12 +70,15 @@ pub(super) fn discover(
     }
     all.sort_by(|(_, a), (_, b)| (&a.path, a.found).cmp(&(&b.path, b.found)));
     all.dedup_by(|(_, a), (_, b)| a.path == b.path);
-    let mut take_inputs = |format: &'static dyn Format| {
+    let mut inputs = Vec::new();
+    for &format in FORMATS {
         let own: Vec<Input> =
             all.extract_if(.., |(own, _)| own.name() == format.name()).map(|(_, input)| input).collect();
-        (!own.is_empty()).then_some((format, own))
-    };
-    Ok(Discovered { inputs: FORMATS.iter().filter_map(|&format| take_inputs(format)).collect(), folders })
+        if !own.is_empty() {
+            inputs.push((format, own));
+        }
+    }
+    Ok(Discovered { inputs, folders })
 }
 
 fn kind_named(name: &str) -> Result<FileKind, Failure> {

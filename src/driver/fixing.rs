@@ -154,7 +154,7 @@ impl Project<'_> {
             let after = Project { files: &trial, ..self.clone() }.check()?;
             let moved = made.iter().flatten().filter(|change| change.moves_lines());
             let worse = added_errors(&report, &after, &moved.map(|change| &*change.old.path).collect());
-            let Some(made) = made.filter(|_| worse.is_empty()) else {
+            let (Some(made), true) = (made, worse.is_empty()) else {
                 let is_to_blame = |(found, _): &&(&Diagnostic, _)| {
                     batch.len() == 1 || worse.contains(&(found.place.source.path.clone(), found.start().line))
                 };

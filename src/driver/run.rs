@@ -117,7 +117,7 @@ impl<'a> Project<'a> {
     ) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         findings.append(self.configs.faults().into());
         let mut diagnostics = findings.into_sorted();
-        let mut verdicts = Vec::with_capacity(diagnostics.len());
+        let mut is_reported = Vec::with_capacity(diagnostics.len());
         for file in diagnostics.chunk_by_mut(|a, b| Arc::ptr_eq(&a.place.source, &b.place.source)) {
             let Some(source) = file.first().map(|first| Arc::clone(&first.place.source)) else { continue };
             let config = self.configs.for_file(workspace, &source.path);
@@ -129,16 +129,12 @@ impl<'a> Project<'a> {
                     self.select.contains(&found.rule)
                 };
                 found.severity = config.severity(found.rule).unwrap_or(found.severity);
-                verdicts.push(
-                    is_chosen
-                        && !is_excluded
-                        && !self.ignore.contains(&found.rule)
-                        && !ignored.contains(&found.rule.name),
-                );
+                let is_ignored = self.ignore.contains(&found.rule) || ignored.contains(&found.rule.name);
+                is_reported.push(is_chosen && !is_excluded && !is_ignored);
             }
         }
-        let mut verdicts = verdicts.into_iter();
-        let hidden = diagnostics.extract_if(.., |_| verdicts.next() == Some(false)).collect();
+        let mut is_reported = is_reported.into_iter();
+        let hidden = diagnostics.extract_if(.., |_| is_reported.next() == Some(false)).collect();
         (diagnostics, hidden)
     }
 }

@@ -69,19 +69,22 @@ fn is_continuation(line: &PhysicalLine, text: &str, marks: &[char]) -> bool {
 /// `directive` ends at `end`.
 fn parse(line: PhysicalLine, directive: &str, end: u32) -> Comment {
     let (word, rest) = directive.split_once('[').unwrap_or_default();
-    let list = rest
-        .split_once(']')
-        .filter(|_| matches!(word.trim_end(), "ignore" | "ignore-file"))
-        .map(|(list, _)| list);
-    let mut start = end - rest.len() as u32;
-    let span = |name: &str| {
-        let span = Span::whole(name.trim()).shifted(start + (name.len() - name.trim_start().len()) as u32);
-        start += name.len() as u32 + 1;
-        span
-    };
-    let rules =
-        list.into_iter().flat_map(|list| list.split(',')).map(span).filter(|span| !span.is_empty()).collect();
-    Comment { line, rules, covers: (word.trim_end() != "ignore-file").then_some(Span::at(u32::MAX)) }
+    let (word, mut rules) = (word.trim_end(), Vec::new());
+    if matches!(word, "ignore" | "ignore-file")
+        && let Some((list, _)) = rest.split_once(']')
+    {
+        let mut start = end - rest.len() as u32;
+        for name in list.split(',') {
+            let blanks = (name.len() - name.trim_start().len()) as u32;
+            if !name.trim().is_empty() {
+                rules.push(Span::whole(name.trim()).shifted(start + blanks));
+            }
+            start += name.len() as u32 + 1;
+        }
+    }
+    // What it covers is filled in when the next line of data is met.
+    let covers = if word == "ignore-file" { None } else { Some(Span::at(u32::MAX)) };
+    Comment { line, rules, covers }
 }
 
 /// For each rule, where it is hidden: by the start of the text that is covered, with its end and the name's place.

@@ -63,20 +63,19 @@ pub(super) fn code_actions(session: &Session, params: ActionParams) -> Answer {
     let is_on_these_lines = |found: &&Diagnostic| {
         (params.range.start.line..=params.range.end.line).contains(&(found.start().line - 1))
     };
-    let fixes = document
-        .diagnostics
-        .iter()
-        .filter(is_on_these_lines)
-        .filter_map(|found| Some((found, found.fix.as_deref()?)));
-    let mut actions = Vec::from_iter(fixes.filter(|_| is_wanted("quickfix")).map(|(found, fix)| {
-        json!({
-            "title": title(found, fix),
-            "kind": "quickfix",
-            "diagnostics": [to_protocol(session, found)],
-            "isPreferred": fix.safety == Safety::Safe,
-            "edit": changes(&document.uri, positions::text_edits(&found.place.source, &fix.edits)),
-        })
-    }));
+    let mut actions = Vec::new();
+    if is_wanted("quickfix") {
+        for found in document.diagnostics.iter().filter(is_on_these_lines) {
+            let Some(fix) = &found.fix else { continue };
+            actions.push(json!({
+                "title": title(found, fix),
+                "kind": "quickfix",
+                "diagnostics": [to_protocol(session, found)],
+                "isPreferred": fix.safety == Safety::Safe,
+                "edit": changes(&document.uri, positions::text_edits(&found.place.source, &fix.edits)),
+            }));
+        }
+    }
     // Editors ask at every move of the cursor, and fixing all costs several checks.
     let is_worth_it = params.context.only.is_some() || !actions.is_empty();
     if is_wanted(FIX_ALL)

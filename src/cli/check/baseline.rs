@@ -26,14 +26,18 @@ pub(super) struct Known {
 impl Known {
     pub fn open(args: &CheckArgs, project: &Project, here: &Path) -> anyhow::Result<Option<Self>> {
         let config = project.config();
-        let configured = config
-            .baseline
-            .as_ref()
-            .filter(|_| !args.no_baseline)
-            .map(|path| PathBuf::from(paths::relative(here, &paths::absolute(&config.folder, path))));
+        let configured = match &config.baseline {
+            Some(path) if !args.no_baseline => {
+                Some(PathBuf::from(paths::relative(here, &paths::absolute(&config.folder, path))))
+            }
+            _ => None,
+        };
         let named = args.write_baseline.clone().flatten().or(args.baseline.clone()).or(configured);
         let is_needed = args.write_baseline.is_some() || args.prune_baseline;
-        let Some(path) = named.or(is_needed.then(|| USUAL_BASELINE.into())) else { return Ok(None) };
+        if named.is_none() && !is_needed {
+            return Ok(None);
+        }
+        let path = named.unwrap_or_else(|| USUAL_BASELINE.into());
         let baseline = match (path.exists(), args.write_baseline.is_some()) {
             (false, true) => Baseline::default(),
             (false, false) => {
