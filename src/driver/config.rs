@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
@@ -33,7 +33,8 @@ pub(crate) struct Config {
     /// Do not report these rules.
     ignore: Vec<RuleName>,
     /// Files and folders that are never reported on or changed.
-    exclude: Vec<Pattern>,
+    #[schemars(with = "Vec<Pattern>")]
+    exclude: Patterns,
     /// The code page of files that are not Unicode.
     pub encoding: Option<CodePage>,
     /// Report only what this baseline does not hold.
@@ -45,7 +46,7 @@ pub(crate) struct Config {
     severity: BTreeMap<RuleName, Level>,
     /// For each pattern, the rules that are not reported there.
     #[schemars(with = "BTreeMap<String, Vec<String>>")]
-    per_path_ignores: BTreeMap<Pattern, Vec<RuleName>>,
+    per_path_ignores: PathIgnores,
     /// From the keys that the formats add.
     #[serde(skip)]
     pub options: Options,
@@ -98,51 +99,75 @@ impl std::borrow::Borrow<str> for RuleName {
     }
 }
 
-/// As in `.gitignore`: without a slash it matches a name at any depth, and a folder stands for all below it.
-#[derive(Debug, Deserialize, JsonSchema)]
+/// A line of a `.gitignore`, with either kind of slash.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
-struct Pattern {
-    text: String,
-    #[schemars(skip)]
-    globs: GlobSet,
-}
+struct Pattern(String);
 
 impl TryFrom<String> for Pattern {
-    type Error = globset::Error;
+    type Error = ignore::Error;
 
-    fn try_from(text: String) -> Result<Self, globset::Error> {
-        let slashed = text.replace('\\', "/");
-        let trimmed = slashed.trim_end_matches('/');
-        let anchored = if trimmed.contains('/') {
-            trimmed.trim_start_matches("./").trim_start_matches('/').to_owned()
-        } else {
-            format!("**/{trimmed}")
-        };
-        let mut globs = GlobSetBuilder::new();
-        for glob in [format!("{anchored}/**"), anchored] {
-            globs.add(GlobBuilder::new(&glob).case_insensitive(true).literal_separator(true).build()?);
+    fn try_from(text: String) -> Result<Self, ignore::Error> {
+        let mut line = text.replace('\\', "/");
+        let start = usize::from(line.starts_with('!'));
+        if line.get(start..).is_some_and(|rest| rest.starts_with("./")) {
+            line.remove(start);
         }
-        Ok(Self { text, globs: globs.build()? })
+        // A list in TOML has comments of its own.
+        if line.starts_with('#') {
+            line.insert(0, '\\');
+        }
+        let pattern = Self(line);
+        matcher([&pattern])?;
+        Ok(pattern)
     }
 }
 
-impl PartialEq for Pattern {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
+fn matcher<'a>(patterns: impl IntoIterator<Item = &'a Pattern>) -> Result<Gitignore, ignore::Error> {
+    let mut builder = GitignoreBuilder::new(".");
+    builder.case_insensitive(true)?.allow_unclosed_class(false);
+    for pattern in patterns {
+        builder.add_line(None, &pattern.0)?;
+    }
+    builder.build()
+}
+
+/// A list of patterns, of which the last that matches decides.
+#[derive(Debug, Default, Deserialize)]
+#[serde(try_from = "Vec<Pattern>")]
+struct Patterns(Option<Gitignore>);
+
+impl TryFrom<Vec<Pattern>> for Patterns {
+    type Error = ignore::Error;
+
+    fn try_from(patterns: Vec<Pattern>) -> Result<Self, ignore::Error> {
+        Ok(Self(Some(matcher(&patterns)?)))
     }
 }
 
-impl Eq for Pattern {}
+/// For each rule, the patterns of the files in which it is not reported.
+#[derive(Debug, Default, Deserialize)]
+#[serde(try_from = "BTreeMap<Pattern, Vec<RuleName>>")]
+struct PathIgnores(BTreeMap<String, Patterns>);
 
-impl PartialOrd for Pattern {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
+impl TryFrom<BTreeMap<Pattern, Vec<RuleName>>> for PathIgnores {
+    type Error = ignore::Error;
 
-impl Ord for Pattern {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.text.cmp(&other.text)
+    fn try_from(table: BTreeMap<Pattern, Vec<RuleName>>) -> Result<Self, ignore::Error> {
+        // A table has no order, so its exceptions come last.
+        let (exceptions, others): (Vec<_>, Vec<_>) =
+            table.iter().partition(|(pattern, _)| pattern.0.starts_with('!'));
+        let mut by_rule: BTreeMap<&str, Vec<&Pattern>> = BTreeMap::new();
+        for (pattern, rules) in others.into_iter().chain(exceptions) {
+            for rule in rules {
+                by_rule.entry(&rule.0).or_default().push(pattern);
+            }
+        }
+        let mut ignores = BTreeMap::new();
+        for (rule, patterns) in by_rule {
+            ignores.insert(rule.to_owned(), Patterns(Some(matcher(patterns)?)));
+        }
+        Ok(Self(ignores))
     }
 }
 
@@ -171,18 +196,19 @@ impl Config {
         parsed.map_err(|Spanned { span, node }| Spanned { span, node: with_keys_of_formats(node) })
     }
 
-    fn matches(&self, pattern: &Pattern, path: &Path) -> bool {
-        path.strip_prefix(&self.folder).is_ok_and(|inner| pattern.globs.is_match(inner))
+    fn matches(&self, patterns: &Patterns, path: &Path) -> bool {
+        let (Some(matcher), Ok(inner)) = (&patterns.0, path.strip_prefix(&self.folder)) else { return false };
+        !inner.has_root() && matcher.matched_path_or_any_parents(inner, false).is_ignore()
     }
 
     pub fn excludes(&self, path: &Path) -> bool {
-        self.exclude.iter().any(|pattern| self.matches(pattern, path))
+        self.matches(&self.exclude, path)
     }
 
     /// The rules that are not reported in this file.
     pub fn ignored_in(&self, path: &Path) -> Vec<&str> {
-        let own = self.per_path_ignores.iter().filter(|(pattern, _)| self.matches(pattern, path));
-        own.flat_map(|(_, rules)| rules).map(|rule| rule.0.as_str()).collect()
+        let own = self.per_path_ignores.0.iter().filter(|(_, patterns)| self.matches(patterns, path));
+        own.map(|(rule, _)| rule.as_str()).collect()
     }
 
     pub fn selects(&self, rule: &Rule) -> bool {
