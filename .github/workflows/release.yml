@@ -9,11 +9,13 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { os: macos-14, target: aarch64-apple-darwin }
-          - { os: windows-2022, target: x86_64-pc-windows-msvc, suffix: .exe }
+          # Built in an older system, so that the program also starts where the C library is older.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "rust:1-bookworm" }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: "rust:1-bookworm" }
+          - { os: macos-26, target: aarch64-apple-darwin }
+          - { os: windows-2025, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -21,7 +23,7 @@ jobs:
       NAME: lorec-${{ github.ref_name }}-${{ matrix.target }}
       PROGRAM: target/release/lorec${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo build --release --locked
       - name: Try it
         run: |
@@ -34,7 +36,7 @@ jobs:
           "$PROGRAM" man > "$NAME/lorec.1"
           for shell in bash zsh fish powershell; do "$PROGRAM" completions "$shell" > "$NAME/completions/lorec.$shell"; done
           if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$NAME.zip" "$NAME"; else tar czf "dist/$NAME.tar.gz" "$NAME"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -44,7 +46,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: |
