@@ -12,6 +12,7 @@ use crate::diagnostic::{counted, printable};
 use crate::format::Starter;
 use crate::format::command::Outcome;
 use crate::formats::FORMATS;
+use crate::source::paths;
 
 const MAX_NAME_CHARACTERS: usize = 60;
 
@@ -60,6 +61,14 @@ pub(super) fn run(args: &NewArgs, terminal: Terminal) -> anyhow::Result<Outcome>
     let Some(files) = (starter.files)(&args.name) else {
         bail!("the format's code page cannot hold the name `{}`", args.name)
     };
+    // Refused everywhere, since data is shared with people who use Windows.
+    let has_device_name = files.iter().any(|(name, _)| name.split('/').any(paths::is_device_name));
+    if has_device_name || (args.output.is_none() && paths::is_device_name(&args.name)) {
+        bail!(
+            "`{}` would give a file or folder a name that Windows keeps for a device; choose another",
+            args.name
+        );
+    }
     let folder = args.output.clone().unwrap_or_else(|| args.name.as_str().into());
     write_new(&Vec::from_iter(files.iter().map(|(name, bytes)| (folder.join(name), bytes.clone()))))?;
     terminal.say(&format!(

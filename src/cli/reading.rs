@@ -1,12 +1,13 @@
 //! The flags that say how files are read. They override `lorec.toml`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
 use crate::diagnostic::Diagnostic;
 use crate::driver::config::CodePage;
 use crate::formats::options_types;
+use crate::source::paths;
 use crate::{Files, Project};
 
 #[derive(Args, Clone, Default)]
@@ -61,7 +62,7 @@ pub(crate) struct BadConfig(pub Vec<Diagnostic>);
 
 impl ReadingArgs {
     pub fn project<'a>(&self, files: &'a dyn Files, paths: &[PathBuf]) -> anyhow::Result<Project<'a>> {
-        let mut project = Project::new(files, paths);
+        let mut project = Project::new(files, paths.iter().flat_map(|path| expand(files, path)));
         if !self.isolated && !paths.is_empty() {
             project = project.configured(self.config.as_deref()).map_err(BadConfig)?;
         }
@@ -78,4 +79,26 @@ impl ReadingArgs {
         }
         Ok(project)
     }
+}
+
+/// The paths that `*` and `?` stand for, since the shells of Windows leave them to the program. A path that
+/// exists, or that matches nothing, stands for itself.
+fn expand(files: &dyn Files, path: &Path) -> Vec<PathBuf> {
+    let mut matches = Vec::new();
+    if let Some(pattern) = path.to_str()
+        && pattern.contains(['*', '?'])
+        && files.kind(&paths::absolute(files.current_folder(), path)).is_err()
+    {
+        let options = glob::MatchOptions {
+            case_sensitive: false,
+            require_literal_separator: true,
+            require_literal_leading_dot: true,
+        };
+        // On Windows, brackets are ordinary characters of a name.
+        if let Ok(found) = glob::glob_with(&pattern.replace('[', "[[]"), options) {
+            // A folder that cannot be listed is kept, to be reported.
+            matches.extend(found.map(|entry| entry.unwrap_or_else(|error| error.path().to_owned())));
+        }
+    }
+    if matches.is_empty() { vec![path.to_owned()] } else { matches }
 }

@@ -6,7 +6,7 @@ use super::{Failure, Project};
 use crate::diagnostic::{Findings, one_of, suggest};
 use crate::format::{Format, Found, Input, reading};
 use crate::formats::FORMATS;
-use crate::source::{EntryKind, Workspace, paths};
+use crate::source::{EntryKind, Workspace};
 
 type FileKind = (&'static dyn Format, &'static str);
 
@@ -25,7 +25,7 @@ pub(super) fn discover(
     let mut all: Vec<(&'static dyn Format, Input)> = Vec::new();
     let mut folders = Vec::new();
     for typed in &project.paths {
-        let path = paths::absolute(workspace.files.current_folder(), typed);
+        let path = workspace.locate(typed);
         let kind =
             workspace.files.kind(&path).map_err(|reason| Failure::Open { path: typed.clone(), reason })?;
         if kind == EntryKind::File {

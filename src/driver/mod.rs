@@ -14,7 +14,7 @@ mod run;
 pub(crate) mod schema;
 mod show;
 mod suppression;
-mod tables;
+pub(crate) mod tables;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -102,9 +102,9 @@ impl<'a> Project<'a> {
 
     /// Applies the named configuration, or else the nearest `lorec.toml` to each file.
     pub(crate) fn configured(mut self, named: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
-        let (here, workspace) = (self.files.current_folder(), self.bare_workspace());
+        let workspace = self.bare_workspace();
         let folder_of = |path: &PathBuf| {
-            let mut path = paths::absolute(here, path);
+            let mut path = workspace.locate(path);
             if self.files.kind(&path).is_ok_and(|kind| kind == EntryKind::File) {
                 path.pop();
             }
@@ -112,7 +112,7 @@ impl<'a> Project<'a> {
         };
         let folders: Vec<PathBuf> = self.paths.iter().map(folder_of).collect();
         let configs = match named {
-            Some(path) => Configs::only(Config::read(&workspace, &paths::absolute(here, path))?),
+            Some(path) => Configs::only(Config::read(&workspace, &workspace.locate(path))?),
             None => {
                 Configs::nearest_to(&workspace, paths::common_folder(folders.iter().map(PathBuf::as_path)))?
             }

@@ -83,12 +83,12 @@ impl<'a> Project<'a> {
         format: &'static dyn Format,
         files: &[(PathBuf, &'static str)],
     ) -> Result<Checked<'a>, Error> {
-        let here = self.files.current_folder();
+        let workspace = self.workspace()?;
         let sorted: BTreeMap<PathBuf, _> =
-            files.iter().map(|(path, kind)| (paths::absolute(here, path), *kind)).collect();
+            files.iter().map(|(path, kind)| (workspace.locate(path), *kind)).collect();
         let inputs =
             sorted.into_iter().map(|(path, kind)| Input { path, kind, found: Found::Forced }).collect();
-        Ok(self.load_inputs(format, inputs, self.workspace()?, Findings::default()))
+        Ok(self.load_inputs(format, inputs, workspace, Findings::default()))
     }
 
     fn load_inputs(

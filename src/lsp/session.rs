@@ -17,7 +17,7 @@ use crate::Project;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::driver::Run;
 use crate::format::Format;
-use crate::source::{Cache, EntryKind, Files, FolderEntry, Overlay, Source, paths};
+use crate::source::{Cache, EntryKind, Files, FolderEntry, Overlay, Source, Workspace};
 
 pub(super) struct Document {
     /// As the editor spells it.
@@ -81,9 +81,9 @@ pub(super) struct Session<'a> {
     runs: BTreeMap<(Vec<PathBuf>, Option<&'static str>), Arc<Run>>,
 }
 
-pub(super) fn path_of(uri: &str) -> Option<PathBuf> {
+fn path_of(uri: &str, files: &dyn Files) -> Option<PathBuf> {
     let path = Url::parse(uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()?;
-    Some(paths::absolute(Path::new(""), &path))
+    Some(Workspace::new(files, None, false).locate(&path))
 }
 
 impl<'a> Session<'a> {
@@ -103,7 +103,8 @@ impl<'a> Session<'a> {
     pub fn set_roots(&mut self, initialize: &Value) {
         let folders = initialize.get("workspaceFolders").and_then(Value::as_array).into_iter().flatten();
         let uris = folders.filter_map(|folder| folder.get("uri")).chain(initialize.get("rootUri"));
-        self.roots = Vec::from_iter(BTreeSet::from_iter(uris.filter_map(|uri| path_of(uri.as_str()?))));
+        self.roots =
+            Vec::from_iter(BTreeSet::from_iter(uris.filter_map(|uri| path_of(uri.as_str()?, &self.buffers))));
     }
 
     pub fn has_edits(&self) -> bool {
@@ -116,7 +117,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
-        let Some(path) = path_of(&uri.0) else { return };
+        let Some(path) = path_of(&uri.0, &self.buffers) else { return };
         let source = Arc::new(Source::detached("", String::new()));
         self.documents.insert(
             path.clone(),
@@ -157,7 +158,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn close(&mut self, uri: &Uri) {
-        let Some(path) = path_of(&uri.0) else { return };
+        let Some((path, _)) = self.document(uri) else { return };
         self.documents.remove(&path);
         self.edited.remove(&path);
         self.buffers.overlay.contents.remove(&path);
@@ -176,7 +177,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn document(&self, uri: &Uri) -> Option<(PathBuf, &Document)> {
-        let path = path_of(&uri.0)?;
+        // The file may be gone by now, and with it the letter case of its name.
+        if let Some((path, document)) = self.documents.iter().find(|(_, document)| document.uri == *uri) {
+            return Some((path.clone(), document));
+        }
+        let path = path_of(&uri.0, &self.buffers)?;
         self.documents.get(&path).map(|document| (path, document))
     }
 

@@ -38,6 +38,23 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
+/// Whether Windows takes this name for a device, whatever its extension.
+pub fn is_device_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    match stem.strip_prefix("COM").or(stem.strip_prefix("LPT")) {
+        Some(number) => number.chars().count() == 1 && "123456789¹²³".contains(number),
+        None => matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL"),
+    }
+}
+
+/// Whether Windows would store a relative path under that very name.
+pub fn suits_windows(path: &Path) -> bool {
+    let is_forbidden = |character: char| character < ' ' || "<>:\"|?*".contains(character);
+    path.to_string_lossy()
+        .split(['/', '\\'])
+        .all(|name| !is_device_name(name) && !name.ends_with(['.', ' ']) && !name.contains(is_forbidden))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -46,6 +63,16 @@ mod tests {
     fn relative_paths_climb_when_they_must() {
         assert_eq!(relative(Path::new("/a/b"), Path::new("/a/b/c/d")), "c/d");
         assert_eq!(relative(Path::new("/a/b"), Path::new("/a/x")), "../x");
+    }
+
+    #[test]
+    fn windows_has_names_of_its_own() {
+        for path in ["aux", "a/Nul.tar.gz", "COM1.lst", "lpt²/a", "con .txt", "a:b", "a./b", "a?"] {
+            assert!(!suits_windows(Path::new(path)), "{path}");
+        }
+        for path in ["auxiliary", "a/RACE.PRN", "com", "COM10.lst", "COM12", "aux_spells.lst"] {
+            assert!(suits_windows(Path::new(path)), "{path}");
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
@@ -47,6 +47,32 @@ pub(crate) struct Listing {
 impl<'a> Workspace<'a> {
     pub fn new(files: &'a dyn Files, code_page: Option<Encoding>, show_absolute_paths: bool) -> Self {
         Self { files, code_page, cache: None, show_absolute_paths, listings: Mutex::default() }
+    }
+
+    /// The absolute form of a path that the user typed, with each name in the letter case that its folder lists.
+    /// Paths identify files, and Windows and macOS open a file in any case.
+    pub fn locate(&self, typed: &Path) -> PathBuf {
+        let mut path = PathBuf::new();
+        for part in paths::absolute(self.files.current_folder(), typed).components() {
+            match part {
+                Component::Normal(name) => {
+                    path.push(self.listed_name(&path, name).as_deref().unwrap_or(name))
+                }
+                _ => path.push(part),
+            }
+        }
+        path
+    }
+
+    /// `None` where letter case matters, which saves listing the folder.
+    fn listed_name(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
+        let name = name.to_str()?;
+        let other_case = if name == name.to_lowercase() { name.to_uppercase() } else { name.to_lowercase() };
+        let exists = |name: &str| self.files.kind(&folder.join(name)).is_ok();
+        if other_case == name || !exists(&other_case) || !exists(name) {
+            return None;
+        }
+        self.list(folder).ok()?.find(name)
     }
 
     pub fn load_bytes(&self, path: &Path) -> Result<Vec<u8>, LoadError> {
