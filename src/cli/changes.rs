@@ -1,21 +1,21 @@
-//! What the commands that change files share: their inputs, diffs and saving. Also `lorec fmt`.
+//! What the commands that change files share: their inputs and saving. Also `lorec fmt`.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
 
 use super::disk::Disk;
-use super::output::write_file;
+use super::output::Output;
+use super::patch::print_diff;
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
-use crate::diagnostic::{counted, printable, printable_with_tabs};
+use crate::Project;
+use crate::diagnostic::{counted, printable};
 use crate::driver::Change;
 use crate::format::command::Outcome;
-use crate::source::{MAX_FILE_BYTES, Overlay, paths};
-use crate::syntax::physical_lines;
-use crate::{Files, Project};
+use crate::source::{MAX_FILE_BYTES, Overlay};
 
 #[derive(Args)]
 pub(crate) struct Inputs {
@@ -31,6 +31,7 @@ pub(crate) struct Inputs {
 }
 
 pub(super) struct Opened<'a> {
+    disk: &'a Disk,
     /// Holds standard input, if that is read.
     files: Overlay<'a>,
     paths: Vec<PathBuf>,
@@ -50,10 +51,10 @@ impl Inputs {
                 .take(MAX_FILE_BYTES as u64 + 1)
                 .read_to_end(&mut bytes)
                 .context("cannot read standard input")?;
-            files.contents.insert(paths::absolute(disk.current_folder(), &name), bytes);
+            files.contents.insert(disk.locate(&name), bytes);
             paths = vec![name];
         }
-        Ok(Opened { files, paths, skips_unknown: self.skip_unknown })
+        Ok(Opened { disk, files, paths, skips_unknown: self.skip_unknown })
     }
 }
 
@@ -72,49 +73,9 @@ impl Opened<'_> {
             let changed = changes.iter().find(|change| change.old.path == *path);
             return terminal.print(|out| out.write_all(changed.map_or(unchanged, |change| &change.bytes)));
         }
-        for change in changes {
-            write_file(&change.old.path, |out| out.write_all(&change.bytes))?;
-        }
-        Ok(())
+        let edits = Vec::from_iter(changes.iter().map(|change| (&*change.old.path, &*change.bytes)));
+        Output::new(self.disk, terminal).save_edits(&edits)
     }
-}
-
-/// Where it goes to a file or a pipe it is a patch, in each file's own encoding and line ends.
-pub(super) fn print_diff(changes: &[Change], terminal: Terminal) -> anyhow::Result<()> {
-    terminal.print(|out| {
-        for change in changes {
-            write_diff(change, terminal.is_interactive(), out)?;
-        }
-        Ok(())
-    })
-}
-
-fn write_diff(Change { old, text, .. }: &Change, is_shown: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    let name = printable(&old.name);
-    writeln!(out, "--- {name}\n+++ {name}")?;
-    if old.text == *text {
-        return writeln!(out, "The text stays the same, and its encoding changes.");
-    }
-    let [before, after] =
-        [&old.text, text].map(|text| Vec::from_iter(physical_lines(text).map(|line| line.whole.of(text))));
-    let diff = similar::TextDiff::from_slices(&before, &after);
-    for hunk in diff.unified_diff().iter_hunks() {
-        writeln!(out, "{}", hunk.header())?;
-        for change in hunk.iter_changes() {
-            let content = change.value().trim_end_matches(['\r', '\n']);
-            let own_ending = change.value().get(content.len()..).unwrap_or_default();
-            let ending = if is_shown || own_ending == "\r" { "\n" } else { own_ending };
-            let safe = printable_with_tabs(content);
-            let encoding = old.storage.encoding;
-            let encoded = if is_shown || encoding.is_utf16() { None } else { encoding.encode(&safe) };
-            write!(out, "{}", change.tag())?;
-            out.write_all(&encoded.unwrap_or(safe.into_bytes()))?;
-            out.write_all(
-                if ending.is_empty() { "\n\\ No newline at end of file\n" } else { ending }.as_bytes(),
-            )?;
-        }
-    }
-    Ok(())
 }
 
 #[derive(Args)]

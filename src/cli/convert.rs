@@ -8,15 +8,16 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::disk::Disk;
-use super::output;
+use super::output::Output;
 use super::reading::ReadingArgs;
+use super::tables::{write_csv, write_database};
 use super::terminal::Terminal;
+use crate::Project;
 use crate::diagnostic::{Findings, Severity, alternatives, printable};
-use crate::export::{csv, sqlite};
+use crate::export::sqlite;
 use crate::format::command::Outcome;
 use crate::format::{Export, Exporter, Format, Refusal};
 use crate::formats::FORMATS;
-use crate::{Conversion, Project};
 
 #[derive(Args)]
 pub(super) struct ConvertArgs {
@@ -79,7 +80,7 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
         Target::Json | Target::Csv | Target::Sqlite => terminal.working(&disk, || project.convert())?,
         Target::Exported(name) => {
             let path = args.output.as_deref().context("name a folder to write into with `-o DIR`")?;
-            return export(&project, name, path, terminal);
+            return export(&project, name, path, &disk, terminal);
         }
     };
     let report = conversion.report();
@@ -87,19 +88,16 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
         bail!("found no files that lorec reads");
     }
     let path = args.output.as_deref().filter(|path| *path != Path::new("-"));
-    if let Some(path) =
-        path.filter(|path| conversion.sources().any(|source| output::is_same_file(source, path)))
-    {
-        bail!("`{}` is one of the inputs; choose another name for the output", path.display());
-    }
+    let output = Output::new(&disk, terminal);
     let write_one = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| match path {
-        Some(path) => output::write_file(path, write),
+        Some(path) => output.write_file(path, write),
         None => terminal.print(write),
     };
     match (&args.to, path) {
         (Target::Sqlite, Some(path)) if path.is_file() || !path.exists() => {
-            terminal
-                .working(&disk, || output::build_file(path, |draft| write_database(&conversion, draft)))?;
+            terminal.working(&disk, || {
+                output.make_file(path, |draft| write_database(&conversion, draft.path()))
+            })?;
         }
         (Target::Sqlite, _) => {
             let bytes = terminal
@@ -109,10 +107,20 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
         }
         (Target::Csv, _) => {
             let folder = path.context("CSV is a file for each kind, so `-o` must name a folder")?;
-            let count = terminal.working(&disk, || write_csv(&conversion, folder))?;
+            let (count, remarks) = terminal.working(&disk, || write_csv(&conversion, folder, &output))?;
+            for remark in &remarks {
+                terminal.say(remark);
+            }
             terminal.say_written(count, folder);
         }
         _ => write_one(&|out| conversion.write_json(out))?,
+    }
+    for source in conversion.sources_with_odd_names() {
+        let result =
+            if args.lossless { "`rebuild` restores only on Linux" } else { "the output does not keep" };
+        let name = printable(&source.name);
+        terminal
+            .say(&format!("warning: the name of `{name}` has bytes that are not Unicode, which {result}"));
     }
     terminal.say_problems(&report.diagnostics().iter().collect::<Vec<_>>())?;
     let outcome = Outcome::failing_if(report.has_errors());
@@ -121,25 +129,14 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
     Ok(outcome)
 }
 
-fn write_database(conversion: &Conversion, path: &Path) -> anyhow::Result<()> {
-    // SQLite would read a relative path that begins with `file:` as a URI.
-    let connection = rusqlite::Connection::open(std::path::absolute(path)?)?;
-    Ok(sqlite::fill(&connection, conversion.tables().iter())?)
-}
-
-/// Returns the number of files.
-fn write_csv(conversion: &Conversion, folder: &Path) -> anyhow::Result<usize> {
-    let tables = conversion.tables();
-    let paths: Vec<PathBuf> = tables.names().map(|name| format!("{name}.csv").into()).collect();
-    let folder = output::Folder::checked(folder, &paths)?;
-    for (path, table) in paths.iter().zip(tables.iter()) {
-        folder.write(path, |out| csv::write(table, out))?;
-    }
-    Ok(paths.len())
-}
-
 /// Runs the exporters with this name, of each format that has inputs.
-fn export(project: &Project, name: &str, path: &Path, terminal: Terminal) -> anyhow::Result<Outcome> {
+fn export(
+    project: &Project,
+    name: &str,
+    path: &Path,
+    disk: &Disk,
+    terminal: Terminal,
+) -> anyhow::Result<Outcome> {
     let (mut all, mut findings) = (Export::default(), Findings::default());
     let (mut wanted, mut has_inputs) = (Vec::new(), false);
     for (format, exporter) in exporters().filter(|(_, exporter)| exporter.name == name) {
@@ -168,13 +165,14 @@ fn export(project: &Project, name: &str, path: &Path, terminal: Terminal) -> any
         terminal.say(&format!("warning: {}", printable(omission)));
     }
     let files: Vec<(&Path, &[u8])> = all.files.iter().map(|(path, bytes)| (&**path, &**bytes)).collect();
+    let output = Output::new(disk, terminal);
     match files[..] {
         [] => bail!(Refusal("there is nothing to write".to_owned())),
         [(only, bytes)] if only.extension() == path.extension() => {
-            output::write_file(path, |out| out.write_all(bytes))?
+            output.write_file(path, |out| out.write_all(bytes))?
         }
         _ => {
-            output::write_below(path, &files)?;
+            output.write_below(path, &files)?;
             terminal.say_written(files.len(), path);
         }
     }

@@ -1,26 +1,88 @@
 //! Reading from the real file system.
 
 use std::fs::{self, File};
+use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 
+use super::input::read_file;
+use crate::source::{MAX_FILE_BYTES, Storage, TextPolicy, Workspace};
 use crate::{EntryKind, Files, FolderEntry};
 
+/// Tells whether a file's content has changed. Its time would not, since some disks keep only even seconds.
+pub(super) type Digest = u64;
+
+type FilesRead = foldhash::HashMap<PathBuf, Vec<Digest>>;
+
+/// It remembers what it has read, so that writing can keep from harming it.
 pub(super) struct Disk {
     current_folder: PathBuf,
     /// For showing progress.
     pub bytes_read: AtomicU64,
+    hasher: foldhash::quality::RandomState,
+    /// Each version of each file that was read whole.
+    files_read: Mutex<FilesRead>,
 }
 
 impl Disk {
     pub fn new() -> anyhow::Result<Self> {
-        Ok(Self {
+        let mut disk = Self {
             current_folder: std::env::current_dir().context("cannot find the current folder")?,
             bytes_read: AtomicU64::new(0),
-        })
+            hasher: foldhash::quality::RandomState::default(),
+            files_read: Mutex::default(),
+        };
+        // Windows gives the folder as it was typed after `cd`.
+        disk.current_folder = disk.locate(Path::new("."));
+        Ok(disk)
+    }
+
+    /// See [`Workspace::locate`].
+    pub fn locate(&self, typed: &Path) -> PathBuf {
+        Workspace::new(self, None, false).locate(typed)
+    }
+
+    /// A file that the user named beside the data.
+    pub fn read_named(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let bytes = read_file(path, limit)?;
+        self.remember(path, &bytes);
+        Ok(bytes)
+    }
+
+    pub fn read_text(&self, path: &Path) -> anyhow::Result<String> {
+        let bytes = self
+            .read_named(path, MAX_FILE_BYTES)
+            .with_context(|| format!("cannot open `{}`", path.display()))?;
+        Ok(Storage::decode(bytes, TextPolicy::UTF8).0)
+    }
+
+    pub fn files_read(&self) -> FilesRead {
+        self.lock().clone()
+    }
+
+    pub fn has_read(&self, path: &Path) -> bool {
+        self.lock().contains_key(path)
+    }
+
+    pub fn digest_now(&self, path: &Path) -> io::Result<Digest> {
+        Ok(self.hasher.hash_one(read_file(path, MAX_FILE_BYTES)?.as_slice()))
+    }
+
+    fn remember(&self, path: &Path, bytes: &[u8]) {
+        let digest = self.hasher.hash_one(bytes);
+        let mut files_read = self.lock();
+        let digests = files_read.entry(self.current_folder.join(path)).or_default();
+        if digests.last() != Some(&digest) {
+            digests.push(digest);
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, FilesRead> {
+        self.files_read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -39,6 +101,10 @@ impl Files for Disk {
         let mut bytes = Vec::with_capacity(expected);
         file.take(limit as u64).read_to_end(&mut bytes)?;
         self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        // A glance at a file's opening only tells whether it is an input.
+        if limit > MAX_FILE_BYTES {
+            self.remember(path, &bytes);
+        }
         Ok(bytes)
     }
 

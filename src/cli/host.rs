@@ -43,11 +43,11 @@ impl Host for CommandHost<'_> {
     }
 
     fn read_text(&self, path: &Path) -> anyhow::Result<String> {
-        input::read_text(path)
+        self.disk.read_text(path)
     }
 
-    fn write_file(&self, path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-        output::write_file(path, |out| out.write_all(bytes))
+    fn save_edit(&self, path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+        output::Output::new(self.disk, self.terminal).save_edits(&[(path, bytes)])
     }
 
     fn write_new(&self, path: &Path, bytes: &[u8]) -> anyhow::Result<()> {

@@ -5,10 +5,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::Context;
-
-use crate::source::{MAX_FILE_BYTES, Storage, TextPolicy};
-
 /// A pipe or a device may never end, so reading stops at the limit.
 pub(super) fn read_at_most(input: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -23,12 +19,6 @@ pub(super) fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 
 fn too_large(limit: usize) -> io::Error {
     io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))
-}
-
-pub(super) fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes =
-        read_file(path, MAX_FILE_BYTES).with_context(|| format!("cannot open `{}`", path.display()))?;
-    Ok(Storage::decode(bytes, TextPolicy::UTF8).0)
 }
 
 /// A new seed is short enough to be a JSON number in any language.

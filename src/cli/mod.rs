@@ -13,10 +13,12 @@ mod host;
 mod input;
 mod new;
 mod output;
+mod patch;
 mod reading;
 mod rebuild;
 mod registered;
 mod show;
+mod tables;
 mod terminal;
 
 use std::process::ExitCode;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::Args;
 
-use super::input::{read_at_most, read_file};
-use super::output;
+use super::disk::Disk;
+use super::input::read_at_most;
+use super::output::Output;
 use super::terminal::Terminal;
 use crate::format::command::Outcome;
 use crate::source::{Storage, TextPolicy};
@@ -25,20 +26,21 @@ pub(super) struct RebuildArgs {
 }
 
 pub(super) fn run(args: &RebuildArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let name = args.json.display();
-    let json = read_json(&args.json).with_context(|| format!("cannot read `{name}`"))?;
+    let (name, disk) = (args.json.display(), Disk::new()?);
+    let json = read_json(&args.json, &disk).with_context(|| format!("cannot read `{name}`"))?;
     let files = crate::rebuild(&json).with_context(|| format!("nothing was written: `{name}`"))?;
-    output::write_below(&args.output, &Vec::from_iter(files.iter().map(|file| (file.path(), file.bytes()))))?;
+    Output::new(&disk, terminal)
+        .write_below(&args.output, &Vec::from_iter(files.iter().map(|file| (file.path(), file.bytes()))))?;
     terminal.say_written(files.len(), &args.output);
     Ok(Outcome::Clean)
 }
 
 /// PowerShell's `>` writes UTF-16, and Notepad adds a byte-order mark.
-fn read_json(path: &Path) -> anyhow::Result<String> {
+fn read_json(path: &Path, disk: &Disk) -> anyhow::Result<String> {
     let bytes = if path == Path::new("-") {
         read_at_most(std::io::stdin(), MAX_JSON_BYTES)?
     } else {
-        read_file(path, MAX_JSON_BYTES)?
+        disk.read_named(path, MAX_JSON_BYTES)?
     };
     let policy = TextPolicy::UTF8;
     let (json, storage) = Storage::decode(bytes, policy);

@@ -41,9 +41,11 @@ impl Conversion {
         &self.run.report
     }
 
-    /// The files that were converted.
-    pub(crate) fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.run.parts.iter().flat_map(|part| part.model.checked()).map(|source| source.path.as_path())
+    /// The files whose paths JSON and tables cannot show as they are.
+    pub(crate) fn sources_with_odd_names(&self) -> impl Iterator<Item = &Source> {
+        let root = self.run.common_folder();
+        let sources = self.run.parts.iter().flat_map(|part| part.model.checked());
+        sources.map(|source| &**source).filter(move |source| odd_path(root, source).is_some())
     }
 
     /// Writes the document with a line for each entity or record, which keeps diffs small.
@@ -81,11 +83,21 @@ impl Conversion {
             let Some(body) = body else { return Ok(None) };
             let head = FileHead {
                 path: paths::relative(root, &source.path).into(),
+                path_bytes: match self.document {
+                    Document::Lossless if cfg!(unix) => odd_path(root, source).map(hex::encode),
+                    _ => None,
+                },
                 format: part.format.name().into(),
             };
             Ok(Some(Fields::merged(&[Fields::compact(&head)?, body])))
         })
     }
+}
+
+/// The bytes of a file's path from `root`, if they are not Unicode.
+fn odd_path<'a>(root: &Path, source: &'a Source) -> Option<&'a [u8]> {
+    let path = source.path.strip_prefix(root).ok()?.as_os_str();
+    if path.to_str().is_some() { None } else { Some(path.as_encoded_bytes()) }
 }
 
 /// Writes one array of the document. `json` gives `None` for an item that is left out.

@@ -73,7 +73,7 @@ pub fn rebuild(json: &str) -> Result<Vec<RebuiltFile>, RebuildError> {
     let mut plans = BTreeMap::new();
     for description in descriptions.into_iter().map(|raw| whole.part(raw)) {
         let head: FileHead = description.parse()?;
-        if plan_for(&mut plans, &head.path, &head.format, description)?
+        if plan_for(&mut plans, &exact_path(&head), &head.format, description)?
             .description
             .replace(description)
             .is_some()
@@ -83,7 +83,7 @@ pub fn rebuild(json: &str) -> Result<Vec<RebuiltFile>, RebuildError> {
     }
     for entity in entities.into_iter().map(|raw| whole.part(raw)) {
         let head: EntityHead = entity.parse()?;
-        plan_for(&mut plans, &head.source.file, &head.format, entity)?.entities.push(entity);
+        plan_for(&mut plans, Path::new(&*head.source.file), &head.format, entity)?.entities.push(entity);
     }
     let build = |(path, plan): (PathBuf, Plan)| {
         let bytes = match plan.description {
@@ -96,9 +96,20 @@ pub fn rebuild(json: &str) -> Result<Vec<RebuiltFile>, RebuildError> {
     plans.into_par_iter().map(build).collect::<Vec<_>>().into_iter().collect()
 }
 
+/// Only Unix has names that are any bytes.
+fn exact_path(head: &FileHead) -> PathBuf {
+    #[cfg(unix)]
+    if let Some(Ok(bytes)) = head.path_bytes.as_ref().map(hex::decode)
+        && String::from_utf8_lossy(&bytes) == head.path
+    {
+        return <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
+    }
+    PathBuf::from(&*head.path)
+}
+
 fn plan_for<'p, 'a>(
     plans: &'p mut BTreeMap<PathBuf, Plan<'a>>,
-    path: &str,
+    exact: &Path,
     format_name: &str,
     place: Fragment,
 ) -> Result<&'p mut Plan<'a>, RebuildError> {
@@ -106,6 +117,7 @@ fn plan_for<'p, 'a>(
         let known = one_of(FORMATS.iter().map(|format| format.name()));
         return Err(place.error(format!("{} is not a format; expected {known}", Quoted(format_name))));
     };
+    let path = &*exact.to_string_lossy();
     if path.len() > MAX_PATH_BYTES {
         return Err(place
             .error(format!("the path {} is longer than the limit of {MAX_PATH_BYTES} bytes", Quoted(path))));
@@ -115,10 +127,10 @@ fn plan_for<'p, 'a>(
             place.error(format!("the path {} does not name a file inside the output folder", Quoted(path)))
         );
     }
-    if !plans.contains_key(Path::new(path)) && clashes(plans, Path::new(path)) {
+    if !plans.contains_key(exact) && clashes(plans, exact) {
         return Err(place.error(format!("{} would make one name both a file and a folder", Quoted(path))));
     }
-    let plan = plans.entry(path.into()).or_insert(Plan { format, description: None, entities: Vec::new() });
+    let plan = plans.entry(exact.into()).or_insert(Plan { format, description: None, entities: Vec::new() });
     if plan.format.name() != format_name {
         return Err(place.error(format!("{} cannot hold two formats", Quoted(path))));
     }

@@ -10,9 +10,15 @@ use crate::export::{ColumnType, Table};
 use crate::format::table::{Cell, Row};
 use crate::ir::links::Target;
 
-const ENTITIES: &str = "entities";
+pub(crate) const ENTITIES: &str = "entities";
 const SYMBOLS: &str = "symbols";
 const REFERENCES: &str = "refs";
+/// What the table of each kind begins with.
+pub(crate) const FIRST_COLUMNS: [&str; 4] = ["id", "name", "file", "line"];
+
+pub(crate) fn name_of_kind(format: &str, kind: &str, has_several_formats: bool) -> String {
+    if has_several_formats { format!("{format}_{kind}") } else { kind.to_owned() }
+}
 
 /// A table is made only when it is asked for, so that no more than one is in memory.
 pub(crate) struct Tables<'a> {
@@ -27,11 +33,7 @@ impl Conversion {
         let (catalog, has_several_formats) = (Catalog::new(&self.run), self.run.parts.len() > 1);
         let mut kinds: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (position, Entry { part, symbol, .. }) in catalog.entities().iter().enumerate() {
-            let name = if has_several_formats {
-                format!("{}_{}", part.format.name(), symbol.kind)
-            } else {
-                symbol.kind.to_owned()
-            };
+            let name = name_of_kind(part.format.name(), symbol.kind, has_several_formats);
             kinds.entry(name).or_default().push(position);
         }
         Tables { catalog, kinds }

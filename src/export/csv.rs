@@ -1,4 +1,5 @@
-use std::io::{self, Write};
+use std::collections::BTreeSet;
+use std::io::{self, Read, Write};
 
 use super::Table;
 use crate::format::table::Cell;
@@ -28,4 +29,23 @@ pub(crate) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
         writer.write_byte_record(&record)?;
     }
     writer.flush()
+}
+
+/// Whether a file's first columns have these names.
+pub(crate) fn begins_with(file: impl Read, columns: &[&str]) -> bool {
+    let mut reader = csv::Reader::from_reader(file);
+    reader.headers().is_ok_and(|own| own.iter().take(columns.len()).eq(columns.iter().copied()))
+}
+
+/// The pairs of values that two columns of a file have, as far as it can be read.
+pub(crate) fn distinct_pairs(file: impl Read, columns: [&str; 2]) -> BTreeSet<[String; 2]> {
+    let (mut reader, mut pairs) = (csv::Reader::from_reader(file), BTreeSet::new());
+    let Ok(headers) = reader.headers() else { return pairs };
+    let [Some(first), Some(second)] = columns.map(|name| headers.iter().position(|own| own == name)) else {
+        return pairs;
+    };
+    for record in reader.records().map_while(Result::ok) {
+        pairs.insert([first, second].map(|position| record.get(position).unwrap_or_default().to_owned()));
+    }
+    pairs
 }

@@ -41,8 +41,9 @@ pub(crate) trait Host {
     /// A small file that the user named beside the data.
     fn read_text(&self, path: &Path) -> anyhow::Result<String>;
 
-    /// Replaces a file, wholly or not at all.
-    fn write_file(&self, path: &Path, bytes: &[u8]) -> anyhow::Result<()>;
+    /// Saves a new version of a file that the command has read, wholly or not at all, and refuses if another
+    /// program has changed it since. A file that the command has not read must not exist.
+    fn save_edit(&self, path: &Path, bytes: &[u8]) -> anyhow::Result<()>;
 
     /// Writes a file that must not exist yet.
     fn write_new(&self, path: &Path, bytes: &[u8]) -> anyhow::Result<()>;

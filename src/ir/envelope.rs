@@ -88,5 +88,8 @@ pub(crate) struct Step {
 pub(crate) struct FileHead<'a> {
     /// Relative to the folder that holds all the inputs, with `/` between the parts.
     pub path: Cow<'a, str>,
+    /// In lossless JSON, the bytes of a path that is not Unicode, in hexadecimal. Ignored once `path` is edited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path_bytes: Option<String>,
     pub format: Cow<'a, str>,
 }

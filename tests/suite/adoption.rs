@@ -105,7 +105,7 @@ fn safe_fixes_change_only_their_own_bytes_and_settle() {
     let before = tree(folder.path());
     let diff = lorec_in(folder.path(), &["check", "m.pcc", "--diff"]);
     assert!(
-        diff.status == 1 && diff.stdout.contains("\n+EQUIPMENT:gear.lst\n") && tree(folder.path()) == before
+        diff.status == 1 && diff.stdout.contains("\n+EQUIPMENT:gear.lst\r") && tree(folder.path()) == before
     );
     for _ in 0..2 {
         lorec_in(folder.path(), &["check", "--fix"]);

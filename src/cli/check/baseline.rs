@@ -5,27 +5,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use super::args::CheckArgs;
-use crate::cli::input::read_text;
-use crate::cli::output::write_file;
+use crate::cli::disk::Disk;
+use crate::cli::output::Output;
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Rule, counted, printable};
 use crate::driver::Baseline;
 use crate::source::paths;
-use crate::{Project, Report};
+use crate::{Files, Project, Report};
 
 const USUAL_BASELINE: &str = "lorec-baseline.json";
 
 /// A baseline and where it is kept.
-pub(super) struct Known {
+pub(super) struct Known<'a> {
+    disk: &'a Disk,
     /// As it was named.
     path: PathBuf,
     folder: PathBuf,
     baseline: Baseline,
 }
 
-impl Known {
-    pub fn open(args: &CheckArgs, project: &Project, here: &Path) -> anyhow::Result<Option<Self>> {
-        let config = project.config();
+impl<'a> Known<'a> {
+    pub fn open(args: &CheckArgs, project: &Project, disk: &'a Disk) -> anyhow::Result<Option<Self>> {
+        let (config, here) = (project.config(), disk.current_folder());
         let configured = match &config.baseline {
             Some(path) if !args.no_baseline => {
                 Some(PathBuf::from(paths::relative(here, &paths::absolute(&config.folder, path))))
@@ -43,12 +44,12 @@ impl Known {
             (false, false) => {
                 bail!("there is no baseline `{}`; make it with `--write-baseline`", path.display())
             }
-            (true, _) => Baseline::parse(&read_text(&path)?)
+            (true, _) => Baseline::parse(&disk.read_text(&path)?)
                 .map_err(anyhow::Error::msg)
                 .with_context(|| format!("`{}` is not a baseline", path.display()))?,
         };
-        let folder = paths::absolute(here, path.parent().unwrap_or(here));
-        Ok(Some(Self { path, folder, baseline }))
+        let folder = disk.locate(path.parent().unwrap_or(here));
+        Ok(Some(Self { disk, path, folder, baseline }))
     }
 
     /// Replaces what it says about the files and rules that were checked, and about files that are gone.
@@ -99,7 +100,9 @@ impl Known {
     }
 
     fn save(self, what: &str, terminal: Terminal) -> anyhow::Result<()> {
-        write_file(&self.path, |out| self.baseline.write(out))?;
+        let mut bytes = Vec::new();
+        self.baseline.write(&mut bytes)?;
+        Output::new(self.disk, terminal).save_edits(&[(&self.path, &bytes)])?;
         terminal.say(&format!("{what} `{}`.", printable(&self.path.to_string_lossy())));
         Ok(())
     }

@@ -4,10 +4,9 @@ mod args;
 mod baseline;
 mod show;
 
-use super::changes::print_diff;
 use super::disk::Disk;
+use super::patch::print_diff;
 use super::terminal::Terminal;
-use crate::Files;
 use crate::diagnostic::{Safety, Severity, counted};
 use crate::format::command::Outcome;
 pub(super) use args::CheckArgs;
@@ -18,7 +17,7 @@ pub(super) fn run(args: &CheckArgs, terminal: Terminal) -> anyhow::Result<Outcom
     let disk = Disk::new()?;
     let opened = args.inputs.open(&disk)?;
     let project = opened.project(&args.reading)?.choosing(&args.select, &args.ignore);
-    let known = Known::open(args, &project, disk.current_folder())?;
+    let known = Known::open(args, &project, &disk)?;
     let report = if args.fix || args.diff {
         let most = if args.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
         let fixed = terminal

@@ -19,10 +19,10 @@ use crate::formats::cgu::ir::descriptions::{Description, Subject};
 use crate::formats::cgu::ir::roster::Roster;
 use crate::formats::cgu::load::{Collection, File};
 use crate::formats::cgu::{self, Kind};
-use crate::source::{Workspace, paths};
+use crate::source::Workspace;
 
 fn absolute(host: &dyn Host, path: &Path) -> PathBuf {
-    paths::absolute(host.files().current_folder(), path)
+    Workspace::new(host.files(), None, false).locate(path)
 }
 
 /// Has the driver load and check files that a command names beside its inputs.
@@ -143,7 +143,7 @@ impl<'a> Opened<'a> {
 
 fn save_roster(roster: &Roster, path: &Path, host: &dyn Host) -> anyhow::Result<()> {
     let bytes = roster.to_bytes()?;
-    host.write_file(path, &bytes)
+    host.save_edit(path, &bytes)
 }
 
 fn stamp(person: &mut Person, host: &dyn Host) {
