@@ -17,6 +17,7 @@ mod patch;
 mod reading;
 mod rebuild;
 mod registered;
+mod repository;
 mod show;
 mod tables;
 mod terminal;

@@ -13,6 +13,7 @@ use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::disk::Disk;
+use super::repository;
 use crate::diagnostic::{Diagnostic, Severity, counted, printable, tally};
 use crate::report::odds::Screen;
 use crate::report::{self, OutputFormat};
@@ -130,7 +131,12 @@ impl Terminal {
             ColorChoice::Always => true,
             ColorChoice::Never => false,
         };
-        write_to(stream, |out| report::write(diagnostics, format, color, out))
+        let root = repository::root_for(diagnostics);
+        write_to(stream, |out| report::write(diagnostics, format, color, root.as_deref(), out))?;
+        if let Some(remark) = report::left_out(diagnostics, format) {
+            self.say(&format!("warning: {remark}"));
+        }
+        Ok(())
     }
 }
 

@@ -1,11 +1,13 @@
-//! The output formats of GitHub Actions, GitLab Code Quality and JUnit.
+//! The output formats of GitLab Code Quality and JUnit, and what all CI systems need.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
 use crate::diagnostic::{Diagnostic, Identity, Severity, printable, short_hash};
+use crate::source::{Source, paths};
 
 /// The message with its note and help, a line for each.
 pub(crate) fn full_text(diagnostic: &Diagnostic) -> String {
@@ -15,39 +17,32 @@ pub(crate) fn full_text(diagnostic: &Diagnostic) -> String {
     [printable(&diagnostic.message).into_owned()].into_iter().chain(extras).collect()
 }
 
-pub(super) fn render_github(diagnostic: &Diagnostic, _color: bool, out: &mut Vec<u8>) -> io::Result<()> {
-    // The runner also takes `##[` anywhere in a line for a command.
-    let data = |text: &str| {
-        text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "# #[")
-    };
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let level = if diagnostic.severity == Severity::Note { "notice" } else { diagnostic.severity.word() };
-    let (file, start, end) = (printable(diagnostic.file()), diagnostic.start(), diagnostic.end());
-    // GitHub refuses columns on a span of several lines.
-    let columns = if start.line == end.line {
-        format!(",col={},endColumn={}", start.column, end.column)
-    } else {
-        String::new()
-    };
-    let place = format!("file={},line={},endLine={}{columns}", property(&file), start.line, end.line);
-    let message = data(&format!("{file}:{}:{}: {}", start.line, start.column, full_text(diagnostic)));
-    writeln!(out, "::{level} title=lorec ({}),{place}::{message}", diagnostic.rule.name)
+/// A CI system knows a file by its path in the repository, whose folder is `root`.
+pub(super) fn path_in(root: Option<&Path>, source: &Source) -> String {
+    match root {
+        Some(root) if source.path.starts_with(root) => paths::relative(root, &source.path),
+        _ => source.name.clone(),
+    }
 }
 
 /// Unique, and the same when lines move.
-pub(super) fn fingerprints(diagnostics: &[&Diagnostic]) -> Vec<String> {
+pub(super) fn fingerprints(diagnostics: &[&Diagnostic], root: Option<&Path>) -> Vec<String> {
     let mut seen: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
     let fingerprint = |(found, Identity { record, text, .. }): (&&Diagnostic, Identity)| {
-        let key = [found.file(), found.rule.name, &record, &text].join("\0");
+        let key = [&path_in(root, &found.place.source), found.rule.name, &record, &text].join("\0");
         let earlier = *seen.entry(key.clone()).and_modify(|count| *count += 1).or_default();
         short_hash(&format!("{key}\0{earlier}"), 16)
     };
     diagnostics.iter().zip(Identity::of_all(diagnostics)).map(fingerprint).collect()
 }
 
-pub(super) fn write_gitlab(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_gitlab(
+    diagnostics: &[&Diagnostic],
+    root: Option<&Path>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     out.write_all(b"[")?;
-    for (index, (found, fingerprint)) in diagnostics.iter().zip(fingerprints(diagnostics)).enumerate() {
+    for (index, (found, fingerprint)) in diagnostics.iter().zip(fingerprints(diagnostics, root)).enumerate() {
         let severity = match found.severity {
             Severity::Error => "major",
             Severity::Warning => "minor",
@@ -58,7 +53,7 @@ pub(super) fn write_gitlab(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> 
             "description": printable(&found.message),
             "severity": severity,
             "fingerprint": fingerprint,
-            "location": {"path": found.file(), "lines": {"begin": found.start().line, "end": found.end().line}},
+            "location": {"path": path_in(root, &found.place.source), "lines": {"begin": found.start().line, "end": found.end().line}},
         });
         write!(out, "{}\n  {issue}", if index == 0 { "" } else { "," })?;
     }

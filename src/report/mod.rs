@@ -3,6 +3,7 @@
 mod ci;
 mod codespan;
 mod excerpt;
+mod github;
 mod json;
 pub(crate) mod manual;
 pub(crate) mod odds;
@@ -13,6 +14,7 @@ pub(crate) mod statistics;
 mod tests;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use rayon::prelude::*;
 
@@ -52,18 +54,20 @@ impl OutputFormat {
 const DIAGNOSTICS_PER_TASK: usize = 256;
 const TASKS_PER_BATCH: usize = 32;
 
+/// `root` is the repository, from which the formats for CI systems give their paths.
 pub(crate) fn write(
     diagnostics: &[&Diagnostic],
     format: OutputFormat,
     color: bool,
+    root: Option<&Path>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let render: fn(&Diagnostic, bool, &mut Vec<u8>) -> io::Result<()> = match format {
         OutputFormat::Json => return json::write(diagnostics, out),
-        OutputFormat::Sarif => return sarif::write(diagnostics, out),
-        OutputFormat::Gitlab => return ci::write_gitlab(diagnostics, out),
+        OutputFormat::Sarif => return sarif::write(diagnostics, root, out),
+        OutputFormat::Gitlab => return ci::write_gitlab(diagnostics, root, out),
         OutputFormat::Junit => return ci::write_junit(diagnostics, out),
-        OutputFormat::Github => ci::render_github,
+        OutputFormat::Github => return github::write_annotations(diagnostics, root, out),
         OutputFormat::Pretty => pretty::render,
         OutputFormat::Full => codespan::render_full,
         OutputFormat::Concise => codespan::render_concise,
@@ -83,6 +87,11 @@ pub(crate) fn write(
         }
     }
     Ok(())
+}
+
+/// What the person should know about findings that the format's reader will not get.
+pub(crate) fn left_out(diagnostics: &[&Diagnostic], format: OutputFormat) -> Option<String> {
+    if format == OutputFormat::Sarif { sarif::left_out(diagnostics) } else { None }
 }
 
 /// If there are more than `most`, keeps that many, with the gravest first.

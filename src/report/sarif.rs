@@ -1,25 +1,34 @@
 //! The `sarif` output format, version 2.1.0.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::ci::{fingerprints, full_text};
+use super::ci::{fingerprints, full_text, path_in};
+use super::github::LineHashes;
 use super::manual;
-use crate::diagnostic::{Diagnostic, Place, Rule, Safety, printable};
+use crate::diagnostic::{Diagnostic, Place, Rule, Safety, printable, tally};
 use crate::source::{Source, Span};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/// GitHub refuses a run with more results.
+const MAX_RESULTS: usize = 25_000;
+const MAX_RESULTS_SHOWN: usize = 5_000;
+/// GitHub keeps no more places of one result, and refuses a run in which one has ten times as many.
+const MAX_RELATED_LOCATIONS: usize = 100;
 
 /// Braces and square brackets are markup in a SARIF message.
 fn message(text: &str) -> Value {
     json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", "\\](")})
 }
 
-fn artifact(source: &Source) -> Value {
-    let path = source.name.replace('\\', "/");
+fn artifact(source: &Source, root: Option<&Path>) -> Value {
+    let path = path_in(root, source).replace('\\', "/");
     let has_drive = matches!(path.as_bytes(), [_, b':', b'/', ..]);
     let scheme = if has_drive {
         "file:///"
@@ -41,8 +50,8 @@ fn region(source: &Source, span: Span) -> Value {
     json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column})
 }
 
-fn physical(Place { source, span }: &Place) -> Value {
-    json!({"artifactLocation": artifact(source), "region": region(source, *span)})
+fn physical(Place { source, span }: &Place, root: Option<&Path>) -> Value {
+    json!({"artifactLocation": artifact(source, root), "region": region(source, *span)})
 }
 
 fn descriptor(rule: &Rule) -> Value {
@@ -55,10 +64,10 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(found: &Diagnostic, rule_index: usize, fingerprint: &str) -> Value {
+fn result(found: &Diagnostic, rule_index: usize, fingerprints: Value, root: Option<&Path>) -> Value {
     let source = &found.place.source;
-    let related = found.related.iter().zip(1..).map(|((place, label), id)| {
-        json!({"id": id, "physicalLocation": physical(place), "message": message(&printable(label))})
+    let related = found.related.iter().take(MAX_RELATED_LOCATIONS).zip(1..).map(|((place, label), id)| {
+        json!({"id": id, "physicalLocation": physical(place, root), "message": message(&printable(label))})
     });
     let fixes = found.fix.iter().filter(|fix| !fix.edits.is_empty()).map(|fix| {
         let replacements = fix.edits.iter().map(|edit| json!({
@@ -67,7 +76,7 @@ fn result(found: &Diagnostic, rule_index: usize, fingerprint: &str) -> Value {
         }));
         json!({
             "description": {"text": if fix.safety == Safety::Safe { "Safe fix" } else { "Unsafe fix: a guess at what was meant" }},
-            "artifactChanges": [{"artifactLocation": artifact(source), "replacements": Vec::from_iter(replacements)}],
+            "artifactChanges": [{"artifactLocation": artifact(source, root), "replacements": Vec::from_iter(replacements)}],
         })
     });
     json!({
@@ -75,16 +84,38 @@ fn result(found: &Diagnostic, rule_index: usize, fingerprint: &str) -> Value {
         "ruleIndex": rule_index,
         "level": found.severity.word(),
         "message": message(&full_text(found)),
-        "locations": [{"physicalLocation": physical(&found.place)}],
+        "locations": [{"physicalLocation": physical(&found.place, root)}],
         "relatedLocations": Vec::from_iter(related),
         "fixes": Vec::from_iter(fixes),
-        "partialFingerprints": {"lorec/v1": fingerprint},
+        "partialFingerprints": fingerprints,
     })
 }
 
-pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Result<()> {
+/// Says which findings GitHub will not show, if any.
+pub(super) fn left_out(diagnostics: &[&Diagnostic]) -> Option<String> {
+    if diagnostics.len() <= MAX_RESULTS_SHOWN {
+        return None;
+    }
+    let shown =
+        format!("GitHub shows only the gravest {MAX_RESULTS_SHOWN} of the {} findings.", diagnostics.len());
+    let mut sorted = diagnostics.to_vec();
+    sorted.sort_by_key(|found| Reverse(found.severity));
+    Some(match sorted.get(MAX_RESULTS..) {
+        None | Some([]) => shown,
+        Some(rest) => format!(
+            "{shown} It takes at most {MAX_RESULTS}, so the report leaves out {}; `--output-format json` has them all.",
+            tally(rest)
+        ),
+    })
+}
+
+pub(super) fn write(diagnostics: &[&Diagnostic], root: Option<&Path>, out: &mut dyn Write) -> io::Result<()> {
+    // A fingerprint counts the earlier findings like it, so it is made before any is moved or left out.
+    let mut results = Vec::from_iter(diagnostics.iter().zip(fingerprints(diagnostics, root)));
+    results.sort_by_key(|(found, _)| Reverse(found.severity));
+    results.truncate(MAX_RESULTS);
     let rules: BTreeMap<&str, &Rule> =
-        diagnostics.iter().map(|found| (found.rule.name, found.rule)).collect();
+        results.iter().map(|(found, _)| (found.rule.name, found.rule)).collect();
     let names: Vec<&str> = rules.keys().copied().collect();
     let driver = json!({
         "name": "lorec",
@@ -95,10 +126,25 @@ pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Res
         out,
         "{{\"$schema\":\"{SCHEMA}\",\"version\":\"2.1.0\",\"runs\":[{{\"tool\":{{\"driver\":{driver}}},"
     )?;
+    if let Some(text) = left_out(diagnostics) {
+        let notification = json!({"level": "warning", "message": message(&text)});
+        let invocation = json!({"executionSuccessful": true, "toolExecutionNotifications": [notification]});
+        write!(out, "\n\"invocations\":[{invocation}],")?;
+    }
     out.write_all(b"\n\"columnKind\":\"unicodeCodePoints\",\"newlineSequences\":[\"\\r\\n\",\"\\n\",\"\\r\"],\"results\":[")?;
-    for (index, (found, fingerprint)) in diagnostics.iter().zip(fingerprints(diagnostics)).enumerate() {
+    let mut line_hashes = foldhash::HashMap::default();
+    for (index, (found, fingerprint)) in results.iter().enumerate() {
+        let source = &found.place.source;
+        let hashes: &LineHashes = line_hashes.entry(&source.path).or_insert_with(|| LineHashes::of(source));
+        let fingerprints =
+            json!({"lorec/v1": fingerprint, "primaryLocationLineHash": hashes.line(found.start().line)});
         let rule_index = names.binary_search(&found.rule.name).unwrap_or_default();
-        write!(out, "{}\n  {}", if index == 0 { "" } else { "," }, result(found, rule_index, &fingerprint))?;
+        write!(
+            out,
+            "{}\n  {}",
+            if index == 0 { "" } else { "," },
+            result(found, rule_index, fingerprints, root)
+        )?;
     }
     out.write_all(b"\n]}]}\n")
 }

@@ -4,6 +4,7 @@
 
 mod adoption;
 mod cgu;
+mod ci;
 mod commands;
 mod compatibility;
 mod conformance;
