@@ -17,19 +17,17 @@ impl Project<'_> {
         self
     }
 
-    pub(crate) fn annotate(&self, part: &Part, path: &Path, within: Span) -> Notes {
-        let mut notes = Notes { within, ..Notes::default() };
-        match part.format.legacy() {
-            Some(legacy) => _ = self.ask(|_, job| legacy.annotate(job, &mut notes)),
-            None => part.model.annotate(path, &mut notes),
-        }
-        notes
-    }
-
+    /// What can be written at this offset of a checked file.
     pub(crate) fn complete(&self, part: &Part, path: &Path, offset: u32) -> Option<Completion> {
-        match part.format.legacy() {
-            Some(legacy) => self.ask(|_, job| legacy.complete(job, offset)).ok()?,
-            None => part.model.complete(path, offset, &self.bare_workspace()),
-        }
+        part.model.complete(path, offset, &self.bare_workspace())
+    }
+}
+
+impl Part {
+    /// Describes the part of a checked file that touches `within`.
+    pub fn annotate(&self, path: &Path, within: Span) -> Notes {
+        let mut notes = Notes { within, ..Notes::default() };
+        self.model.annotate(path, &mut notes);
+        notes
     }
 }

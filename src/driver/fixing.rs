@@ -180,7 +180,7 @@ impl Project<'_> {
 
     /// The edits that give each file canonical layout. Lines with an error or a warning are left alone.
     pub(crate) fn tidy(&self) -> Result<(Vec<FileEdits>, Report), Error> {
-        let run = self.data_only().aiming(crate::format::legacy::Goal::Tidy).run()?;
+        let run = self.data_only().run()?;
         let problems = run
             .report
             .diagnostics

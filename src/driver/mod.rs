@@ -30,9 +30,8 @@ pub(crate) use run::{Part, Run};
 pub(crate) use show::Shown;
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::format::legacy::Goal;
+use crate::format::Format;
 use crate::format::options::Options;
-use crate::format::{Format, Job};
 use crate::formats::options_types;
 use crate::source::{Cache, Encoding, EntryKind, Files, Workspace, paths};
 use config::{Config, Configs};
@@ -157,17 +156,12 @@ impl<'a> Project<'a> {
 
     /// What the game sees after loading.
     pub fn convert(&self) -> Result<Conversion, Error> {
-        Ok(Conversion::new(self.data_only().aiming(Goal::Normalized).run()?, Document::Normalized))
+        Ok(Conversion::new(self.data_only().run()?, Document::Normalized))
     }
 
     /// What was written, with enough layout to give the same bytes back.
     pub fn convert_lossless(&self) -> Result<Conversion, Error> {
-        Ok(Conversion::new(self.data_only().aiming(Goal::Lossless).run()?, Document::Lossless))
-    }
-
-    pub(crate) fn aiming(mut self, goal: Goal) -> Self {
-        self.options.goal = goal;
-        self
+        Ok(Conversion::new(self.data_only().run()?, Document::Lossless))
     }
 
     /// Leaves out the inputs that only use the data.
@@ -184,17 +178,6 @@ impl<'a> Project<'a> {
     pub(crate) fn formats(&self) -> Result<Vec<&'static dyn Format>, Error> {
         let found = self.discover(&self.workspace()?, &mut Findings::default())?;
         Ok(found.inputs.iter().map(|(format, _)| *format).collect())
-    }
-
-    /// Asks each format that has inputs, until one answers.
-    fn ask<R>(
-        &self,
-        mut question: impl FnMut(&'static dyn Format, &Job) -> Option<R>,
-    ) -> Result<Option<R>, Error> {
-        let workspace = self.workspace()?;
-        let found = self.discover(&workspace, &mut Findings::default())?;
-        let job = |inputs| Job { workspace: &workspace, inputs, options: &self.options };
-        Ok(found.inputs.into_iter().find_map(|(format, inputs)| question(format, &job(inputs))))
     }
 
     fn discover(

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::model::Model;
 use super::options::{Options, add_flags};
-use super::{Input, Job, Refusal};
+use super::{Input, Refusal};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::ir::write_array;
@@ -121,11 +121,6 @@ impl Checked<'_> {
 
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|found| found.severity == Severity::Error)
-    }
-
-    /// The job that it was loaded from, for reading further files.
-    pub fn job(&self) -> Job<'_> {
-        Job { workspace: &self.workspace, inputs: self.inputs.clone(), options: &self.options }
     }
 }
 

@@ -2,7 +2,6 @@
 
 pub(crate) mod command;
 pub(crate) mod editing;
-pub(crate) mod legacy;
 pub(crate) mod model;
 pub(crate) mod options;
 pub(crate) mod output;
@@ -65,11 +64,6 @@ pub(crate) trait Format: Sync {
 
     /// Reads, links and checks all of this format's inputs at once, so that each file is parsed once.
     fn load(&self, job: &Job) -> Loaded;
-
-    /// `None` for a format that has a model of its own.
-    fn legacy(&self) -> Option<&dyn legacy::Legacy> {
-        None
-    }
 
     /// Its flags, and its key in `lorec.toml`.
     fn options(&self) -> Option<OptionsType> {

@@ -57,7 +57,6 @@ pub(crate) struct Options {
     by_type: BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>,
     /// Somebody is typing, so advice that needs much more data to be read can wait.
     pub skip_slow_hints: bool,
-    pub goal: super::legacy::Goal,
 }
 
 impl Options {

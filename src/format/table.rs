@@ -16,7 +16,6 @@ pub(crate) enum Cell {
 
 impl Cell {
     /// A number if the text is written as JSON writes one.
-    #[allow(dead_code, reason = "for the rows of tagged formats")]
     pub fn number_or_text(text: &str) -> Self {
         // Parsing allocates an error for every text that is no number.
         if text.trim_start().starts_with(|c: char| c == '-' || c.is_ascii_digit())

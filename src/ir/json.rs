@@ -5,7 +5,7 @@ use serde_json::ser::Formatter;
 
 /// The members of a JSON object, already written, so that a format can serialize on every core and the
 /// envelope can add its own members later.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Fields(Vec<u8>);
 
 impl Fields {
@@ -19,10 +19,6 @@ impl Fields {
         let mut bytes = Vec::new();
         object.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Itemized { depth: 0 }))?;
         Ok(Self(bytes))
-    }
-
-    pub fn as_str(&self) -> &str {
-        std::str::from_utf8(&self.0).unwrap_or_default()
     }
 
     /// One object with the members of each of `parts`.

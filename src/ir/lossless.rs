@@ -88,14 +88,26 @@ impl<'a, R> TextFile<&'a R> {
     }
 }
 
-impl<R: PartialEq> TextFile<R> {
+impl<R> TextFile<R> {
+    /// Converts each record and keeps its layout. The error says why one cannot be converted.
+    pub fn try_map<T>(self, convert: impl Fn(R) -> Result<T, String>) -> Result<TextFile<T>, WriteError> {
+        let mut records = Vec::with_capacity(self.records.len());
+        for (index, RecordWithLayout { record, layout }) in self.records.into_iter().enumerate() {
+            let record = convert(record).map_err(|reason| WriteError { record: Some(index), reason })?;
+            records.push(RecordWithLayout { record, layout });
+        }
+        Ok(TextFile { storage: self.storage, records })
+    }
+
     pub fn canonical(storage: Storage, records: impl IntoIterator<Item = R>) -> Self {
         Self {
             storage,
             records: records.into_iter().map(|record| RecordWithLayout { record, layout: None }).collect(),
         }
     }
+}
 
+impl<R: PartialEq> TextFile<R> {
     /// Prints the file and reads it back, so that no value is ever written with another meaning. A record
     /// that no longer fits its layout gets the canonical one. If that fails too, the format cannot hold it.
     pub fn write(&self, syntax: &impl TextSyntax<Record = R>) -> Result<Vec<u8>, WriteError> {

@@ -32,7 +32,7 @@ fn notes(session: &mut Session, params: &RangeParams) -> Option<(Arc<Source>, No
     let (path, source) = session.text_of(&params.text_document.uri)?;
     let within = params.range.map_or(Span::whole(&source.text), |range| positions::span(&source, range));
     let notes = match session.run_of(&path).as_ref().and_then(|run| run.parts.first()) {
-        Some(part) => session.project_of(&path).annotate(part, &path, within),
+        Some(part) => part.annotate(&path, within),
         None => Notes::default(),
     };
     Some((source, notes))
@@ -131,7 +131,7 @@ pub(super) fn hover(session: &mut Session, params: TextDocumentPositionParams) -
     {
         paragraphs.push((span, summary));
     }
-    let explanations = session.project_of(&path).annotate(part, &path, Span::at(offset)).explanations;
+    let explanations = part.annotate(&path, Span::at(offset)).explanations;
     if let Some(closest) = explanations.into_iter().min_by_key(|(span, _)| (span.end == offset, span.len())) {
         paragraphs.push(closest);
     }

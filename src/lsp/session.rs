@@ -201,7 +201,6 @@ impl<'a> Session<'a> {
     /// With its configuration. If that has faults, it is left out and they are returned too.
     pub fn project(&self, paths: &[PathBuf]) -> (Project<'_>, Vec<Diagnostic>) {
         let plain = Project::new(&self.buffers, paths).caching(&self.cache);
-        let plain = plain.aiming(crate::format::legacy::Goal::Editor);
         match plain.clone().configured(None) {
             Ok(project) => (project, Vec::new()),
             Err(faults) => (plain, faults),

@@ -199,13 +199,14 @@ fn other_objects_test_owned_and_equipped_items() {
     for (prerequisite, expected) in [
         ("PREITEM:1,EQVAR=VehicleSpeed=>70", "true"),
         ("PREITEM:1,EQVAR=VehicleSpeed>70", "false"),
-        ("PREITEM:1,EQVAR=Speed<120", "false"),
         ("PREEQUIP:1,EQVAR=VehicleSpeed>0", "false"),
         ("PREEQUIP:1,EQVAR=AvailableGadgetSlots=1", "true"),
     ] {
         assert_eq!(campaign.eval(&["prerequisite", prerequisite]).stdout.trim(), expected, "{prerequisite}");
     }
     assert_eq!(campaign.eval(&["prerequisite", "PRERACE:1,Elf"]).status, 1);
+    let undefined = campaign.eval(&["prerequisite", "PREITEM:1,EQVAR=Speed<120"]);
+    assert_eq!((undefined.status, undefined.stdout.as_str()), (1, ""));
 }
 
 #[test]

@@ -30,7 +30,7 @@ const ROOMS: &[&str] = &[
 /// Where JSON comes in or goes out: these rooms of a format, and these shared modules.
 const JSON_ROOMS: &[&str] = &["json", "export", "commands"];
 const JSON_EDGES: &[&str] =
-    &["lsp/", "report/json.rs", "report/sarif.rs", "driver/schema.rs", "format/table.rs", "format/legacy.rs"];
+    &["lsp/", "report/json.rs", "report/sarif.rs", "driver/schema.rs", "format/table.rs"];
 
 /// Each product file's path and its code, without tests or comments.
 fn product_code() -> Vec<(Vec<String>, String)> {
@@ -125,11 +125,6 @@ fn the_modules_of_the_command_line_form_no_circle() {
     assert!(uses.is_empty(), "these use each other: {uses:?}");
 }
 
-/// The product code that keeps the rules below. PCGen's is being moved into the standard rooms.
-fn code_in_rooms() -> Vec<(Vec<String>, String)> {
-    product_code().into_iter().filter(|(path, _)| path[..2] != ["formats", "pcgen"]).collect()
-}
-
 /// The room of a file in a format's folder.
 fn room(path: &[String]) -> Option<&str> {
     match path {
@@ -140,7 +135,7 @@ fn room(path: &[String]) -> Option<&str> {
 
 #[test]
 fn every_format_has_only_the_standard_rooms() {
-    for (path, _) in code_in_rooms() {
+    for (path, _) in product_code() {
         if let Some(room) = room(&path) {
             assert!(room == "mod" || ROOMS.contains(&room), "{path:?} is in none of the rooms {ROOMS:?}");
         }
@@ -149,14 +144,14 @@ fn every_format_has_only_the_standard_rooms() {
 
 #[test]
 fn a_path_to_a_distant_module_starts_from_the_crate() {
-    for (path, code) in code_in_rooms() {
+    for (path, code) in product_code() {
         assert!(!code.contains("super::super"), "{path:?} uses `super::super`");
     }
 }
 
 #[test]
 fn untyped_json_stays_at_the_edge() {
-    for (path, code) in code_in_rooms() {
+    for (path, code) in product_code() {
         let is_edge = room(&path).is_some_and(|room| JSON_ROOMS.contains(&room))
             || JSON_EDGES.iter().any(|edge| path.join("/").starts_with(edge));
         let is_untyped =

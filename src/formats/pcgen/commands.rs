@@ -7,10 +7,11 @@ use anyhow::Context;
 use clap::Args;
 
 use crate::diagnostic::{Quoted, printable, printable_with_tabs};
-use crate::format::command::{Command, Host, Outcome, Parent, Request};
+use crate::format::Refusal;
+use crate::format::command::{Checked, Command, Host, Outcome, Parent, Request};
 use crate::format::output::write_json;
-use crate::formats::pcgen;
-use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, ItemSheet, Owned, Refusal};
+use crate::formats::pcgen::PcgenModel;
+use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, ItemSheet, Owned};
 
 pub(super) fn all() -> Vec<Command> {
     vec![
@@ -64,7 +65,7 @@ struct TokenArgs {
     template: bool,
 }
 
-/// Test a PREITEM or a PREEQUIP against a character
+/// Test a prerequisite against a character or an item
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  lorec eval prerequisite 'PREITEM:1,EQVAR=Speed>=120' my.pcc --character spy.toml"
@@ -72,6 +73,9 @@ struct TokenArgs {
 struct PrerequisiteArgs {
     /// The whole tag
     prerequisite: String,
+    /// The item that a PREEQVAR, a PRETYPE or a PREWIELD tests
+    #[arg(long, value_name = "KEY")]
+    item: Option<String>,
     #[command(flatten)]
     data: DataArgs,
 }
@@ -96,41 +100,77 @@ impl DataArgs {
         host.read_toml(self.character.as_deref().context("this needs `--character FILE`")?)
     }
 
-    /// `None` after a refusal, which has been said.
-    fn ask<R>(
+    /// The character, if there is one, with this item among its own. Also gives the item's position.
+    fn with_item(
+        &self,
+        key: &str,
+        add: &[String],
+        host: &dyn Host,
+    ) -> anyhow::Result<(CharacterFile, usize)> {
+        let mut file =
+            if self.character.is_some() { self.character_file(host)? } else { CharacterFile::default() };
+        let index = file
+            .items
+            .iter()
+            .position(|owned| owned.key.eq_ignore_ascii_case(key))
+            .unwrap_or(file.items.len());
+        match file.items.get_mut(index) {
+            Some(owned) => owned.add.extend_from_slice(add),
+            None => file.items.push(Owned { key: key.to_owned(), equipped: false, add: add.to_vec() }),
+        }
+        Ok((file, index))
+    }
+
+    fn character<'c>(
         &self,
         file: &CharacterFile,
+        checked: &'c Checked,
         host: &dyn Host,
-        question: impl FnOnce(&Character) -> Result<R, Refusal>,
-    ) -> anyhow::Result<Option<R>> {
-        let checked = host.load(Request::new(&self.paths))?;
-        let answer = pcgen::ask_character(&checked.job(), file, self.character.is_some(), question);
-        Ok(answer
-            .inspect_err(|refusal| host.say(&format!("lorec: {}", printable(&refusal.to_string()))))
-            .ok())
+    ) -> anyhow::Result<Character<'c>> {
+        let worlds = checked.model::<PcgenModel>()?.worlds();
+        let character = Character::new(worlds, file, self.character.is_some()).map_err(refused)?;
+        say_warnings(&character.warnings, &[], host);
+        Ok(character)
     }
 }
 
+fn refused(refusal: eval::Refusal) -> Refusal {
+    Refusal(refusal.to_string())
+}
+
+/// Shows the errors in one item, or in all, and refuses if they spoil its numbers.
+fn check_items(
+    character: &Character,
+    item: Option<usize>,
+    checked: &Checked,
+    host: &dyn Host,
+) -> anyhow::Result<Outcome> {
+    let errors = character.errors(item, &checked.diagnostics);
+    host.say_problems(&errors)?;
+    character.check_inputs(item).map_err(refused)?;
+    Ok(Outcome::failing_if(!errors.is_empty()))
+}
+
 fn item(ItemArgs { key, data, add, json }: &ItemArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
-    let mut file =
-        if data.character.is_some() { data.character_file(host)? } else { CharacterFile::default() };
-    let index =
-        file.items.iter().position(|owned| owned.key.eq_ignore_ascii_case(key)).unwrap_or(file.items.len());
-    match file.items.get_mut(index) {
-        Some(owned) => owned.add.extend_from_slice(add),
-        None => file.items.push(Owned { key: key.clone(), equipped: false, add: add.clone() }),
+    let (file, index) = data.with_item(key, add, host)?;
+    let checked = host.load(Request::new(&data.paths))?;
+    let character = data.character(&file, &checked, host)?;
+    let outcome = check_items(&character, Some(index), &checked, host)?;
+    let sheets = character.sheets().map_err(refused)?;
+    if let Some(sheet) = sheets.get(index) {
+        say_warnings(&sheet.warnings, &sheet.needs_character, host);
+        host.print(|out| if *json { write_json(sheet, out) } else { write_sheet(sheet, out) })?;
     }
-    let sheets = data.ask(&file, host, |character| character.sheets())?.unwrap_or_default();
-    let Some(sheet) = sheets.get(index) else { return Ok(Outcome::FoundErrors) };
-    say_warnings(&sheet.warnings, &sheet.needs_character, host);
-    host.print(|out| if *json { write_json(sheet, out) } else { write_sheet(sheet, out) })?;
-    Ok(Outcome::Clean)
+    Ok(outcome)
 }
 
 fn token(TokenArgs { token, data, template }: &TokenArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
     let text = if *template { host.read_text(Path::new(token))? } else { token.clone() };
-    let filled = data.ask(&data.character_file(host)?, host, |character| character.fill(&text, *template))?;
-    let Some((text, warnings)) = filled else { return Ok(Outcome::FoundErrors) };
+    let file = data.character_file(host)?;
+    let checked = host.load(Request::new(&data.paths))?;
+    let character = data.character(&file, &checked, host)?;
+    let outcome = check_items(&character, None, &checked, host)?;
+    let (text, warnings) = character.fill(&text, *template).map_err(refused)?;
     say_warnings(&warnings, &[], host);
     host.print(|out| {
         for line in text.strip_suffix('\n').unwrap_or(&text).split('\n') {
@@ -138,17 +178,25 @@ fn token(TokenArgs { token, data, template }: &TokenArgs, host: &dyn Host) -> an
         }
         Ok(())
     })?;
-    Ok(Outcome::Clean)
+    Ok(outcome)
 }
 
 fn prerequisite(
-    PrerequisiteArgs { prerequisite, data }: &PrerequisiteArgs,
+    PrerequisiteArgs { prerequisite, item, data }: &PrerequisiteArgs,
     host: &dyn Host,
 ) -> anyhow::Result<Outcome> {
-    let verdict = data.ask(&data.character_file(host)?, host, |character| character.passes(prerequisite))?;
-    let Some(passes) = verdict else { return Ok(Outcome::FoundErrors) };
-    host.print(|out| writeln!(out, "{passes}"))?;
-    Ok(Outcome::Clean)
+    let (file, index) = match item {
+        Some(key) => data.with_item(key, &[], host).map(|(file, index)| (file, Some(index)))?,
+        None => (data.character_file(host)?, None),
+    };
+    let checked = host.load(Request::new(&data.paths))?;
+    let character = data.character(&file, &checked, host)?;
+    let verdict = character.passes(prerequisite, index).map_err(refused)?;
+    let outcome =
+        if verdict.reads_items { check_items(&character, None, &checked, host)? } else { Outcome::Clean };
+    say_warnings(&verdict.warnings, &[], host);
+    host.print(|out| writeln!(out, "{}", verdict.passes))?;
+    Ok(outcome)
 }
 
 fn formula(
@@ -181,7 +229,9 @@ fn say_warnings<'t>(
     needs_character: impl IntoIterator<Item = &'t String>,
     host: &dyn Host,
 ) {
-    warnings.into_iter().for_each(|warning| host.say(&format!("warning: {}", printable(warning))));
+    for warning in warnings {
+        host.say(&format!("warning: {}", printable(warning)));
+    }
     for term in needs_character {
         host.say(&format!(
             "warning: {} needs a whole character, so the result leaves it out",

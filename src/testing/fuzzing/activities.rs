@@ -82,7 +82,7 @@ pub fn format(files: &MemoryFiles, _: &str) {
 }
 
 fn edit(files: &MemoryFiles, name: &str) {
-    let project = Project::new(files, [name]).aiming(crate::format::legacy::Goal::Editor);
+    let project = Project::new(files, [name]);
     let Ok(run) = project.run() else { return };
     let Some(part) = run.parts.first() else { return };
     let links = part.model.links();
@@ -94,7 +94,7 @@ fn edit(files: &MemoryFiles, name: &str) {
         assert!(place.source.text.get(place.span.range()).is_some(), "{:?} is no span", place.span);
     }
     let Some(source) = run.report.checked().iter().find(|source| source.path.ends_with(name)) else { return };
-    project.annotate(part, &source.path, Span::new(0, source.text.len() as u32));
+    part.annotate(&source.path, Span::new(0, source.text.len() as u32));
     let middle = source.text.char_indices().map(|(at, _)| at).find(|&at| at >= source.text.len() / 2);
     for offset in middle.into_iter().chain([source.text.len()]) {
         project.complete(part, &source.path, offset as u32);

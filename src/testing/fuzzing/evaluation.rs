@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::activities::content;
 use crate::dice::{Dice, Roller};
-use crate::format::Job;
 use crate::formats::{cgu, makechar, pcgen, pokegame};
 use crate::{MemoryFiles, Project};
 
@@ -17,7 +16,9 @@ pub fn evaluate(files: &MemoryFiles, name: &str) {
         let checked = project.load(format).unwrap();
         match format.name() {
             "makechar" => make_a_character(checked.model().unwrap(), &mut roller),
-            "pcgen" => appraise(&checked.job(), &String::from_utf8_lossy(&content(files, SPY)), &text),
+            "pcgen" => {
+                appraise(checked.model().unwrap(), &String::from_utf8_lossy(&content(files, SPY)), &text)
+            }
             "cgu" => roll_a_character(checked.model().unwrap(), bytes.len(), &mut roller),
             "pokegame" => play(checked.model().unwrap(), &mut roller),
             _ => text.lines().take(8).try_for_each(|line| roll(line, &mut roller)),
@@ -37,17 +38,18 @@ fn make_a_character(model: &makechar::load::MakeCharModel, roller: &mut Roller) 
     Some(())
 }
 
-fn appraise(job: &Job, character: &str, text: &str) -> Option<()> {
+fn appraise(model: &pcgen::PcgenModel, character: &str, text: &str) -> Option<()> {
     let parts = || text.split(['\t', '\n']).take(8);
-    parts()
-        .flat_map(|part| part.rsplit('|').next())
-        .for_each(|formula| _ = pcgen::eval::evaluate(formula, &|_| None));
-    let ask = |character: &pcgen::eval::Character| {
-        parts().for_each(|part| _ = (character.passes(part), character.fill(part, false)));
-        _ = character.fill(text, true);
-        character.sheets().map(drop)
-    };
-    pcgen::ask_character(job, &crate::syntax::toml(character).ok()?, true, ask).ok()
+    for formula in parts().flat_map(|part| part.rsplit('|').next()) {
+        pcgen::eval::evaluate(formula, &|_| None);
+    }
+    let character =
+        pcgen::eval::Character::new(model.worlds(), &crate::syntax::toml(character).ok()?, true).ok()?;
+    for part in parts() {
+        _ = (character.passes(part, None), character.passes(part, Some(0)), character.fill(part, false));
+    }
+    _ = character.fill(text, true);
+    character.sheets().ok().map(drop)
 }
 
 fn roll_a_character(loaded: &cgu::load::Collection, choice: usize, roller: &mut Roller) -> Option<()> {

@@ -1,25 +1,22 @@
 //! Tags, and the names and words that a tag's value can hold.
 
-use crate::format::Job;
 use crate::format::editing::{Candidate, Class, Completion, typed_since};
+use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::name::{Namespace, Role};
+use crate::formats::pcgen::ir::tags::choose::{ChoiceKind, Offer};
+use crate::formats::pcgen::ir::tags::prerequisites::{Form, Items};
+use crate::formats::pcgen::ir::tags::shape::{Member, Shape, Subtag};
+use crate::formats::pcgen::ir::tags::{self, BonusKind, Tag};
 use crate::formats::pcgen::ir::{File, Head};
-use crate::formats::pcgen::kind::{Context, FileKind, Role, Target};
 use crate::formats::pcgen::link::{Scope, World};
-use crate::formats::pcgen::tags::shape::{Member, Shape, Subtag};
-use crate::formats::pcgen::tags::{self, Tag};
-use crate::formats::pcgen::value::Reader;
-use crate::source::{Span, paths};
+use crate::formats::pcgen::lower::value::Reader;
+use crate::source::{Span, Workspace, paths};
 
 const SEPARATORS: [char; 10] = [':', '|', ',', '=', '.', '[', '(', '+', '*', '/'];
 /// Each is tried after a stand-in name, until the half-typed value can be read.
 const ENDINGS: [&str; 6] = ["", "=1", "|1", "]", "=1]", ")"];
 
-pub(super) fn at<'w>(
-    file: &File,
-    offset: u32,
-    job: &Job,
-    world: impl FnOnce() -> Option<World<'w>>,
-) -> Option<Completion> {
+pub(crate) fn complete(file: &File, offset: u32, workspace: &Workspace, world: &World) -> Option<Completion> {
     let (text, start) = (file.source.text.as_str(), file.source.line_around(offset).start);
     let line = file.lines.iter().rfind(|line| line.span.start <= offset).filter(|line| line.span.end > start);
     let context = line
@@ -44,39 +41,39 @@ pub(super) fn at<'w>(
     let (tag, value_start) = (tags::find(name, context)?, offset - value.len() as u32);
     if let Some(kind) = FileKind::listed_by(name).filter(|_| context == Context::Campaign) {
         let extension = if kind == FileKind::Campaign { "pcc" } else { "lst" };
-        let candidates = Candidate::files(job.workspace, file.source.folder(), |path| {
-            paths::has_extension(path, extension)
-        });
+        let candidates =
+            Candidate::files(workspace, file.source.folder(), |path| paths::has_extension(path, extension));
         return Some(Completion { span: Span::new(value_start, offset), candidates });
     }
     let span = typed_since(text, value_start, offset, &SEPARATORS);
     let before = Span::new(value_start, span.start).of(text);
     let mut candidates = Vec::new();
     add_words(&tag.shape, before, context, &mut candidates);
-    if let Some(((target, category), world)) =
-        expected_name(tag, context, before).and_then(|expected| Some((expected, world()?)))
-    {
-        let scope = match target {
-            Target::Object(kind) => world.scope(kind, &category),
-            Target::Type(FileKind::Unknown) => Scope::of(Target::Type(file.kind.of_objects())),
-            _ => Scope::of(target),
+    if let Some((namespace, category)) = expected_name(tag, context, before) {
+        let scope = match namespace {
+            Namespace::Object(kind) => world.scope(kind, &category),
+            Namespace::Type(FileKind::Unknown) => Scope::of(Namespace::Type(file.kind.of_objects())),
+            _ => Scope::of(namespace),
         };
-        candidates.extend(
-            world.names.all_in(scope).map(|name| Candidate::new(name, Class::Variable, target.noun())),
-        );
+        for symbol in world.symbols.in_scope(scope) {
+            candidates.push(Candidate::new(symbol.name, Class::Variable, namespace.noun()));
+        }
     }
     Some(Completion { span, candidates })
 }
 
 /// What the reader takes a name for when it follows `before`, with any category that goes with it.
-fn expected_name(tag: &Tag, context: Context, before: &str) -> Option<(Target, String)> {
+fn expected_name(tag: &Tag, context: Context, before: &str) -> Option<(Namespace, String)> {
     ENDINGS.iter().find_map(|ending| {
-        let value = format!("{before}Name{ending}");
-        let mut reader = Reader::new(&value);
-        reader.field::<()>(tag, context, Span::whole(&value)).ok()?;
-        let used = reader.uses.iter().find(|used| used.span.range().contains(&before.len()))?;
-        (used.role != Role::Declares || matches!(used.target, Target::Type(_)))
-            .then(|| (used.target, used.category.of(&value).to_owned()))
+        let field = format!("{}:{before}Name{ending}", tag.id.name());
+        let name = Span::whole(tag.id.name());
+        let value = Span::new(name.end + 1, field.len() as u32);
+        let mut reader = Reader::new(&field);
+        reader.field::<()>(tag, context, name, value).ok()?;
+        let typed_at = value.start as usize + before.len();
+        let used = reader.uses.iter().rfind(|used| used.span.range().contains(&typed_at))?;
+        let is_new_name = used.role == Role::Declares && !matches!(used.namespace, Namespace::Type(_));
+        (!is_new_name).then(|| (used.namespace, used.within.of(&field).to_owned()))
     })
 }
 
@@ -88,28 +85,33 @@ fn add_words(shape: &Shape, before: &str, context: Context, out: &mut Vec<Candid
         Shape::Words(words) | Shape::WordsInAnyCase(words) => add(words),
         Shape::Boolean => add(&["YES", "NO"]),
         Shape::Prefixed(prefix, ..) | Shape::PrefixedInAnyCase(prefix, ..) => add(&[prefix]),
-        Shape::Subtags(table) => match before.split_once('|') {
-            None => add(&Vec::from_iter(
-                table
-                    .iter()
-                    .filter(|own| own.only.is_none_or(|only| only.contains(context)))
-                    .map(|own| own.name),
-            )),
-            Some((kind, rest)) => Subtag::find(table, kind, context)
-                .and_then(|own| own.shape.as_ref())
-                .into_iter()
-                .for_each(|inner| add_words(inner, rest, context, out)),
+        Shape::Subtags(_) | Shape::Bonus | Shape::Chooser(_) => match before.split_once('|') {
+            None => add(&kinds(shape, context)),
+            Some((kind, rest)) => {
+                if let Some(inner) = after_kind(shape, kind, rest, context) {
+                    add_words(inner, rest, context, out);
+                }
+            }
+        },
+        Shape::Test(Form::List(_, items)) if before.contains(',') => match items {
+            Items::Abilities => add(&["CATEGORY=", "TYPE=", "CHECKMULT"]),
+            Items::Equipment => add(&["TYPE=", "EQVAR="]),
+            Items::Objects(_) | Items::ObjectsOrAbsences(_) | Items::Deities => add(&["TYPE="]),
+            Items::Campaigns => add(&["BOOKTYPE=", "INCLUDES=", "INCLUDESBOOKTYPE="]),
+            Items::Words | Items::Keys(_) => {}
         },
         Shape::OneOf(alternatives) => {
-            alternatives.iter().for_each(|inner| add_words(inner, before, context, out))
+            for inner in alternatives {
+                add_words(inner, before, context, out);
+            }
         }
         Shape::When(_, inner)
         | Shape::Checked(_, inner)
         | Shape::Alone(inner)
         | Shape::First(inner)
-        | Shape::List(_, inner) => {
-            add_words(inner, before, context, out);
-        }
+        | Shape::Scope(inner)
+        | Shape::Holding(_, inner)
+        | Shape::List(_, inner) => add_words(inner, before, context, out),
         Shape::Parts(cut, members) => {
             let mut position = before.bytes().filter(|&byte| byte == cut.separator()).count();
             for member in members {
@@ -126,5 +128,33 @@ fn add_words(shape: &Shape, before: &str, context: Context, out: &mut Vec<Candid
             }
         }
         _ => {}
+    }
+}
+
+fn kinds(shape: &Shape, context: Context) -> Vec<&'static str> {
+    match *shape {
+        Shape::Subtags(table) => {
+            table.iter().filter(|own| own.is_legal_in(context)).map(|own| own.name).collect()
+        }
+        Shape::Chooser(kinds) => {
+            kinds.iter().filter(|own| own.is_legal_in(context)).map(|own| own.name).collect()
+        }
+        _ => BonusKind::ALL.iter().map(|kind| kind.name()).collect(),
+    }
+}
+
+/// The shape whose words can be written where `rest` ends.
+fn after_kind(shape: &Shape, kind: &str, rest: &str, context: Context) -> Option<&'static Shape> {
+    match *shape {
+        Shape::Subtags(table) => Some(&Subtag::find(table, kind, context)?.shape),
+        Shape::Chooser(kinds) => match &ChoiceKind::find(kinds, kind, context)?.offer {
+            Offer::Listed(inner) => Some(inner),
+            Offer::Nothing => None,
+            Offer::Objects(_) | Offer::Abilities | Offer::Keys(_) => {
+                Some(&Shape::Words(&["ALL", "TYPE=", "TITLE="]))
+            }
+        },
+        _ if rest.contains('|') => Some(&Shape::Words(&["TYPE="])),
+        _ => Some(BonusKind::find(kind)?.target()),
     }
 }

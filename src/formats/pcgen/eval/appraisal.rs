@@ -3,23 +3,45 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::kind::FileKind;
-use super::super::link::Resolved;
-use super::bonus::Bonus;
+use super::Item;
+use super::bonus::Held;
+use super::character::HeldAbility;
+use super::formula::{Case, evaluate_formula};
 use super::variables::{Granted, Variables};
-use super::{Item, argument, evaluate};
-use crate::diagnostic::Place;
+use crate::diagnostic::{Place, Quoted};
+use crate::formats::pcgen::ir::formula::{Formula, Operand};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Name;
+use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::link::{LinkedFile, Resolved};
+use crate::formats::pcgen::lower::value::formula::lone_formula;
+
+/// Where a formula or a prerequisite stands.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'s> {
+    /// It resolves the names.
+    pub file: &'s LinkedFile,
+    /// What stands for `%CHOICE`.
+    pub choice: Option<&'s str>,
+    pub case: Case,
+}
+
+impl<'s> Setting<'s> {
+    pub fn plain(file: &'s LinkedFile) -> Self {
+        Self { file, choice: None, case: Case::AsWritten }
+    }
+}
 
 /// What an item knows of its owner.
 #[derive(Default)]
 pub(crate) struct Surroundings<'s, 'a> {
     /// By name in capitals.
-    pub(super) variables: BTreeMap<String, f32>,
-    pub(super) abilities: &'s [Resolved<'a>],
+    pub(crate) variables: BTreeMap<String, f32>,
+    pub(crate) abilities: &'s [HeldAbility<'a>],
     /// Each with whether it is equipped. `None` if there is no character.
-    pub(super) items: Option<&'s [(Appraisal<'s, 'a>, bool)]>,
+    pub(crate) items: Option<&'s [(Appraisal<'s, 'a>, bool)]>,
     /// Targeted EQVAR bonuses from everything but the item itself.
-    pub(super) granted: Vec<Granted>,
+    pub(crate) granted: Vec<Granted<'a>>,
 }
 
 /// One amount that went into a result.
@@ -33,16 +55,16 @@ pub(crate) struct Step {
 }
 
 pub(crate) struct Appraisal<'s, 'a> {
-    pub(super) item: &'s Item<'a>,
-    pub(super) surroundings: &'s Surroundings<'s, 'a>,
-    pub(super) variables: Variables<'a>,
+    pub(crate) item: &'s Item<'a>,
+    pub(crate) surroundings: &'s Surroundings<'s, 'a>,
+    pub(crate) variables: Variables<'a>,
     types: [Vec<&'a str>; 2],
-    pub(super) is_on_first_head: Cell<bool>,
+    pub(crate) is_on_first_head: Cell<bool>,
     /// While modifiers are priced, whether `WT` has been read. PCGen gives it only once.
-    pub(super) has_spent_weight: Cell<Option<bool>>,
-    pub(super) steps: RefCell<Vec<Step>>,
-    pub(super) needs_character: RefCell<BTreeSet<String>>,
-    pub(super) warnings: RefCell<BTreeSet<String>>,
+    pub(crate) has_spent_weight: Cell<Option<bool>>,
+    pub(crate) steps: RefCell<Vec<Step>>,
+    pub(crate) needs_character: RefCell<BTreeSet<String>>,
+    pub(crate) warnings: RefCell<BTreeSet<String>>,
 }
 
 impl<'s, 'a> Appraisal<'s, 'a> {
@@ -60,14 +82,33 @@ impl<'s, 'a> Appraisal<'s, 'a> {
         }
     }
 
-    pub(super) fn formula(&self, text: &str) -> f64 {
-        let outcome = evaluate(text, &|name| self.term(name));
+    pub(super) fn formula(&self, formula: &Formula) -> f64 {
+        self.formula_in_case(formula, Case::AsWritten)
+    }
+
+    pub(super) fn formula_in(&self, formula: &Formula, setting: Setting) -> f64 {
+        match setting.choice {
+            Some(choice) if formula.text.contains("%CHOICE") => {
+                self.formula_in_case(&lone_formula(&formula.text.replace("%CHOICE", choice)), setting.case)
+            }
+            _ => self.formula_in_case(formula, setting.case),
+        }
+    }
+
+    pub(super) fn operand(&self, operand: &Operand, setting: Setting) -> f64 {
+        match operand {
+            Operand::Formula(formula) => self.formula_in(formula, setting),
+            Operand::Missing(text) => self.formula_in(&lone_formula(text), setting),
+        }
+    }
+
+    fn formula_in_case(&self, formula: &Formula, case: Case) -> f64 {
+        let outcome = evaluate_formula(formula, case, &|name| self.term(name));
         self.needs_character.borrow_mut().extend(outcome.needs_character);
         if let Some(reason) = outcome.fallback {
-            self.warnings.borrow_mut().insert(format!(
-                "{} was read from left to right, because {reason}",
-                crate::diagnostic::Quoted(text)
-            ));
+            self.warnings
+                .borrow_mut()
+                .insert(format!("{} was read from left to right, because {reason}", Quoted(&formula.text)));
         }
         // PCGen goes on with the float's shortest decimal form, so 0.1 stays 0.1.
         outcome.value.to_string().parse().unwrap_or(f64::NAN)
@@ -89,54 +130,50 @@ impl<'s, 'a> Appraisal<'s, 'a> {
     fn property(&self, name: &str) -> Option<f64> {
         let (item, own) = (self.item, &self.item.own);
         let number = |tag, default| own.number(tag).unwrap_or(default);
-        let damage = || own.value("DAMAGE").and_then(|roll| roll.split_once('d'));
+        let damage = || own.text(TagId::DAMAGE).and_then(|roll| roll.split_once('d'));
         let leading = |text: &str| {
             text.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok())
         };
         Some(match name {
-            "BASECOST" => number("COST", 0.0),
+            "BASECOST" => number(TagId::COST, 0.0),
             "WT" => self.weight_term(),
             "PLUSTOTAL" => item.plus(true),
             "ALTPLUSTOTAL" => item.plus(false),
             "HEADPLUSTOTAL" => item.plus(self.is_on_first_head.get()),
             "CRITMULT" => {
-                let tag = if self.is_on_first_head.get() { "CRITMULT" } else { "ALTCRITMULT" };
-                own.value(tag).and_then(|value| leading(value.strip_prefix('x')?)).unwrap_or(0.0)
+                let tag = if self.is_on_first_head.get() { TagId::CRITMULT } else { TagId::ALTCRITMULT };
+                own.value(tag).and_then(|value| value.member("times")?.number()).unwrap_or(0.0)
             }
             "DMGDICE" => damage().map_or(0.0, |(dice, _)| leading(dice).unwrap_or(1.0)),
             "DMGDIE" => damage().and_then(|(_, sides)| leading(sides)).unwrap_or(0.0),
-            "EQACCHECK" => number("ACCHECK", 0.0),
-            "EQHANDS" => number("SLOTS", 1.0),
-            "EQSPELLFAIL" => number("SPELLFAILURE", 0.0),
-            "RANGE" => number("RANGE", 0.0),
-            "REACH" => number("REACH", 0.0),
-            "REACHMULT" => number("REACHMULT", 1.0),
+            "EQACCHECK" => number(TagId::ACCHECK, 0.0),
+            "EQHANDS" => number(TagId::SLOTS, 1.0),
+            "EQSPELLFAIL" => number(TagId::SPELLFAILURE, 0.0),
+            "RANGE" => number(TagId::RANGE, 0.0),
+            "REACH" => number(TagId::REACH, 0.0),
+            "REACHMULT" => number(TagId::REACHMULT, 1.0),
             "SIZE" | "EQUIP.SIZE.INT" => self.size_index()?,
             _ => return None,
         })
     }
 
     fn weight_term(&self) -> f64 {
-        let weight = self.item.own.number("WT").unwrap_or(0.0);
+        let weight = self.item.own.number(TagId::WT).unwrap_or(0.0);
         let was_spent = self.has_spent_weight.replace(self.has_spent_weight.get().map(|_| true));
         match was_spent {
             Some(true) => 0.0,
-            Some(false) if self.has_types("Ammunition", true) => weight / self.quantity(),
+            Some(false) if self.has_type("Ammunition") => weight / self.quantity(),
             _ => weight,
         }
     }
 
     /// The place of its size among all the sizes, from 0.
     fn size_index(&self) -> Option<f64> {
-        let sizes = self.item.world.objects.iter().take_while(|object| object.kind <= FileKind::Size);
-        let mut sizes: Vec<_> = sizes
-            .filter(|object| object.kind == FileKind::Size && object.is_alive)
-            .map(Resolved::new)
-            .collect();
-        sizes.sort_by_key(|size| size.number("SIZENUM").map(|number| number as i64));
-        let is_own = |size: &Resolved| match self.item.own.value("SIZE") {
-            Some(key) => key.eq_ignore_ascii_case(size.object.key),
-            None => size.flag("ISDEFAULTSIZE") == Some(true),
+        let mut sizes: Vec<_> = self.item.world.objects_of(FileKind::Size).map(Resolved::new).collect();
+        sizes.sort_by_key(|size| size.number(TagId::SIZENUM).map(|number| number as i64));
+        let is_own = |size: &Resolved| match self.item.own.text(TagId::SIZE) {
+            Some(key) => key.eq_ignore_ascii_case(size.key()),
+            None => size.flag(TagId::ISDEFAULTSIZE) == Some(true),
         };
         sizes.iter().position(is_own).map(|index| index as f64)
     }
@@ -146,27 +183,32 @@ impl<'s, 'a> Appraisal<'s, 'a> {
         self.needs_character.into_inner().into_iter().collect()
     }
 
-    pub(super) fn quantity(&self) -> f64 {
-        self.item.own.number("BASEQTY").unwrap_or(1.0)
+    pub(crate) fn quantity(&self) -> f64 {
+        self.item.own.number(TagId::BASEQTY).unwrap_or(1.0)
     }
 
-    /// Whether a head has every type in a list such as `Weapon.Melee`.
-    pub(super) fn has_types(&self, list: &str, is_first_head: bool) -> bool {
+    /// Whether the first head has it.
+    pub(super) fn has_type(&self, name: &str) -> bool {
+        self.types[0].iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    pub(super) fn has_types(&self, names: &[Name], is_first_head: bool) -> bool {
         let [first, second] = &self.types;
         let types = if is_first_head { first } else { second };
-        (is_first_head || self.has_types("Double", true))
-            && argument(list, "TYPE")
-                .unwrap_or(list)
-                .split('.')
-                .all(|name| types.iter().any(|own| own.eq_ignore_ascii_case(name)))
+        (is_first_head || self.has_type("Double"))
+            && names.iter().all(|name| types.iter().any(|own| own.eq_ignore_ascii_case(name)))
     }
 
     /// `None` if its prerequisites are not met.
-    pub(super) fn amount(&self, bonus: &Bonus) -> Option<f64> {
-        bonus.prerequisites.iter().all(|text| self.passes(text)).then(|| self.formula(&bonus.formula))
+    pub(super) fn amount(&self, held: &Held) -> Option<f64> {
+        let setting = Setting { file: held.field.file, choice: held.choice.as_deref(), case: Case::Capitals };
+        if !held.bonus.prerequisites().all(|prerequisite| self.passes(prerequisite, setting)) {
+            return None;
+        }
+        Some(self.operand(held.bonus.amount.as_ref()?, setting))
     }
 
-    pub(super) fn record(&self, of: &str, amount: f64, reason: String, place: Option<Place>) -> f64 {
+    pub(crate) fn record(&self, of: &str, amount: f64, reason: String, place: Option<Place>) -> f64 {
         self.steps.borrow_mut().push(Step { of: of.to_owned(), amount, reason, place });
         amount
     }

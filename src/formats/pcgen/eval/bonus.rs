@@ -1,47 +1,51 @@
-//! A BONUS as the evaluator needs it, and how bonuses add up.
+//! A BONUS where it is held, and how bonuses add up.
 
 use std::collections::BTreeMap;
 
-use super::super::tags::checks::is_prerequisite_in_any_case;
-use super::{argument, eqvar, parts};
+use crate::formats::pcgen::ir::bonus::{Bonus, BonusTarget};
+use crate::formats::pcgen::ir::eqmod::EqmodChoice;
+use crate::formats::pcgen::ir::tags::BonusKind;
+use crate::formats::pcgen::link::{FieldRef, Resolved};
 
-#[derive(Clone, Debug)]
-pub(super) struct Bonus {
-    /// The names that it adds to, in capitals.
-    pub names: Vec<String>,
-    /// The items that an EQVAR bonus is for. Without any, it is for its own.
-    pub items: Vec<String>,
-    pub formula: String,
-    pub stacking_type: Option<String>,
-    pub prerequisites: Vec<String>,
+#[derive(Clone)]
+pub(super) struct Held<'a> {
+    pub bonus: &'a Bonus,
+    pub field: FieldRef<'a>,
+    /// The key of the object that has it.
+    holder: &'a str,
+    /// What stands for `%CHOICE`.
+    pub choice: Option<String>,
 }
 
-impl Bonus {
-    /// One for each choice if `value` has a `%CHOICE`, and none if it is not of this kind.
-    pub fn all(kind: &str, value: &str, choices: &[String]) -> Vec<Self> {
-        let Some((_, rest)) = value.split_once('|').filter(|(own, _)| own.eq_ignore_ascii_case(kind)) else {
-            return Vec::new();
-        };
-        let texts = match rest.contains("%CHOICE") {
-            true => choices.iter().map(|choice| rest.replace("%CHOICE", choice)).collect(),
-            false => vec![rest.to_owned()],
-        };
-        texts
-            .iter()
-            .filter_map(|text| Self::read(text, kind == "EQVAR" && eqvar::has_targets(text)))
-            .collect()
+impl<'a> Held<'a> {
+    /// The holder's bonuses of one kind. One that has a `%CHOICE` counts once for each choice.
+    pub fn all(holder: &Resolved<'a>, kind: BonusKind, choices: &[EqmodChoice]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (field, bonus) in holder.bonuses(kind) {
+            let held = |choice| Self { bonus, field, holder: holder.key(), choice };
+            if bonus.uses_choice {
+                all.extend(choices.iter().map(|choice| held(Some(choice.substitute()))));
+            } else {
+                all.push(held(None));
+            }
+        }
+        all
     }
 
-    fn read(text: &str, has_items: bool) -> Option<Self> {
-        let list = |part: &str| part.split(',').map(str::to_uppercase).collect();
-        let mut parts = parts(text, b'|').into_iter();
-        let names = list(parts.next()?);
-        let items = if has_items { list(parts.next()?) } else { Vec::new() };
-        let formula = parts.next()?.to_uppercase();
-        let stacking_type = parts.clone().find_map(|part| argument(part, "TYPE")).map(str::to_uppercase);
-        let prerequisites =
-            parts.filter(|part| is_prerequisite_in_any_case(part)).map(str::to_owned).collect();
-        Some(Self { names, items, formula, stacking_type, prerequisites })
+    pub fn reason(&self) -> String {
+        format!("{} {}", self.holder, self.field.written())
+    }
+
+    /// The variables or statistics that it adds to, in capitals.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for target in &self.bonus.targets {
+            if let BonusTarget::Name(name) = target {
+                names
+                    .push(name.replace("%CHOICE", self.choice.as_deref().unwrap_or_default()).to_uppercase());
+            }
+        }
+        names
     }
 }
 
@@ -55,15 +59,12 @@ struct OfOneType {
 
 /// Untyped and negative amounts add up, as do those whose type `stacks`. Of the rest the highest counts,
 /// unless the type's `.REPLACE` amounts come to more. Its `.STACK` amounts go on top.
-pub(super) fn stack<'b>(
-    amounts: impl IntoIterator<Item = (Option<&'b str>, f64)>,
-    stacks: impl Fn(&str) -> bool,
-) -> f64 {
-    let mut types = BTreeMap::<&str, OfOneType>::new();
-    for (written, amount) in amounts {
-        let (name, manner) =
-            written.map_or(("", ""), |written| written.split_once('.').unwrap_or((written, "")));
-        let of_type = types.entry(name).or_default();
+pub(super) fn stack(amounts: &[(&Bonus, f64)], stacks: impl Fn(&str) -> bool) -> f64 {
+    let mut types = BTreeMap::<String, OfOneType>::new();
+    for &(bonus, amount) in amounts {
+        let written = bonus.stacking_type().unwrap_or_default().to_uppercase();
+        let (name, manner) = written.split_once('.').unwrap_or((&written, ""));
+        let of_type = types.entry(name.to_owned()).or_default();
         match manner {
             _ if manner.ends_with("STACK") => of_type.stacked += amount,
             "REPLACE" => *of_type.replacing.get_or_insert(0.0) += amount,

@@ -1,14 +1,23 @@
 //! A character file: what someone owns and knows, as far as items can tell.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::super::kind::FileKind;
-use super::super::link::{Resolved, World};
-use super::item::find;
-use super::variables::{Granted, Held, bonuses_of};
+use super::appraisal::Setting;
+use super::bonus::Held;
+use super::item::{find, unknown};
+use super::variables::Granted;
 use super::{Appraisal, Item, ItemSheet, Refusal, Surroundings, token};
+use crate::diagnostic::{Diagnostic, Quoted, Severity, suggest};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::ir::prerequisite::Prerequisite;
+use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
+use crate::formats::pcgen::link::{LinkedFile, Object, Resolution, Resolved, Scope, SymbolId, World};
+use crate::formats::pcgen::load::Listed;
+use crate::formats::pcgen::lower::lone_field;
 
 /// Every addition is tested against every item.
 const MAX_ITEMS_AND_ADDITIONS: usize = 256;
@@ -16,6 +25,7 @@ const MAX_ITEMS_AND_ADDITIONS: usize = 256;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct CharacterFile {
+    /// Each as `KEY`, `KEY (choice)` or `CATEGORY=category|KEY`.
     pub abilities: Vec<String>,
     pub variables: BTreeMap<String, f32>,
     pub items: Vec<Owned>,
@@ -33,11 +43,89 @@ pub(crate) struct Owned {
 }
 
 pub(crate) struct Character<'a> {
+    world: &'a World<'a>,
     variables: BTreeMap<String, f32>,
-    abilities: Vec<Resolved<'a>>,
+    abilities: Vec<HeldAbility<'a>>,
     items: Vec<Possession<'a>>,
     /// False when a lone item is evaluated, so that tests of its owner are reported and not failed.
     is_described: bool,
+    /// About the character file itself.
+    pub warnings: Vec<String>,
+}
+
+pub(crate) struct HeldAbility<'a> {
+    pub(super) ability: Resolved<'a>,
+    choice: Option<String>,
+    /// Its own, and those of the abilities that it serves as.
+    symbols: Vec<SymbolId>,
+}
+
+impl<'a> HeldAbility<'a> {
+    fn find(world: &'a World<'a>, written: &str, warnings: &mut Vec<String>) -> Result<Self, Refusal> {
+        let (category, name) = match written.strip_prefix("CATEGORY=").and_then(|rest| rest.split_once('|')) {
+            Some((category, name)) => (Some(category), name),
+            None => (None, written),
+        };
+        let candidates = |key: &str| {
+            let is_meant = |object: &&Object| {
+                (object.key.eq_ignore_ascii_case(key) || object.name.eq_ignore_ascii_case(key))
+                    && category.is_none_or(|category| {
+                        world.scope(object.kind, category) == world.symbols[object.symbol].scope
+                    })
+            };
+            let mut all: Vec<_> = world.objects_of(FileKind::Ability).filter(is_meant).collect();
+            all.sort_by_key(|object| !object.key.eq_ignore_ascii_case(key));
+            all
+        };
+        let (mut found, mut choice) = (candidates(name), None);
+        if found.is_empty()
+            && let Some((key, chosen)) = name.strip_suffix(')').and_then(|rest| rest.split_once('('))
+        {
+            (found, choice) = (candidates(key.trim_end()), Some(chosen.trim().to_owned()));
+        }
+        let &object = found.first().ok_or_else(|| unknown(world, FileKind::Ability, name))?;
+        if found
+            .iter()
+            .any(|other| other.symbol != object.symbol && other.key.eq_ignore_ascii_case(object.key))
+        {
+            let exact = format!("CATEGORY={}|{name}", object.category);
+            warnings.push(format!(
+                "several categories have {}, so it is taken as {}",
+                Quoted(object.key),
+                Quoted(&exact)
+            ));
+        }
+        let ability = Resolved::new(object);
+        let mut symbols = vec![object.symbol];
+        for at in ability.tagged(TagId::SERVESAS) {
+            for resolution in
+                world.resolutions(at.file).get(at.file.use_positions(at.field)).unwrap_or_default()
+            {
+                if let Resolution::Symbol(symbol, _) = resolution {
+                    symbols.push(*symbol);
+                }
+            }
+        }
+        Ok(Self { ability, choice, symbols })
+    }
+
+    pub(super) fn is_in(&self, world: &World, scope: Scope) -> bool {
+        self.symbols.iter().any(|&symbol| world.symbols[symbol].scope == scope)
+    }
+
+    pub(super) fn is(&self, symbol: SymbolId, choice: Option<&str>) -> bool {
+        let has_choice =
+            |wanted: &str| self.choice.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        self.symbols.contains(&symbol) && choice.is_none_or(has_choice)
+    }
+}
+
+/// Whether a prerequisite holds.
+pub(crate) struct Verdict {
+    pub passes: bool,
+    pub warnings: Vec<String>,
+    /// Whether it looks at the character's items.
+    pub reads_items: bool,
 }
 
 struct Possession<'a> {
@@ -49,7 +137,7 @@ struct Possession<'a> {
 
 impl<'a> Character<'a> {
     /// In the first of `worlds` that has the character's first item.
-    pub(in super::super) fn new(
+    pub(crate) fn new(
         worlds: &'a [World<'a>],
         file: &CharacterFile,
         is_described: bool,
@@ -58,33 +146,31 @@ impl<'a> Character<'a> {
             return Err(Refusal::TooLarge(MAX_ITEMS_AND_ADDITIONS));
         }
         let first_key = file.items.first().map_or("", |owned| &owned.key);
-        let world = worlds
-            .iter()
-            .find(|world| find(world, FileKind::Equipment, first_key).is_ok())
-            .or(worlds.first());
-        let world = world.ok_or_else(|| Refusal::Unknown {
-            what: "equipment",
-            key: first_key.to_owned(),
-            near: None,
-        })?;
-        let abilities =
-            file.abilities.iter().map(|key| find(world, FileKind::Ability, key).map(Resolved::new));
-        let items = file.items.iter().map(|owned| {
-            let own = Resolved::new(find(world, FileKind::Equipment, &owned.key)?);
-            Ok(Possession {
-                item: Item::new(world, &own)?,
-                is_equipped: owned.equipped,
-                untested: Vec::new(),
-            })
-        });
-        let mut character = Self {
-            variables: file.variables.iter().map(|(name, value)| (name.to_uppercase(), *value)).collect(),
-            abilities: abilities.collect::<Result<_, _>>()?,
-            items: items.collect::<Result<_, Refusal>>()?,
-            is_described,
+        let world = worlds.iter().find(|world| find(world, FileKind::Equipment, first_key).is_some());
+        let Some(world) = world.or(worlds.first()) else {
+            return Err(Refusal::Unknown { what: "equipment", key: first_key.to_owned(), near: None });
         };
+        let mut character = Self {
+            world,
+            variables: file.variables.iter().map(|(name, value)| (name.to_uppercase(), *value)).collect(),
+            abilities: Vec::new(),
+            items: Vec::new(),
+            is_described,
+            warnings: Vec::new(),
+        };
+        for written in &file.abilities {
+            character.abilities.push(HeldAbility::find(world, written, &mut character.warnings)?);
+        }
+        for Owned { key, equipped, .. } in &file.items {
+            let object = find(world, FileKind::Equipment, key)
+                .ok_or_else(|| unknown(world, FileKind::Equipment, key))?;
+            let item = Item::new(world, Resolved::new(object))?;
+            character.items.push(Possession { item, is_equipped: *equipped, untested: Vec::new() });
+        }
         for (index, owned) in file.items.iter().enumerate() {
-            owned.add.iter().try_for_each(|written| character.add(index, written))?;
+            for written in &owned.add {
+                character.add(index, written)?;
+            }
         }
         Ok(character)
     }
@@ -104,7 +190,7 @@ impl<'a> Character<'a> {
     fn surroundings<'s>(
         &'s self,
         items: &'s [(Appraisal<'s, 'a>, bool)],
-        granted: Vec<Granted>,
+        granted: Vec<Granted<'a>>,
     ) -> Surroundings<'s, 'a> {
         let (variables, abilities) = (self.variables.clone(), &self.abilities[..]);
         Surroundings { variables, abilities, items: self.is_described.then_some(items), granted }
@@ -112,29 +198,28 @@ impl<'a> Character<'a> {
 
     /// The targeted bonuses, each with the position of the item that holds it. Each is worked out where it is
     /// held, without the bonuses that its holder is granted in turn.
-    fn grants(&self) -> Vec<(Option<usize>, Granted)> {
+    fn grants(&self) -> Vec<(Option<usize>, Granted<'a>)> {
         let plain = self.surroundings(&[], Vec::new());
-        let grant = |holder: &Appraisal, held: &Held| {
-            Some(Granted { held: held.clone(), amount: holder.amount(&held.bonus)? })
-        };
         let mut grants = Vec::new();
+        let mut grant = |index, holder: &Appraisal, held: &Held<'a>| {
+            if let Some(amount) = holder.amount(held) {
+                grants.push((index, Granted { held: held.clone(), amount }));
+            }
+        };
         for (index, Possession { item, .. }) in self.items.iter().enumerate() {
             let holder = Appraisal::new(item, &plain);
-            grants.extend(
-                holder
-                    .variables
-                    .targeted
-                    .iter()
-                    .filter_map(|held| Some((Some(index), grant(&holder, held)?))),
-            );
+            for held in &holder.variables.targeted {
+                grant(Some(index), &holder, held);
+            }
         }
-        if let Some(empty) = self.items.first().map(|owned| owned.item.emptied()) {
-            let holder = Appraisal::new(&empty, &plain);
-            let held = self.abilities.iter().flat_map(|ability| bonuses_of(ability, &[]));
-            grants.extend(
-                held.filter(|held| !held.bonus.items.is_empty())
-                    .filter_map(|held| Some((None, grant(&holder, &held)?))),
-            );
+        let no_item = Item::none(self.world);
+        let holder = Appraisal::new(&no_item, &plain);
+        for HeldAbility { ability, .. } in &self.abilities {
+            for held in
+                Held::all(ability, BonusKind::EQVAR, &[]).iter().filter(|held| !held.bonus.items.is_empty())
+            {
+                grant(None, &holder, held);
+            }
         }
         grants
     }
@@ -142,7 +227,7 @@ impl<'a> Character<'a> {
     /// With every item as the others see it, and what each is granted.
     fn with_items<R>(
         &self,
-        then: impl FnOnce(&[(Appraisal<'_, 'a>, bool)], &dyn Fn(usize) -> Vec<Granted>) -> R,
+        then: impl FnOnce(&[(Appraisal<'_, 'a>, bool)], &dyn Fn(usize) -> Vec<Granted<'a>>) -> R,
     ) -> R {
         let grants = self.grants();
         let granted_to = |index| {
@@ -175,19 +260,61 @@ impl<'a> Character<'a> {
         })
     }
 
-    /// Whether the character passes a `PREITEM` or a `PREEQUIP`, or a `PREMULT` of them.
-    pub fn passes(&self, prerequisite: &str) -> Result<bool, Refusal> {
-        self.sheets()?;
-        let malformed = |reason| Refusal::Malformed { text: prerequisite.to_owned(), reason };
-        let first = self
-            .items
-            .first()
-            .ok_or_else(|| malformed("cannot be tested, because the character has no items"))?;
-        let bare = first.item.emptied();
-        let verdict = self.with_items(|items, _| {
-            let surroundings = self.surroundings(items, Vec::new());
-            let appraisal = Appraisal::new(&bare, &surroundings);
-            appraisal.test(prerequisite, 0).filter(|_| appraisal.needs_character.borrow().is_empty())
+    /// Refuses if a faulty field spoils the numbers of this item, or without one, of any item.
+    pub fn check_inputs(&self, item: Option<usize>) -> Result<(), Refusal> {
+        self.chosen_items(item).try_for_each(Item::check_inputs)
+    }
+
+    /// The errors on the lines that make this item and its modifiers, or without one, any item.
+    pub fn errors<'d>(&self, item: Option<usize>, diagnostics: &'d [Diagnostic]) -> Vec<&'d Diagnostic> {
+        let objects = self.chosen_items(item).flat_map(Item::holders).filter_map(|(holder, _)| holder.object);
+        let lines: foldhash::HashSet<_> =
+            objects.flat_map(|object| &object.lines).map(|at| (&at.file.source.path, at.number())).collect();
+        let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        errors.filter(|found| lines.contains(&(&found.place.source.path, found.start().line))).collect()
+    }
+
+    fn chosen_items(&self, only: Option<usize>) -> impl Iterator<Item = &Item<'a>> {
+        let chosen =
+            self.items.iter().enumerate().filter(move |(index, _)| only.is_none_or(|only| only == *index));
+        chosen.map(|(_, owned)| &owned.item)
+    }
+
+    /// Tests a prerequisite that a user typed. Those that are about one item need its position.
+    pub fn passes(&self, written: &str, item: Option<usize>) -> Result<Verdict, Refusal> {
+        let malformed = |reason| Refusal::Malformed { text: written.to_owned(), reason };
+        let file = lone_field(written, FileKind::EquipMod).map_err(Refusal::Unreadable)?;
+        let listed = Listed { path: file.source.path.clone(), kind: file.kind, by: None };
+        let file = LinkedFile::new(listed, Arc::new(file), false);
+        let prerequisite = match &*file.fields {
+            [only] => file.value(only).and_then(|value| value.prerequisite()),
+            _ => None,
+        };
+        let prerequisite = prerequisite.ok_or_else(|| malformed("is not one prerequisite"))?;
+        if item.is_none() && has_tag(prerequisite, &[TagId::PREEQVAR, TagId::PRETYPE, TagId::PREWIELD]) {
+            return Err(malformed("tests one item; name it with `--item KEY`"));
+        }
+        for (used, resolution) in file.uses.iter().zip(self.world.resolutions(&file)) {
+            if used.namespace == Namespace::EquipmentVariable && *resolution == Resolution::Missing {
+                let key = file.text(used.span);
+                let defined =
+                    self.world.symbols.in_scope(Scope::of(used.namespace)).map(|symbol| symbol.name);
+                let near = suggest::closest(key, defined).map(str::to_owned);
+                return Err(Refusal::Unknown { what: used.namespace.noun(), key: key.to_owned(), near });
+            }
+        }
+        let reads_items = item.is_some() || has_tag(prerequisite, &[TagId::PREITEM, TagId::PREEQUIP]);
+        if reads_items {
+            self.sheets()?;
+        }
+        let no_item = Item::none(self.world);
+        let tested = item.and_then(|index| self.items.get(index)).map_or(&no_item, |owned| &owned.item);
+        let verdict = self.with_items(|items, granted_to| {
+            let surroundings = self.surroundings(items, item.map(granted_to).unwrap_or_default());
+            let appraisal = Appraisal::new(tested, &surroundings);
+            let passes = appraisal.test(prerequisite, Setting::plain(&file))?;
+            let warnings = appraisal.warnings.take().into_iter().collect();
+            appraisal.into_needs().is_empty().then_some(Verdict { passes, warnings, reads_items })
         });
         verdict.ok_or_else(|| malformed("is not a prerequisite that a character file can answer"))
     }
@@ -198,4 +325,10 @@ impl<'a> Character<'a> {
         let fill = if is_template { token::fill_template } else { token::fill_token };
         Ok((fill(text, &sheets, &mut warnings)?, warnings))
     }
+}
+
+fn has_tag(prerequisite: &Prerequisite, tags: &[TagId]) -> bool {
+    let mut has_tag = false;
+    prerequisite.visit(&mut |inner| has_tag |= tags.contains(&inner.tag));
+    has_tag
 }

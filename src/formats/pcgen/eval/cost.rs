@@ -1,10 +1,16 @@
 //! An item's cost and weight.
 
-use super::super::kind::FileKind;
-use super::super::link::Resolved;
-use super::bonus::{self, Bonus};
-use super::item::chosen_number;
-use super::{Appraisal, Attached, argument, evaluate};
+use super::bonus::{self, Held};
+use super::formula::{Case, evaluate_formula};
+use super::{Appraisal, Attached};
+use crate::formats::pcgen::ir::bonus::BonusTarget;
+use crate::formats::pcgen::ir::eqmod::EqmodChoice;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Name;
+use crate::formats::pcgen::ir::prerequisite::{Item, ItemTrait, Spelled, Subject, Test};
+use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
+use crate::formats::pcgen::link::Resolved;
+use crate::formats::pcgen::lower::value::formula::lone_formula;
 
 const COMBAT_GEAR: [&str; 4] = ["Ammunition", "Armor", "Shield", "Weapon"];
 const SPELL_HOLDERS: [&str; 5] = ["Mantle", "Potion", "Scroll", "Staff", "Wand"];
@@ -17,7 +23,7 @@ const STAND_INS: [&str; 6] =
 
 impl<'a> Appraisal<'_, 'a> {
     pub fn cost(&self) -> f64 {
-        let base = self.own_number("cost", "COST");
+        let base = self.own_number("cost", TagId::COST);
         let before: f64 = self.item.eqmods.iter().map(|attached| self.cost_before_sizing(attached)).sum();
         let (mut after, mut undoubled, mut doubling) = (0.0, 0.0, Vec::new());
         self.has_spent_weight.set(Some(false));
@@ -29,7 +35,7 @@ impl<'a> Appraisal<'_, 'a> {
                 false => undoubled += price,
             }
             let pieces = if eqmod.has_type("BaseMaterial") { self.quantity() } else { 1.0 };
-            after += self.step("cost", price * pieces, eqmod, "COST");
+            after += self.step("cost", price * pieces, eqmod, TagId::COST);
         }
         self.has_spent_weight.set(None);
         self.is_on_first_head.set(true);
@@ -44,17 +50,17 @@ impl<'a> Appraisal<'_, 'a> {
         let (eqmod, times) = (&attached.eqmod, self.quantity() * attached.count());
         let mut total = self.step(
             "cost",
-            eqmod.value("COSTPRE").map_or(0.0, |text| self.formula(text)) * times,
+            eqmod.formula(TagId::COSTPRE).map_or(0.0, |formula| self.formula(formula)) * times,
             eqmod,
-            "COSTPRE",
+            TagId::COSTPRE,
         );
-        for (value, place) in eqmod.placed_values("BONUS") {
-            let bonuses = Bonus::all("ITEMCOST", value, &attached.choices);
-            for bonus in bonuses.iter().filter(|bonus| self.has_types(&bonus.names.join(","), true)) {
-                let reason = format!("{} BONUS:{value}", eqmod.object.key);
-                total += self
-                    .amount(bonus)
-                    .map_or(0.0, |amount| self.record("cost", amount * times, reason, Some(place.clone())));
+        for held in Held::all(eqmod, BonusKind::ITEMCOST, &attached.choices) {
+            // PCGen reads several targets as one list of types, which no item has.
+            if let [BonusTarget::ItemTypes(types)] = &*held.bonus.targets
+                && self.has_types(&types.meaning, true)
+                && let Some(amount) = self.amount(&held)
+            {
+                total += self.record("cost", amount * times, held.reason(), Some(held.field.place()));
             }
         }
         total
@@ -63,45 +69,53 @@ impl<'a> Appraisal<'_, 'a> {
     /// One for each choice, if the formula depends on the choice.
     fn prices(&self, attached: &Attached) -> Vec<f64> {
         self.is_on_first_head.set(attached.is_on_first_head);
-        let formula = attached.eqmod.value("COST").unwrap_or("0");
-        let formula = formula.replace("BASECOST", &format!("(BASECOST/{})", self.quantity()));
-        if attached.choices.is_empty() || !STAND_INS.iter().any(|stand_in| formula.contains(stand_in)) {
-            return vec![self.formula(&formula)];
+        let Some(formula) = attached.eqmod.formula(TagId::COST) else { return vec![0.0] };
+        let per_piece = formula.text.replace("BASECOST", &format!("(BASECOST/{})", self.quantity()));
+        if !attached.choices.is_empty() && STAND_INS.iter().any(|stand_in| formula.text.contains(stand_in)) {
+            let price = |choice| self.formula(&lone_formula(&self.with_choice(&per_piece, choice)));
+            return attached.choices.iter().map(price).collect();
         }
-        attached.choices.iter().map(|choice| self.formula(&self.with_choice(&formula, choice))).collect()
+        if per_piece == *formula.text {
+            vec![self.formula(formula)]
+        } else {
+            vec![self.formula(&lone_formula(&per_piece))]
+        }
     }
 
-    /// A spell is chosen as `SPELLNAME[Light]CASTER[Wizard]SPELLLEVEL[0]CASTERLEVEL[1]`.
-    fn with_choice(&self, formula: &str, choice: &str) -> String {
-        let detail = |name: &str| Some(choice.split_once(&format!("{name}["))?.1.split_once(']')?.0);
-        let number = |name| detail(name).and_then(|text| text.parse::<i32>().ok()).unwrap_or(0);
-        let chosen = |kind, name| self.item.world.object(kind, detail(name)?).map(Resolved::new);
-        let of_spell = |tag| {
-            chosen(FileKind::Spell, "SPELLNAME")
-                .map_or("", |spell| spell.value(tag).unwrap_or("0"))
-                .to_owned()
+    /// PCGen replaces each stand-in as text, before it reads the formula.
+    fn with_choice(&self, formula: &str, choice: &EqmodChoice) -> String {
+        let spell = choice.spell.as_deref().cloned().unwrap_or_default();
+        // A user may have typed the choice, so it is in no file's table.
+        let world = self.item.world;
+        let chosen = |kind, name: &Option<Name>| {
+            Some(Resolved::new(&world[world.symbols.object(world.scope(kind, ""), name.as_ref()?)?]))
         };
-        let caster_level = number("CASTERLEVEL").to_string();
-        let caster_level = match chosen(FileKind::Class, "CASTER").and_then(|class| class.value("ITEMCREATE"))
-        {
-            Some(factor) if !factor.contains(['+', '-', '*', '/', '(']) => {
-                format!("({caster_level}*{factor})")
-            }
-            Some(formula) => format!("({})", formula.replace("CL", &caster_level)),
-            None => format!("({caster_level})"),
+        let of_spell = |tag| match chosen(FileKind::Spell, &spell.spell) {
+            Some(spell) => spell.number(tag).unwrap_or(0.0).to_string(),
+            None => String::new(),
         };
+        let caster_level = spell.caster_level.to_string();
+        let caster_level =
+            match chosen(FileKind::Class, &spell.caster).and_then(|class| class.text(TagId::ITEMCREATE)) {
+                Some(factor) if !factor.contains(['+', '-', '*', '/', '(']) => {
+                    format!("({caster_level}*{factor})")
+                }
+                Some(formula) => format!("({})", formula.replace("CL", &caster_level)),
+                None => format!("({caster_level})"),
+            };
         let values = [
-            f64::from(number("SPELLLEVEL")).max(0.5).to_string(),
-            of_spell("COST"),
-            of_spell("XPCOST"),
+            f64::from(spell.spell_level).max(0.5).to_string(),
+            of_spell(TagId::COST),
+            of_spell(TagId::XPCOST),
             caster_level,
-            number("CHARGES").to_string(),
-            chosen_number(choice).unwrap_or(0).to_string(),
+            spell.charges.to_string(),
+            choice.number.unwrap_or(0).to_string(),
         ];
-        STAND_INS
-            .iter()
-            .zip(values)
-            .fold(formula.to_owned(), |text, (stand_in, value)| text.replace(stand_in, &value))
+        let mut text = formula.to_owned();
+        for (stand_in, value) in STAND_INS.iter().zip(values) {
+            text = text.replace(stand_in, &value);
+        }
+        text
     }
 
     fn cost_of_pluses(&self) -> f64 {
@@ -110,27 +124,21 @@ impl<'a> Appraisal<'_, 'a> {
         else {
             return 0.0;
         };
-        let formula_for = |name: &str| {
-            let mut formulas = mode
-                .settings
-                .values_named("PLUSCOST")
-                .filter_map(|value| mode.settings.text(value).split_once('|'));
-            formulas.find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, formula)| formula)
-        };
+        let formula_for = |name: &str| mode.plus_costs.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
         let term = |name: &str| match name {
             "PLUS" => Some(plus as f32),
             "ALTPLUS" => Some(other_plus as f32),
-            "BASECOST" => Some(self.item.own.number("COST").unwrap_or(0.0) as f32),
+            "BASECOST" => Some(self.item.own.number(TagId::COST).unwrap_or(0.0) as f32),
             "BASEQTY" => Some(self.quantity() as f32),
             _ => None,
         };
         let formula = self.item.types(true).into_iter().chain(["ANY"]).find_map(formula_for);
-        formula.map_or(0.0, |formula| evaluate(formula, &term).value.into())
+        formula.map_or(0.0, |(_, formula)| evaluate_formula(formula, Case::AsWritten, &term).value.into())
     }
 
     /// In a body slot every doubling modifier but the dearest is charged again. With no slot, all are.
     fn surcharge(&self, doubled: f64, mut prices: Vec<f64>) -> f64 {
-        let is_any = |types: &[&str]| types.iter().any(|name| self.has_types(name, true));
+        let is_any = |types: &[&str]| types.iter().any(|name| self.has_type(name));
         if is_any(&COMBAT_GEAR) {
             return 0.0;
         }
@@ -142,7 +150,7 @@ impl<'a> Appraisal<'_, 'a> {
     }
 
     pub fn weight(&self) -> f64 {
-        let base = self.own_number("weight", "WT");
+        let base = self.own_number("weight", TagId::WT);
         let factor = |name| Some(self.weight_bonus(name)).filter(|total| total.abs() > 1e-4).unwrap_or(1.0);
         let extra = self.item.extra_weight;
         if extra != 0.0 {
@@ -152,49 +160,36 @@ impl<'a> Appraisal<'_, 'a> {
     }
 
     fn weight_bonus(&self, name: &str) -> f64 {
-        let holders = self.item.head(true).map(|attached| (&attached.eqmod, &attached.choices[..]));
+        let mut bonuses = Held::all(&self.item.own, BonusKind::EQM, &[]);
+        for attached in self.item.head(true) {
+            bonuses.extend(Held::all(&attached.eqmod, BonusKind::EQM, &attached.choices));
+        }
         let mut amounts = Vec::new();
-        for (holder, choices) in [(&self.item.own, &[][..])].into_iter().chain(holders) {
-            for (value, place) in holder.placed_values("BONUS") {
-                for bonus in Bonus::all("EQM", value, choices)
-                    .into_iter()
-                    .filter(|bonus| bonus.names.iter().any(|own| own == name))
-                {
-                    let Some(amount) = self.amount(&bonus) else { continue };
-                    self.record(
-                        "weight",
-                        amount,
-                        format!("{} BONUS:{value}", holder.object.key),
-                        Some(place.clone()),
-                    );
-                    amounts.push((bonus.stacking_type, amount));
-                }
+        for held in bonuses.iter().filter(|held| held.names().iter().any(|own| own == name)) {
+            if let Some(amount) = self.amount(held) {
+                amounts.push((
+                    held.bonus,
+                    self.record("weight", amount, held.reason(), Some(held.field.place())),
+                ));
             }
         }
-        bonus::stack(amounts.iter().map(|(kind, amount)| (kind.as_deref(), *amount)), |kind| {
-            self.stacks(kind)
-        })
+        bonus::stack(&amounts, |kind| self.stacks(kind))
     }
 
     /// Whether the game mode lets bonuses of this type add up.
     pub(super) fn stacks(&self, kind: &str) -> bool {
-        self.item.world.unit.mode.iter().any(|mode| {
-            let mut listed = mode
-                .settings
-                .values_named("BONUSSTACKS")
-                .flat_map(|value| mode.settings.text(value).split('.'));
-            listed.any(|own| own.eq_ignore_ascii_case(kind))
-        })
+        let mode = self.item.world.unit.mode.as_ref();
+        mode.is_some_and(|mode| mode.stacking_types.iter().any(|own| own.eq_ignore_ascii_case(kind)))
     }
 
-    fn own_number(&self, of: &str, tag: &'static str) -> f64 {
+    fn own_number(&self, of: &str, tag: TagId) -> f64 {
         self.step(of, self.item.own.number(tag).unwrap_or(0.0), &self.item.own, tag)
     }
 
-    fn step(&self, of: &str, amount: f64, holder: &Resolved, tag: &'static str) -> f64 {
-        match holder.placed_values(tag).last() {
-            Some((value, place)) if amount != 0.0 => {
-                self.record(of, amount, format!("{} {tag}:{value}", holder.object.key), Some(place))
+    fn step(&self, of: &str, amount: f64, holder: &Resolved, tag: TagId) -> f64 {
+        match holder.last(tag) {
+            Some(field) if amount != 0.0 => {
+                self.record(of, amount, format!("{} {}", holder.key(), field.written()), Some(field.place()))
             }
             _ => amount,
         }
@@ -206,19 +201,27 @@ impl<'a> Appraisal<'_, 'a> {
 }
 
 fn doubles(eqmod: &Resolved) -> bool {
-    if let Some(flag) = eqmod.flag("COSTDOUBLE") {
+    if let Some(flag) = eqmod.flag(TagId::COSTDOUBLE) {
         return flag;
     }
-    let needs_enhancement = |(name, value): (&str, &str)| {
-        let needed = value.strip_prefix("1,").and_then(|item| argument(item, "EQMODTYPE"));
-        name.ends_with("PRETYPE")
-            && needed.is_some_and(|kind| kind.eq_ignore_ascii_case("MagicalEnhancement"))
-    };
-    !eqmod.has_type("MagicalEnhancement")
-        && !eqmod.has_type("BaseMaterial")
-        && (eqmod
-            .values("ITYPE")
-            .flat_map(|value| value.split('.'))
-            .any(|kind| kind.eq_ignore_ascii_case("Magic"))
-            || eqmod.prerequisites().filter_map(|text| text.split_once(':')).any(needs_enhancement))
+    if eqmod.has_type("MagicalEnhancement") || eqmod.has_type("BaseMaterial") {
+        return false;
+    }
+    let is_magic = eqmod
+        .tagged(TagId::ITYPE)
+        .flat_map(|field| field.names())
+        .any(|kind| kind.eq_ignore_ascii_case("Magic"));
+    is_magic || eqmod.prerequisites().any(|(_, prerequisite)| needs_enhancement(&prerequisite.test))
+}
+
+/// Whether it is exactly `1,EQMODTYPE=MagicalEnhancement`.
+fn needs_enhancement(test: &Test) -> bool {
+    if let Test::Items(list) = test
+        && let [Item::Plain(Subject::Trait(Spelled { meaning: ItemTrait::EqmodTypes(types), .. }))] =
+            &*list.items
+        && let [only] = &**types
+    {
+        return list.count == 1 && only.eq_ignore_ascii_case("MagicalEnhancement");
+    }
+    false
 }

@@ -1,12 +1,12 @@
 //! PCGen's fallback reader: `+ - * /` from left to right, with no precedence and no functions.
 
-use super::eqvar::Comparison;
 use super::formula::Evaluator;
+use crate::formats::pcgen::ir::prerequisite::Comparison;
 
 const OPERATORS: [char; 4] = ['+', '-', '*', '/'];
 
 impl Evaluator<'_> {
-    pub(super) fn left_to_right(&mut self, text: &str) -> f32 {
+    pub(crate) fn left_to_right(&mut self, text: &str) -> f32 {
         let Some(text) = self.without_brackets(&text.to_uppercase()) else { return 0.0 };
         if let Some(value) = self.conditional(&text) {
             return value;
@@ -44,7 +44,7 @@ impl Evaluator<'_> {
                 '(' => opened.push(flat.len()),
                 ')' if !opened.is_empty() => {
                     let inner = flat.split_off(opened.pop()?);
-                    flat += &java_text(self.value(&inner));
+                    flat += &java_text(self.value_of_text(&inner));
                 }
                 _ => flat.push(character),
             }
@@ -58,13 +58,13 @@ impl Evaluator<'_> {
         let ((left, right), comparison) = ["GT", "GTEQ", "EQ", "LT", "LTEQ"]
             .into_iter()
             .find_map(|word| test.split_once(&format!(".{word}.")).zip(Comparison::named(word)))?;
-        let holds = comparison.holds(self.value(left), self.value(right));
-        Some(self.value(if holds { then } else { otherwise }))
+        let holds = comparison.holds(self.value_of_text(left), self.value_of_text(right));
+        Some(self.value_of_text(if holds { then } else { otherwise }))
     }
 }
 
 /// What Java's `Float.valueOf` takes, `2d` and `3f` included.
-pub(super) fn java_float(text: &str) -> Option<f32> {
+pub(crate) fn java_float(text: &str) -> Option<f32> {
     let text = text.trim_matches(|character| character <= ' ');
     if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), "Infinity" | "NaN") {
         return text.parse().ok();

@@ -1,11 +1,13 @@
 //! Old-style formulas. PCGen tries a plain number, then its formula library, then the fallback reader.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::super::rules::needs_character;
-use super::super::syntax::formula::{self, Formula, Language};
 use super::fallback::java_float;
 use crate::diagnostic::Quoted;
+use crate::formats::pcgen::ir::formula::{Expression, Formula, Operator};
+use crate::formats::pcgen::link::needs_character;
+use crate::formats::pcgen::lower::value::formula::lone_formula;
 
 /// `var("…")`, brackets and `.IF.` each start a formula inside another.
 const MAX_DEPTH: usize = 8;
@@ -23,14 +25,29 @@ pub(crate) struct Evaluation {
     pub needs_character: BTreeSet<String>,
 }
 
-pub(crate) fn evaluate(text: &str, variable: &dyn Fn(&str) -> Option<f32>) -> Evaluation {
-    let mut evaluator = Evaluator { variable, outcome: Evaluation::default(), depth: 0 };
-    let value = evaluator.value(text);
+pub(crate) type Variables<'v> = &'v dyn Fn(&str) -> Option<f32>;
+
+/// PCGen puts a bonus in capitals before it reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Case {
+    AsWritten,
+    Capitals,
+}
+
+/// A formula that a user typed.
+pub(crate) fn evaluate(text: &str, variable: Variables) -> Evaluation {
+    evaluate_formula(&lone_formula(text), Case::AsWritten, variable)
+}
+
+pub(super) fn evaluate_formula(formula: &Formula, case: Case, variable: Variables) -> Evaluation {
+    let mut evaluator = Evaluator { variable, case, outcome: Evaluation::default(), depth: 0 };
+    let value = evaluator.value(formula);
     Evaluation { value, ..evaluator.outcome }
 }
 
 pub(super) struct Evaluator<'a> {
-    variable: &'a dyn Fn(&str) -> Option<f32>,
+    variable: Variables<'a>,
+    case: Case,
     pub outcome: Evaluation,
     depth: usize,
 }
@@ -39,16 +56,25 @@ pub(super) struct Evaluator<'a> {
 type Attempt = Result<f64, String>;
 
 impl Evaluator<'_> {
-    pub fn value(&mut self, text: &str) -> f32 {
-        if let Some(number) = java_float(text).or((self.depth == MAX_DEPTH).then_some(0.0)) {
+    pub fn value_of_text(&mut self, text: &str) -> f32 {
+        self.value(&lone_formula(text))
+    }
+
+    fn value(&mut self, formula: &Formula) -> f32 {
+        if let Some(number) = java_float(&formula.text) {
             return number;
         }
+        if self.depth == MAX_DEPTH {
+            return 0.0;
+        }
         self.depth += 1;
-        let value = match self.by_library(text) {
+        let value = match self.by_library(formula) {
             Ok(value) => value as f32,
             Err(reason) => {
-                self.outcome.fallback = self.outcome.fallback.take().or((self.depth == 1).then_some(reason));
-                self.left_to_right(text)
+                if self.depth == 1 {
+                    self.outcome.fallback = Some(reason);
+                }
+                self.left_to_right(&formula.text)
             }
         };
         self.depth -= 1;
@@ -56,65 +82,83 @@ impl Evaluator<'_> {
     }
 
     pub fn look_up(&mut self, name: &str) -> Option<f32> {
-        (self.variable)(name).or_else(|| {
-            needs_character(name).then(|| {
-                self.outcome.needs_character.insert(name.to_owned());
-                0.0
-            })
-        })
+        if let Some(value) = (self.variable)(name) {
+            return Some(value);
+        }
+        if !needs_character(name) {
+            return None;
+        }
+        self.outcome.needs_character.insert(name.to_owned());
+        Some(0.0)
     }
 
-    fn by_library(&mut self, text: &str) -> Attempt {
+    fn in_case<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.case == Case::Capitals { text.to_uppercase().into() } else { text.into() }
+    }
+
+    /// The library stops at a `;` outside quotes.
+    fn by_library(&mut self, formula: &Formula) -> Attempt {
         let mut is_quoted = false;
-        let is_end = |character| {
+        let end = formula.text.find(|character| {
             is_quoted ^= character == '"';
             character == ';' && !is_quoted
-        };
-        let text = text.split(is_end).next().unwrap_or(text);
-        let parsed =
-            formula::parse(text, Language::Old).map_err(|_| "the formula cannot be parsed".to_owned())?;
-        self.node(&parsed, text)
-    }
-
-    fn node(&mut self, node: &Formula, text: &str) -> Attempt {
-        match node {
-            Formula::Number(span) => {
-                span.of(text).parse().map_err(|_| format!("{} is no number", Quoted(span.of(text))))
-            }
-            Formula::Name(span) => {
-                let name = span.of(text);
-                if !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '$' | '.')) {
-                    return Err(format!("{} cannot stand bare as a name", Quoted(name)));
-                }
-                self.look_up(name).map(f64::from).ok_or_else(|| format!("{} is not defined", Quoted(name)))
-            }
-            Formula::String(span) | Formula::Index(span, _) => {
-                Err(format!("{} is no number", Quoted(span.of(text))))
-            }
-            Formula::Group(inner) => self.node(inner, text),
-            Formula::Signed(signs, operand) => {
-                let apply = |value: f64, sign| match sign {
-                    '-' => -value,
-                    '!' => f64::from(value == 0.0),
-                    _ => value,
-                };
-                Ok(signs.of(text).chars().rev().fold(self.node(operand, text)?, apply))
-            }
-            Formula::Call(name, arguments) => self.call(name.of(text), arguments, text),
-            Formula::Chain(first, rest) => match (&**first, &rest[..]) {
-                (Formula::String(a), [(operator, Formula::String(b))])
-                    if matches!(operator.of(text), "==" | "!=") =>
-                {
-                    Ok(f64::from((a.of(text) == b.of(text)) == (operator.of(text) == "==")))
-                }
-                _ => rest.iter().try_fold(self.node(first, text)?, |left, (operator, right)| {
-                    operate(left, operator.of(text), self.node(right, text)?)
-                }),
-            },
+        });
+        match end {
+            Some(end) => self.node(&lone_formula(&formula.text[..end]).expression),
+            None => self.node(&formula.expression),
         }
     }
 
-    fn call(&mut self, written: &str, arguments: &[Formula], text: &str) -> Attempt {
+    fn node(&mut self, node: &Expression) -> Attempt {
+        match node {
+            Expression::Number(number) => Ok(number.value()),
+            Expression::Unparsed { unparsed } => match java_float(unparsed) {
+                Some(large) => Ok(unparsed.parse().unwrap_or(f64::from(large))),
+                None => Err("the formula cannot be parsed".to_owned()),
+            },
+            Expression::Variable { variable } => {
+                let name = self.in_case(variable);
+                if !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '$' | '.')) {
+                    return Err(format!("{} cannot stand bare as a name", Quoted(&name)));
+                }
+                self.look_up(&name).map(f64::from).ok_or_else(|| format!("{} is not defined", Quoted(&name)))
+            }
+            Expression::String { string } => {
+                Err(format!("{} is no number", Quoted(&format!("\"{}\"", string.text))))
+            }
+            Expression::Index { array, .. } => Err(format!("{} is no number", Quoted(array))),
+            Expression::Group { group } => self.node(group),
+            Expression::Signed { unary, operand } => {
+                let mut value = self.node(operand)?;
+                for sign in unary.chars().rev() {
+                    match sign {
+                        '-' => value = -value,
+                        '!' => value = f64::from(value == 0.0),
+                        _ => {}
+                    }
+                }
+                Ok(value)
+            }
+            Expression::Call { call, arguments } => self.call(&self.in_case(call), arguments),
+            Expression::Chain { operators, operands } => self.chain(operators, operands),
+        }
+    }
+
+    fn chain(&mut self, operators: &[Operator], operands: &[Expression]) -> Attempt {
+        if let [Expression::String { string: a }, Expression::String { string: b }] = operands
+            && let [operator @ (Operator::Equal | Operator::Unequal)] = operators
+        {
+            return Ok(f64::from((self.in_case(a) == self.in_case(b)) == (*operator == Operator::Equal)));
+        }
+        let Some((first, rest)) = operands.split_first() else { return Ok(0.0) };
+        let mut value = self.node(first)?;
+        for (&operator, operand) in operators.iter().zip(rest) {
+            value = operate(value, operator, self.node(operand)?)?;
+        }
+        Ok(value)
+    }
+
+    fn call(&mut self, written: &str, arguments: &[Expression]) -> Attempt {
         let name = written.to_ascii_lowercase();
         // PCGen's own functions may be in either case, but the library's only in lower case.
         let (is_lower, is_upper) = (written == name, !written.contains(char::is_lowercase));
@@ -126,11 +170,10 @@ impl Evaluator<'_> {
             self.outcome.needs_character.insert(format!("{name}(…)"));
             return Ok(0.0);
         }
-        if let ("var", [Formula::String(inner), ..]) = (&*name, arguments) {
-            return Ok(self.value(inner.of(text).trim_matches('"')).into());
+        if let ("var", [Expression::String { string }, ..]) = (&*name, arguments) {
+            return Ok(self.value_of_text(&self.in_case(string)).into());
         }
-        let values =
-            arguments.iter().map(|argument| self.node(argument, text)).collect::<Result<Vec<_>, _>>()?;
+        let values = arguments.iter().map(|argument| self.node(argument)).collect::<Result<Vec<_>, _>>()?;
         Ok(match (&*name, &values[..]) {
             ("min", _) => values.iter().copied().reduce(f64::min).unwrap_or(0.0),
             ("max", _) => values.iter().copied().reduce(f64::max).unwrap_or(0.0),
@@ -146,8 +189,8 @@ impl Evaluator<'_> {
             }
             _ if !is_lower => return Err(refusal()),
             ("sum", _) => values.iter().sum(),
-            ("mod", &[a, b]) => operate(a, "%", b)?,
-            ("pow", &[a, b]) => operate(a, "^", b)?,
+            ("mod", &[a, b]) => operate(a, Operator::Remainder, b)?,
+            ("pow", &[a, b]) => operate(a, Operator::Power, b)?,
             ("atan2", &[a, b]) => a.atan2(b),
             (_, &[x]) => real(of_one_argument(&name).ok_or_else(refusal)?(x), x)?,
             _ => return Err(refusal()),
@@ -185,21 +228,21 @@ fn real(result: f64, argument: f64) -> Attempt {
     }
 }
 
-fn operate(a: f64, operator: &str, b: f64) -> Attempt {
+fn operate(a: f64, operator: Operator, b: f64) -> Attempt {
     Ok(match operator {
-        "+" => a + b,
-        "-" => a - b,
-        "*" => a * b,
-        "/" => a / b,
-        "%" => a % b,
-        "^" => real(a.powf(b), a + b)?,
-        "&&" => f64::from(a != 0.0 && b != 0.0),
-        "||" => f64::from(a != 0.0 || b != 0.0),
-        "==" => f64::from(a == b),
-        "!=" => f64::from(a != b),
-        "<" => f64::from(a < b),
-        "<=" => f64::from(a <= b),
-        ">" => f64::from(a > b),
-        _ => f64::from(a >= b),
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Divide => a / b,
+        Operator::Remainder => a % b,
+        Operator::Power => real(a.powf(b), a + b)?,
+        Operator::And => f64::from(a != 0.0 && b != 0.0),
+        Operator::Or => f64::from(a != 0.0 || b != 0.0),
+        Operator::Equal => f64::from(a == b),
+        Operator::Unequal => f64::from(a != b),
+        Operator::Less => f64::from(a < b),
+        Operator::AtMost => f64::from(a <= b),
+        Operator::Greater => f64::from(a > b),
+        Operator::AtLeast => f64::from(a >= b),
     })
 }

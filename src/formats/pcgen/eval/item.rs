@@ -1,14 +1,34 @@
 //! An item with its modifiers attached.
 
-use std::ops::RangeInclusive;
-
-use super::super::kind::FileKind;
-use super::super::link::{Object, Resolved, World};
 use super::{Appraisal, Refusal, Surroundings};
-use crate::diagnostic::{Place, Quoted, suggest};
+use crate::diagnostic::{Quoted, suggest};
+use crate::formats::pcgen::ir::choice::Chooser;
+use crate::formats::pcgen::ir::eqmod::{EqmodChoice, EqmodReference};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Name;
+use crate::formats::pcgen::ir::tags::{self, TagId};
+use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::link::{AnyCase, FieldRef, Object, Resolution, Resolved, World};
+use crate::formats::pcgen::lower::value::lone_eqmod;
 
 /// Each is tested against all those before it.
 const MAX_EQMODS: usize = 64;
+
+/// The tags that an item's numbers come from.
+const INPUTS: [TagId; 12] = [
+    TagId::COST,
+    TagId::COSTPRE,
+    TagId::WT,
+    TagId::BASEQTY,
+    TagId::PLUS,
+    TagId::EQMOD,
+    TagId::ALTEQMOD,
+    TagId::TYPE,
+    TagId::ITYPE,
+    TagId::BONUS,
+    TagId::DEFINE,
+    TagId::CHOOSE,
+];
 
 #[derive(Clone)]
 pub(crate) struct Item<'a> {
@@ -16,6 +36,8 @@ pub(crate) struct Item<'a> {
     pub own: Resolved<'a>,
     /// In the order of attaching.
     pub eqmods: Vec<Attached<'a>>,
+    /// From `EQMOD:ADDTYPE|type`, each with whether it is on the first head.
+    pub added_types: Vec<(&'a str, bool)>,
     /// From `EQMOD:_WEIGHTADD|n`.
     pub extra_weight: f64,
     /// The key of a modifier that does not exist.
@@ -25,95 +47,117 @@ pub(crate) struct Item<'a> {
 #[derive(Clone)]
 pub(crate) struct Attached<'a> {
     pub eqmod: Resolved<'a>,
-    pub choices: Vec<String>,
+    pub choices: Vec<EqmodChoice>,
     pub is_on_first_head: bool,
     /// The field that attaches it, unless the user did.
-    pub place: Option<Place>,
+    pub field: Option<FieldRef<'a>>,
 }
 
-impl Attached<'_> {
-    /// How many times it counts.
-    pub fn count(&self) -> f64 {
-        (self.choices.len() as f64 / self.eqmod.number("SELECT").unwrap_or(1.0).max(1.0)).floor().max(1.0)
+impl<'a> Attached<'a> {
+    fn new(eqmod: &'a Object<'a>, choices: &[EqmodChoice]) -> Self {
+        let mut attached =
+            Self { eqmod: Resolved::new(eqmod), choices: Vec::new(), is_on_first_head: true, field: None };
+        if attached.keeps_one_choice() && attached.chooser().is_some() {
+            attached.choices.extend(choices.last().cloned());
+        } else if attached.chooser().is_some() {
+            attached.choices = choices.to_vec();
+        }
+        attached
     }
 
-    /// What its CHOOSE allows, if that is a range of numbers.
-    fn range(&self) -> Option<RangeInclusive<i32>> {
-        let choose = self.eqmod.value("CHOOSE")?;
-        let bound = |prefix| choose.split('|').find_map(|part| part.strip_prefix(prefix)?.parse().ok());
-        Some(bound("MIN=")?..=bound("MAX=")?)
+    fn chooser(&self) -> Option<&'a Chooser> {
+        self.eqmod.value(TagId::CHOOSE)?.chooser()
+    }
+
+    fn keeps_one_choice(&self) -> bool {
+        let fewest_charges =
+            self.eqmod.value(TagId::CHARGES).and_then(|range| range.member("fewest")?.integer());
+        fewest_charges.is_some_and(|fewest| fewest > 0)
+            || self.chooser().is_some_and(Chooser::is_item_builder)
+    }
+
+    /// How many times it counts.
+    pub fn count(&self) -> f64 {
+        let each_time =
+            self.eqmod.formula(TagId::SELECT).and_then(|formula| formula.constant()).unwrap_or(1.0);
+        (self.choices.len() as f64 / each_time.max(1.0)).floor().max(1.0)
     }
 
     /// Why its choices are not what its CHOOSE allows.
     pub fn bad_choice(&self) -> Option<String> {
-        let range = self.range()?;
+        let range = self.chooser()?.range()?;
         let allowed = format!("a number from {} to {}", range.start(), range.end());
-        let is_allowed =
-            |choice: &&String| chosen_number(choice).is_some_and(|number| range.contains(&number));
-        match self.choices.iter().find(|choice| !is_allowed(choice)) {
-            Some(choice) => Some(format!("the choice {} is not {allowed}", Quoted(choice))),
-            None => self.choices.is_empty().then(|| format!("it needs a choice of {allowed}")),
+        if self.choices.is_empty() {
+            return Some(format!("it needs a choice of {allowed}"));
         }
+        let bad =
+            self.choices.iter().find(|choice| choice.number.is_none_or(|number| !range.contains(&number)))?;
+        Some(format!("the choice {} is not {allowed}", Quoted(&bad.substitute())))
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.eqmod.object.map(|object| object.id) == other.eqmod.object.map(|object| object.id)
     }
 }
 
-/// The number that ends a choice such as `STR|+2`.
-pub(super) fn chosen_number(choice: &str) -> Option<i32> {
-    choice.rsplit('|').next()?.parse().ok()
-}
-
-pub(super) fn find<'a>(world: &'a World<'a>, kind: FileKind, key: &str) -> Result<&'a Object<'a>, Refusal> {
-    let of_kind = || world.objects.iter().filter(move |object| object.kind == kind && object.is_alive);
-    let by_key = || of_kind().find(|object| object.key.eq_ignore_ascii_case(key));
-    by_key()
-        .or_else(|| of_kind().find(|object| object.name.eq_ignore_ascii_case(key)))
-        .ok_or_else(|| unknown(world, kind, key))
+/// The object that a user means: by its key, or else by its name.
+pub(super) fn find<'a>(world: &'a World<'a>, kind: FileKind, key: &str) -> Option<&'a Object<'a>> {
+    let mut objects = world.objects_of(kind);
+    let by_key = objects.clone().find(|object| object.key.eq_ignore_ascii_case(key));
+    by_key.or_else(|| objects.find(|object| object.name.eq_ignore_ascii_case(key)))
 }
 
 pub(super) fn unknown(world: &World, kind: FileKind, key: &str) -> Refusal {
-    let keys =
-        world.objects.iter().filter(|object| object.kind == kind && object.is_alive).map(|object| object.key);
-    Refusal::Unknown {
-        what: kind.noun(),
-        key: key.to_owned(),
-        near: suggest::closest(key, keys).map(str::to_owned),
-    }
+    let near = suggest::closest(key, world.objects_of(kind).map(|object| object.key));
+    Refusal::Unknown { what: kind.noun(), key: key.to_owned(), near: near.map(str::to_owned) }
 }
 
 impl<'a> Item<'a> {
-    pub fn new(world: &'a World<'a>, own: &Resolved<'a>) -> Result<Self, Refusal> {
-        if own.values("EQMOD").chain(own.values("ALTEQMOD")).flat_map(|value| value.split('.')).count()
-            > MAX_EQMODS
-        {
-            return Err(Refusal::Overloaded(own.object.key.to_owned(), MAX_EQMODS));
+    /// No item at all, as the scope for the formulas of abilities and of the character.
+    pub(super) fn none(world: &'a World<'a>) -> Self {
+        let (eqmods, added_types) = (Vec::new(), Vec::new());
+        Self { world, own: Resolved::default(), eqmods, added_types, extra_weight: 0.0, unknown_eqmod: None }
+    }
+
+    pub fn new(world: &'a World<'a>, own: Resolved<'a>) -> Result<Self, Refusal> {
+        let mut references = Vec::new();
+        for field in own.tagged(TagId::EQMOD).chain(own.tagged(TagId::ALTEQMOD)) {
+            references.extend(
+                field.value().map_or(&[][..], Value::eqmods).iter().map(|reference| (field, reference)),
+            );
         }
-        let mut item =
-            Self { world, own: own.clone(), eqmods: Vec::new(), extra_weight: 0.0, unknown_eqmod: None };
-        for (tag, is_on_first_head) in [("EQMOD", true), ("ALTEQMOD", false)] {
-            for (value, place) in own.placed_values(tag) {
-                for written in value.split('.') {
-                    let (key, choices) = written.split_once('|').unwrap_or((written, ""));
-                    if key == "_WEIGHTADD" {
-                        item.extra_weight = choices.replace(',', ".").parse().unwrap_or(0.0);
-                    } else if let Some(eqmod) = world.object(FileKind::EquipMod, key) {
-                        let attached = Attached::new(eqmod, choices);
-                        item.attach(Attached { is_on_first_head, place: Some(place.clone()), ..attached });
-                    } else if !["NONE", "ADDTYPE", "_DAMAGE"].iter().any(|own| own.eq_ignore_ascii_case(key))
-                    {
-                        item.unknown_eqmod.get_or_insert(key);
-                    }
-                }
+        if references.len() > MAX_EQMODS {
+            return Err(Refusal::Overloaded(own.key().to_owned(), MAX_EQMODS));
+        }
+        let mut item = Self { own, ..Self::none(world) };
+        for (field, reference) in references {
+            match reference {
+                EqmodReference::Eqmod { key, choices } => item.attach_named(field, key, choices),
+                EqmodReference::ExtraWeight { amount, .. } => item.extra_weight = *amount,
+                EqmodReference::Damage { .. } | EqmodReference::None(_) => {}
             }
         }
         Ok(item)
     }
 
+    fn attach_named(&mut self, field: FieldRef<'a>, key: &'a Name, choices: &'a [EqmodChoice]) {
+        let is_on_first_head = field.field.is(TagId::EQMOD);
+        if key.eq_ignore_ascii_case("ADDTYPE") {
+            self.added_types.extend(choices.iter().map(|choice| (&*choice.text, is_on_first_head)));
+        }
+        if let Some(eqmod) =
+            self.world.object_named(field.file, key).filter(|eqmod| eqmod.key.len() == key.len())
+        {
+            self.attach(Attached { is_on_first_head, field: Some(field), ..Attached::new(eqmod, choices) });
+        } else if self.world.resolution(field.file, key) != Resolution::BuiltIn {
+            self.unknown_eqmod.get_or_insert(key);
+        }
+    }
+
     /// A key is attached once to a head. Naming it again only adds choices.
     fn attach(&mut self, new: Attached<'a>) {
-        let is_same = |old: &&mut Attached<'a>| {
-            std::ptr::eq(old.eqmod.object, new.eqmod.object) && old.is_on_first_head == new.is_on_first_head
-        };
-        match self.eqmods.iter_mut().find(is_same) {
+        match self.eqmods.iter_mut().find(|old| old.is(&new) && old.is_on_first_head == new.is_on_first_head)
+        {
             Some(old) if new.keeps_one_choice() && !new.choices.is_empty() => old.choices = new.choices,
             Some(old) => old.choices.extend(new.choices),
             None => self.eqmods.push(new),
@@ -127,39 +171,51 @@ impl<'a> Item<'a> {
         written: &str,
         surroundings: &Surroundings<'_, 'a>,
     ) -> Result<Vec<String>, Refusal> {
-        let (key, choices) = written.split_once('|').unwrap_or((written, ""));
-        let new = Attached::new(find(self.world, FileKind::EquipMod, key)?, choices);
+        let (key, choices) = lone_eqmod(written);
+        let eqmod = find(self.world, FileKind::EquipMod, key)
+            .ok_or_else(|| unknown(self.world, FileKind::EquipMod, key))?;
+        let new = Attached::new(eqmod, &choices);
         let appraisal = Appraisal::new(self, surroundings);
-        let is_there = self.head(true).any(|old| std::ptr::eq(old.eqmod.object, new.eqmod.object));
-        let objection = match self.own.value("MODS") {
-            Some("NO") => Some("the item has `MODS:NO`".to_owned()),
-            _ if is_there && new.choices.is_empty() => Some("it has it already".to_owned()),
-            _ => appraisal.unmet_prerequisite(&new).or_else(|| new.bad_choice()),
+        let objection = if self.own.text(TagId::MODS) == Some("NO") {
+            Some("the item has `MODS:NO`".to_owned())
+        } else if new.choices.is_empty() && self.head(true).any(|old| old.is(&new)) {
+            Some("it has it already".to_owned())
+        } else {
+            appraisal.unmet_prerequisite(&new).or_else(|| new.bad_choice())
         };
         if let Some(reason) = objection {
             return Err(Refusal::Unqualified {
-                item: self.own.object.key.to_owned(),
+                item: self.own.key().to_owned(),
                 eqmod: key.to_owned(),
                 reason,
             });
         }
         let untested = appraisal.into_needs();
-        let replaces = |old: &Resolved| {
-            new.eqmod
-                .value("REPLACES")
-                .is_some_and(|keys| keys.split(',').any(|key| key.eq_ignore_ascii_case(old.object.key)))
-                || ["BaseMaterial", "MagicalEnhancement"]
-                    .iter()
-                    .any(|kind| new.eqmod.has_type(kind) && old.has_type(kind))
-        };
-        self.eqmods.retain(|old| !(old.is_on_first_head && replaces(&old.eqmod)));
+        let world = self.world;
+        self.eqmods.retain(|old| !(old.is_on_first_head && replaces(world, &new.eqmod, &old.eqmod)));
         self.attach(new);
         Ok(untested)
     }
 
-    /// A scope with no variables of its own, for the formulas of abilities and of the character.
-    pub(super) fn emptied(&self) -> Self {
-        Self { own: self.own.without_fields(), eqmods: Vec::new(), ..*self }
+    /// The item itself and then its modifiers, each with its choices.
+    pub(super) fn holders(&self) -> impl Iterator<Item = (&Resolved<'a>, &[EqmodChoice])> {
+        let eqmods = self.eqmods.iter().map(|attached| (&attached.eqmod, &*attached.choices));
+        std::iter::once((&self.own, &[][..])).chain(eqmods)
+    }
+
+    /// Refuses an item whose numbers would leave out a field that its author meant to count.
+    pub(super) fn check_inputs(&self) -> Result<(), Refusal> {
+        for object in self.holders().filter_map(|(holder, _)| holder.object) {
+            for at in object.own_lines().flat_map(|line| line.fields()).filter(|at| at.field.tag.is_none()) {
+                if tags::spelling(at.file.text(at.field.name())).is_some_and(|tag| INPUTS.contains(&tag.id)) {
+                    return Err(Refusal::Faulty {
+                        key: object.key.to_owned(),
+                        field: at.written().to_owned(),
+                    });
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn head(&self, is_first: bool) -> impl Iterator<Item = &Attached<'a>> {
@@ -168,51 +224,43 @@ impl<'a> Item<'a> {
 
     pub fn plus(&self, is_first_head: bool) -> f64 {
         self.head(is_first_head)
-            .map(|attached| attached.eqmod.number("PLUS").unwrap_or(0.0) * attached.count())
+            .map(|attached| attached.eqmod.number(TagId::PLUS).unwrap_or(0.0) * attached.count())
             .sum()
     }
 
     /// A head's types, as its modifiers change and extend them.
     pub fn types(&self, is_first_head: bool) -> Vec<&'a str> {
-        let mut types: Vec<&str> = self.own.values("ALTTYPE").flat_map(|value| value.split('.')).collect();
+        let mut types: Vec<&str> = self.own.tagged(TagId::ALTTYPE).flat_map(FieldRef::names).collect();
         if is_first_head || types.is_empty() {
             types.clone_from(&self.own.types);
         }
         let mut added = Vec::new();
         for Attached { eqmod, .. } in self.head(is_first_head) {
-            let change =
-                eqmod.values("ARMORTYPE").filter_map(|value| value.split_once('|')).find_map(|(from, to)| {
-                    Some((types.iter().position(|own| own.eq_ignore_ascii_case(from))?, to))
-                });
-            if let Some((index, to)) = change {
-                types.splice(index..=index, [to]);
+            for change in eqmod.tagged(TagId::ARMORTYPE).filter_map(FieldRef::value) {
+                let [from, to] =
+                    ["from", "to"].map(|key| change.member(key).and_then(Value::text).unwrap_or_default());
+                if let Some(own) = types.iter_mut().find(|own| own.eq_ignore_ascii_case(from)) {
+                    *own = to;
+                    break;
+                }
             }
-            added.extend(eqmod.values("ITYPE").flat_map(|value| value.split('.')));
+            added.extend(eqmod.tagged(TagId::ITYPE).flat_map(FieldRef::names));
         }
-        let chosen = self.own.values(if is_first_head { "EQMOD" } else { "ALTEQMOD" });
-        let chosen =
-            chosen.flat_map(|value| value.split('.')).filter_map(|written| written.strip_prefix("ADDTYPE|"));
+        types
+            .extend(self.added_types.iter().filter(|(_, head)| *head == is_first_head).map(|(name, _)| name));
+        types.extend(added);
         let mut seen = foldhash::HashSet::default();
-        let all = types.into_iter().chain(chosen.flat_map(|list| list.split('|'))).chain(added);
-        all.filter(|name| seen.insert(super::super::link::AnyCase(name))).collect()
+        types.retain(|name| seen.insert(AnyCase(name)));
+        types
     }
 }
 
-impl<'a> Attached<'a> {
-    fn new(eqmod: &'a Object<'a>, choices: &str) -> Self {
-        let eqmod = Resolved::new(eqmod);
-        let choices =
-            choices.split('|').filter(|choice| !choice.is_empty() && eqmod.value("CHOOSE").is_some());
-        let choices = choices.map(|choice| choice.replace('=', "|")).collect();
-        let mut attached = Self { eqmod, choices, is_on_first_head: true, place: None };
-        if attached.keeps_one_choice() {
-            attached.choices.drain(..attached.choices.len().saturating_sub(1));
-        }
-        attached
+/// An item has one material and one enhancement, whatever their REPLACES say.
+fn replaces(world: &World, new: &Resolved, old: &Resolved) -> bool {
+    if ["BaseMaterial", "MagicalEnhancement"].iter().any(|kind| new.has_type(kind) && old.has_type(kind)) {
+        return true;
     }
-
-    fn keeps_one_choice(&self) -> bool {
-        self.eqmod.value("CHARGES").is_some_and(|range| !range.starts_with("0|"))
-            || self.eqmod.value("CHOOSE").is_some_and(|choose| choose.starts_with("EQBUILDER"))
-    }
+    let (Some(field), Some(old)) = (new.last(TagId::REPLACES), old.object) else { return false };
+    let mut keys = field.value().map_or(&[][..], Value::items).iter().filter_map(Value::name);
+    keys.any(|key| world.symbol_named(field.file, key).is_some_and(|(symbol, _)| symbol == old.symbol))
 }

@@ -4,7 +4,6 @@ mod appraisal;
 mod bonus;
 mod character;
 mod cost;
-pub(super) mod eqvar;
 mod fallback;
 mod formula;
 mod item;
@@ -13,11 +12,11 @@ mod sheet;
 mod token;
 mod variables;
 
-pub(super) use appraisal::{Appraisal, Surroundings};
+pub(crate) use appraisal::{Appraisal, Surroundings};
 pub(crate) use character::{Character, CharacterFile, Owned};
 pub(crate) use formula::{Evaluation, evaluate};
-pub(super) use item::{Attached, Item};
-pub(crate) use sheet::{Amount, ItemSheet};
+pub(crate) use item::{Attached, Item};
+pub(crate) use sheet::{Amount, ItemSheet, Totals};
 
 use crate::diagnostic::Quoted;
 
@@ -34,20 +33,10 @@ pub(crate) enum Refusal {
     TooLarge(usize),
     #[error("{} has more than the limit of {} modifiers", Quoted(.0), .1)]
     Overloaded(String, usize),
+    #[error("{} cannot be worked out, because PCGen drops its field {}", Quoted(key), Quoted(field))]
+    Faulty { key: String, field: String },
+    #[error("{0}")]
+    Unreadable(String),
     #[error("{} {reason}", Quoted(text))]
     Malformed { text: String, reason: &'static str },
-}
-
-/// The parts between separators that stand outside brackets.
-fn parts(text: &str, separator: u8) -> Vec<&str> {
-    match super::value::cut(text, super::tags::shape::Cut::Balanced(separator)) {
-        Ok(spans) => spans.iter().map(|span| span.of(text)).collect(),
-        Err(_) => text.split(char::from(separator)).collect(),
-    }
-}
-
-/// What follows `WORD=` or `WORD.`, which PCGen takes alike.
-fn argument<'t>(text: &'t str, word: &str) -> Option<&'t str> {
-    let (head, rest) = text.split_at_checked(word.len())?;
-    rest.strip_prefix(['=', '.']).filter(|_| head.eq_ignore_ascii_case(word))
 }

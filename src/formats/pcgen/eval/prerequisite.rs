@@ -1,127 +1,202 @@
 //! The prerequisites that an item and a character file can answer.
 
-use super::super::link::Resolved;
-use super::super::syntax::prerequisite::combination;
-use super::eqvar::{self, Comparison};
-use super::{Appraisal, Attached, argument, parts};
+use super::appraisal::Setting;
+use super::character::HeldAbility;
+use super::{Appraisal, Attached};
 use crate::diagnostic::Quoted;
-
-const MAX_NESTING: usize = 16;
+use crate::formats::pcgen::ir::formula::Formula;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Name;
+use crate::formats::pcgen::ir::prerequisite::{
+    Combination, Comparison, Count, EqvarTest, ItemList, ItemTrait, Prerequisite, Subject, Test,
+};
+use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::ir::tags::checks::argument;
 
 impl Appraisal<'_, '_> {
     /// One that only a whole character can answer is noted, and fails as it does for an empty character.
-    pub(super) fn passes(&self, text: &str) -> bool {
-        self.test(text, 0).unwrap_or(text.starts_with('!'))
+    pub(super) fn passes(&self, prerequisite: &Prerequisite, setting: Setting) -> bool {
+        self.test(prerequisite, setting).unwrap_or(prerequisite.is_negated)
     }
 
     /// Why the item, as it stands, may not take a modifier.
     pub fn unmet_prerequisite(&self, attached: &Attached) -> Option<String> {
         self.is_on_first_head.set(attached.is_on_first_head);
-        let unmet = attached.eqmod.prerequisites().find(|text| self.test(text, 0) == Some(false));
-        unmet.map(|text| format!("it fails {}", Quoted(text)))
+        let mut prerequisites = attached.eqmod.prerequisites();
+        let (unmet, _) =
+            prerequisites.find(|(at, test)| self.test(test, Setting::plain(at.file)) == Some(false))?;
+        Some(format!("it fails {}", Quoted(unmet.written())))
     }
 
     /// `None` if it cannot be told.
-    pub(super) fn test(&self, text: &str, depth: usize) -> Option<bool> {
-        let (name, value) = text.trim_start_matches('!').split_once(':')?;
-        let verdict =
-            self.affirms(&name.to_ascii_uppercase(), value.strip_prefix("Q:").unwrap_or(value), depth);
-        if verdict.is_none() {
-            self.needs_character.borrow_mut().insert(text.to_owned());
-        }
-        Some(verdict? != text.starts_with('!'))
+    pub(super) fn test(&self, prerequisite: &Prerequisite, setting: Setting) -> Option<bool> {
+        let Some(holds) = self.holds(prerequisite, setting) else {
+            self.needs_character.borrow_mut().insert(setting.file.text(prerequisite.span).to_owned());
+            return None;
+        };
+        Some(holds != prerequisite.is_negated)
     }
 
-    fn affirms(&self, name: &str, value: &str, depth: usize) -> Option<bool> {
-        let listed = parts(value, b',');
-        let comparison = |prefix| Comparison::named(name.strip_prefix(prefix)?);
-        if let (Some(comparison), [variable, formula]) = (comparison("PREEQVAR"), &listed[..]) {
-            return Some(self.compares((variable, comparison, formula)));
+    /// Without its `!`.
+    fn holds(&self, prerequisite: &Prerequisite, setting: Setting) -> Option<bool> {
+        let is_about_an_item = matches!(prerequisite.tag, TagId::PREEQVAR | TagId::PRETYPE | TagId::PREWIELD);
+        if is_about_an_item && self.item.own.object.is_none() {
+            return None;
         }
-        if let Some(comparison) = comparison("PREVAR") {
-            let holds = |[a, b]: &[&str; 2]| comparison.holds(self.formula(a) as f32, self.formula(b) as f32);
-            return Some(listed.as_chunks().0.iter().all(holds));
-        }
-        let (count, items) = listed.split_first()?;
-        let met = match name {
-            "PREMULT" if depth < MAX_NESTING => {
-                let members = combination(value).ok()?.members;
-                let verdicts: Vec<_> =
-                    members.iter().map(|member| self.test(member.of(value), depth + 1)).collect();
-                let met = verdicts.iter().filter(|verdict| **verdict == Some(true)).count();
-                (met >= count.parse().ok()? || !verdicts.contains(&None)).then_some(met)?
+        match &prerequisite.test {
+            Test::Combination(combination) => self.combination(combination, setting),
+            Test::Comparisons(all) => {
+                let comparison = prerequisite.comparison.unwrap_or(Comparison::AtLeast);
+                let value = |operand| self.operand(operand, setting) as f32;
+                Some(
+                    all.comparisons
+                        .iter()
+                        .all(|pair| comparison.holds(value(&pair.left), value(&pair.right))),
+                )
             }
-            "PRETYPE" => items.iter().filter(|item| self.has_trait(item)).count(),
+            Test::Eqvar(test) => {
+                Some(self.compares(&test.variable, prerequisite.comparison?, &test.formula, setting))
+            }
+            Test::Eqvars(list) => {
+                let met = list.comparisons.iter().filter(|test| self.meets(test, setting)).count();
+                Some(reaches(met, list.count))
+            }
+            Test::Items(list) if matches!(prerequisite.tag, TagId::PREABILITY | TagId::PREFEAT) => {
+                self.has_abilities(list, setting)
+            }
+            Test::Items(list) => Some(reaches(self.matches(prerequisite.tag, list, setting)?, list.count)),
+            _ => None,
+        }
+    }
+
+    fn combination(&self, Combination { count, of }: &Combination, setting: Setting) -> Option<bool> {
+        let Count::Number(count) = *count else { return None };
+        let verdicts: Vec<_> = of.iter().map(|member| self.test(member, setting)).collect();
+        let is_met = reaches(verdicts.iter().filter(|verdict| **verdict == Some(true)).count(), count);
+        if !is_met && verdicts.contains(&None) { None } else { Some(is_met) }
+    }
+
+    fn matches(&self, tag: TagId, list: &ItemList, setting: Setting) -> Option<usize> {
+        let subjects = list.items.iter().map(|item| item.subject());
+        match tag {
+            TagId::PRETYPE => Some(subjects.filter(|subject| self.is(subject, setting)).count()),
             // As it is for a wielder of the item's own size.
-            "PREWIELD" => {
-                let wield = self.item.own.value("WIELD").unwrap_or_default();
-                items.iter().filter(|item| item.eq_ignore_ascii_case(wield)).count()
+            TagId::PREWIELD => {
+                let wield = self.item.own.text(TagId::WIELD).unwrap_or_default();
+                Some(subjects.filter(|subject| matches!(subject, Subject::Word(word) if word.eq_ignore_ascii_case(wield))).count())
             }
-            "PREEQVAR" => items
-                .iter()
-                .filter(|item| eqvar::comparison(item).is_some_and(|test| self.compares(test)))
-                .count(),
-            "PREITEM" | "PREEQUIP" => {
+            TagId::PREITEM | TagId::PREEQUIP => {
                 let owned = self
                     .surroundings
                     .items?
                     .iter()
-                    .filter(|(_, is_equipped)| name == "PREITEM" || *is_equipped);
-                owned.filter(|(owned, _)| items.iter().any(|item| owned.is_described_by(item))).count()
+                    .filter(|(_, is_equipped)| tag == TagId::PREITEM || *is_equipped);
+                Some(
+                    owned
+                        .filter(|(owned, _)| subjects.clone().any(|subject| owned.is(subject, setting)))
+                        .count(),
+                )
             }
-            "PREABILITY" | "PREFEAT" => {
-                let wanted = |ability: &&Resolved| {
-                    items.iter().any(|item| match argument(item, "TYPE") {
-                        Some(types) => ability.has_type(types),
-                        None => item.eq_ignore_ascii_case(ability.object.key),
-                    })
-                };
-                self.surroundings.items.map(|_| self.surroundings.abilities.iter().filter(wanted).count())?
-            }
-            _ => return None,
+            _ => None,
+        }
+    }
+
+    /// Each item in square brackets must be absent, and so raises the count by one.
+    fn has_abilities(&self, list: &ItemList, setting: Setting) -> Option<bool> {
+        self.surroundings.items?;
+        let world = self.item.world;
+        let mut subjects: Vec<&Subject> = list.items.iter().map(|item| item.subject()).collect();
+        let category = match subjects.first() {
+            Some(Subject::Category(category)) => &**category,
+            _ => "",
         };
-        Some(met >= count.parse().ok()?)
+        let scope = world.scope(FileKind::Ability, category);
+        let held: Vec<&HeldAbility> =
+            self.surroundings.abilities.iter().filter(|held| held.is_in(world, scope)).collect();
+        subjects.retain(|subject| !matches!(subject, Subject::Category(_) | Subject::CheckMultiples));
+        if subjects.is_empty() {
+            return Some(reaches(held.len(), list.count));
+        }
+        let (mut met, mut needed) = (0, list.count);
+        for subject in subjects {
+            if let Subject::Without { item } = subject {
+                met += usize::from(self.times_held(&held, item, setting)? == 0);
+                needed = needed.saturating_add(1);
+            } else {
+                met += self.times_held(&held, subject, setting)?;
+            }
+        }
+        Some(reaches(met, needed))
+    }
+
+    fn times_held(&self, held: &[&HeldAbility], subject: &Subject, setting: Setting) -> Option<usize> {
+        let world = self.item.world;
+        let count = |is_wanted: &dyn Fn(&HeldAbility) -> bool| {
+            Some(held.iter().filter(|held| is_wanted(held)).count())
+        };
+        match subject {
+            Subject::Type(types) => count(&|held| held.ability.has_types(types)),
+            Subject::Word(word) if word.eq_ignore_ascii_case("ANY") => Some(held.len()),
+            Subject::Key(key) => match world.symbol_named(setting.file, key) {
+                None => Some(0),
+                Some((_, Some(choice))) if argument(choice, "TYPE").is_some() => None,
+                Some((symbol, choice)) => count(&|held| held.is(symbol, choice)),
+            },
+            _ => None,
+        }
     }
 
     /// Every test of an undefined variable fails.
-    fn compares(&self, (name, comparison, formula): (&str, Comparison, &str)) -> bool {
-        self.variable(name).is_some_and(|value| comparison.holds(value, self.formula(formula) as f32))
+    fn compares(&self, variable: &Name, comparison: Comparison, formula: &Formula, setting: Setting) -> bool {
+        self.variable(variable)
+            .is_some_and(|value| comparison.holds(value, self.formula_in(formula, setting) as f32))
     }
 
-    fn has_trait(&self, item: &str) -> bool {
-        if let Some(absent) = item
-            .strip_prefix('[')
-            .and_then(|rest| rest.strip_suffix(']'))
-            .filter(|inner| !inner.starts_with('['))
-        {
-            return !self.has_trait(absent);
+    fn meets(&self, test: &EqvarTest, setting: Setting) -> bool {
+        let Some((comparison, formula)) = test.bound.as_deref() else { return false };
+        self.compares(&test.variable, *comparison, formula, setting)
+    }
+
+    /// Whether an item of PRETYPE, PREITEM or PREEQUIP describes this item.
+    fn is(&self, subject: &Subject, setting: Setting) -> bool {
+        let name = self.item.own.object.map_or("", |object| object.name);
+        match subject {
+            Subject::Trait(test) => self.has_trait(&test.meaning, setting),
+            Subject::Eqmod(key) => self.has_eqmod(key, setting),
+            Subject::Eqvar(test) => self.meets(test, setting),
+            Subject::Type(types) => self.has_types(types, true),
+            Subject::Pattern(pattern) => name.to_uppercase().starts_with(&pattern.meaning.to_uppercase()),
+            Subject::Key(wanted) => name.to_uppercase() == wanted.to_uppercase(),
+            Subject::Word(wanted) => name.to_uppercase() == wanted.to_uppercase(),
+            Subject::Category(_)
+            | Subject::Without { .. }
+            | Subject::CheckMultiples
+            | Subject::Campaign(_) => false,
         }
-        let mut eqmods = self.item.head(self.is_on_first_head.get());
-        match (argument(item, "EQMODTYPE"), argument(item, "EQMOD")) {
-            (Some(types), _) => eqmods.any(|attached| attached.eqmod.has_type(types)),
-            (_, Some(written)) => {
-                let (key, choice) =
-                    written.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((written, ""));
-                eqmods.any(|attached| {
-                    attached.eqmod.object.key.eq_ignore_ascii_case(key)
-                        && (choice.is_empty()
-                            || attached
-                                .choices
-                                .first()
-                                .is_some_and(|first| first.eq_ignore_ascii_case(choice)))
-                })
+    }
+
+    fn has_trait(&self, test: &ItemTrait, setting: Setting) -> bool {
+        let head = self.is_on_first_head.get();
+        match test {
+            ItemTrait::Types(types) => self.has_types(types, head),
+            ItemTrait::EqmodTypes(types) => {
+                self.item.head(head).any(|attached| attached.eqmod.has_types(types))
             }
-            _ => self.has_types(item, self.is_on_first_head.get()),
+            ItemTrait::Eqmod(key) => self.has_eqmod(key, setting),
+            ItemTrait::Without(absent) => !self.has_trait(absent, setting),
         }
     }
 
-    fn is_described_by(&self, item: &str) -> bool {
-        let name = self.item.own.object.name.to_uppercase();
-        match (argument(item, "EQVAR"), argument(item, "TYPE"), item.split_once('%')) {
-            (Some(test), ..) => eqvar::comparison(test).is_some_and(|test| self.compares(test)),
-            (_, Some(types), _) => self.has_types(types, true),
-            (.., Some((start, _))) => name.starts_with(&start.to_uppercase()),
-            _ => name == item.to_uppercase(),
-        }
+    fn has_eqmod(&self, key: &Name, setting: Setting) -> bool {
+        let Some((symbol, choice)) = self.item.world.symbol_named(setting.file, key) else { return false };
+        self.item.head(self.is_on_first_head.get()).any(|attached| {
+            let first_choice = attached.choices.first().map(|choice| choice.substitute()).unwrap_or_default();
+            attached.eqmod.object.is_some_and(|eqmod| eqmod.symbol == symbol)
+                && choice.is_none_or(|choice| choice.is_empty() || choice.eq_ignore_ascii_case(&first_choice))
+        })
     }
+}
+
+fn reaches(met: usize, needed: i32) -> bool {
+    met as i64 >= i64::from(needed)
 }

@@ -3,14 +3,31 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::super::kind::FileKind;
-use super::{Appraisal, Refusal, parts};
+use super::appraisal::{Setting, Step};
+use super::formula::Case;
+use super::{Appraisal, Item, Refusal, Surroundings};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::link::{Resolved, World};
+use crate::formats::pcgen::lower::value::formula::lone_formula;
 
 /// A result. In JSON a whole number has no fraction, and what is not finite is a string.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Amount(f64);
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(rename = "PcgenAmount", transparent)]
+pub(crate) struct Amount(#[schemars(with = "AmountJson")] f64);
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+#[expect(dead_code, reason = "it only describes what `Amount` writes")]
+enum AmountJson {
+    Finite(f64),
+    NotFinite(String),
+}
 
 impl From<f64> for Amount {
     /// Sums of decimal prices leave binary dust, which PCGen's decimal arithmetic does not.
@@ -38,6 +55,30 @@ impl Serialize for Amount {
             value if value.fract() == 0.0 && value.abs() < 1e15 => serializer.serialize_i64(value as i64),
             value => serializer.serialize_f64(value),
         }
+    }
+}
+
+/// What `convert` says of an item. There are none for other objects, or for an item that cannot be worked out.
+#[derive(Default)]
+pub(crate) struct Totals {
+    pub cost: Option<Amount>,
+    pub weight: Option<Amount>,
+    pub needs_character: Vec<String>,
+}
+
+impl Totals {
+    pub fn of<'a>(world: &'a World<'a>, object: &Resolved<'a>) -> Self {
+        if object.object.is_none_or(|object| object.kind != FileKind::Equipment) {
+            return Self::default();
+        }
+        let Ok(item) = Item::new(world, object.clone()) else { return Self::default() };
+        if item.check_inputs().is_err() {
+            return Self::default();
+        }
+        let alone = Surroundings::default();
+        let appraisal = Appraisal::new(&item, &alone);
+        let (cost, weight) = (appraisal.cost().into(), appraisal.weight().into());
+        Self { cost: Some(cost), weight: Some(weight), needs_character: appraisal.into_needs() }
     }
 }
 
@@ -71,7 +112,7 @@ pub(crate) struct Part {
 }
 
 impl ItemSheet {
-    pub(super) fn new(appraisal: &Appraisal) -> Result<Self, Refusal> {
+    pub(crate) fn new(appraisal: &Appraisal) -> Result<Self, Refusal> {
         let item = appraisal.item;
         if let Some(key) = item.unknown_eqmod {
             return Err(super::item::unknown(item.world, FileKind::EquipMod, key));
@@ -86,21 +127,22 @@ impl ItemSheet {
         }
         let (cost, weight, properties) =
             (appraisal.cost().into(), appraisal.weight().into(), appraisal.properties());
-        let part = |step: super::appraisal::Step| {
+        let part = |step: Step| {
             let source = step
                 .place
                 .map(|place| format!("{}:{}", place.source.name, place.source.line_number(place.span.start)));
             Part { of: step.of, amount: step.amount.into(), reason: step.reason, source }
         };
         let eqmod = |attached: &super::Attached| {
-            attached
-                .choices
-                .iter()
-                .fold(attached.eqmod.object.key.to_owned(), |text, choice| format!("{text}|{choice}"))
+            let mut text = attached.eqmod.key().to_owned();
+            for choice in &attached.choices {
+                text += &format!("|{}", choice.substitute());
+            }
+            text
         };
         Ok(Self {
-            key: item.own.object.key.to_owned(),
-            name: item.own.object.name.to_owned(),
+            key: item.own.key().to_owned(),
+            name: item.own.object.map_or("", |object| object.name).to_owned(),
             cost,
             weight,
             plus: item.plus(true).into(),
@@ -121,32 +163,46 @@ impl ItemSheet {
 }
 
 impl Appraisal<'_, '_> {
-    /// In a SPROP, each `%` prints the next argument.
+    /// The SPROP texts whose prerequisites pass.
     fn properties(&self) -> Vec<String> {
-        let eqmods = self.item.eqmods.iter().map(|attached| (&attached.eqmod, attached.choices.join(", ")));
         let mut properties = Vec::new();
-        for (holder, chosen) in [(&self.item.own, String::new())].into_iter().chain(eqmods) {
-            for value in holder.values("SPROP") {
-                let value = value.replace("%CHOICE", &chosen.replace('|', " "));
-                let all = parts(&value, b'|');
-                let Some((text, rest)) = all.split_first() else { continue };
-                let (tests, arguments): (Vec<&str>, Vec<&str>) =
-                    rest.iter().partition(|part| super::eqvar::is_trailer(part));
-                if tests.iter().all(|test| self.passes(test)) {
-                    let mut values = arguments
-                        .iter()
-                        .map(|formula| Amount::from(self.formula(formula).trunc()).to_string());
-                    let fill = |piece: &str| match piece
-                        .strip_suffix('%')
-                        .and_then(|before| Some((before, values.next()?)))
-                    {
-                        Some((before, value)) => format!("{before}{value}"),
-                        None => piece.to_owned(),
-                    };
-                    properties.push(text.split_inclusive('%').map(fill).collect());
-                }
+        for (holder, choices) in self.item.holders() {
+            let chosen: Vec<_> = choices.iter().map(|choice| choice.text.replace('=', " ")).collect();
+            let chosen = chosen.join(", ");
+            for field in holder.tagged(TagId::SPROP) {
+                let setting = Setting { file: field.file, choice: Some(&chosen), case: Case::AsWritten };
+                properties.extend(field.value().and_then(|value| self.property_text(value, setting)));
             }
         }
         properties
+    }
+
+    /// Each `%` prints the next argument.
+    fn property_text(&self, value: &Value, setting: Setting) -> Option<String> {
+        let arguments = value.items_of("arguments");
+        if !arguments
+            .iter()
+            .filter_map(Value::prerequisite)
+            .all(|prerequisite| self.passes(prerequisite, setting))
+        {
+            return None;
+        }
+        let mut numbers = arguments.iter().filter_map(|argument| match argument {
+            Value::Formula(formula) => Some(self.formula_in(formula, setting)),
+            Value::Text(stand_in) => Some(self.formula_in(&lone_formula(stand_in), setting)),
+            _ => None,
+        });
+        let text = value.member("text")?.text()?.replace("%CHOICE", setting.choice.unwrap_or_default());
+        let mut filled = String::new();
+        for piece in text.split_inclusive('%') {
+            if let Some(before) = piece.strip_suffix('%')
+                && let Some(number) = numbers.next()
+            {
+                filled += &format!("{before}{}", Amount::from(number.trunc()));
+            } else {
+                filled += piece;
+            }
+        }
+        Some(filled)
     }
 }

@@ -33,7 +33,7 @@ fn condition(token: &str, sheets: &[ItemSheet], warnings: &mut Vec<String>) -> O
     verdict.or_else(|| Some(Err(malformed(token, "is not a condition such as `IIF(EQ.0.HASEQVAR.Speed:Y)`"))))
 }
 
-pub(super) fn fill_token(
+pub(crate) fn fill_token(
     token: &str,
     sheets: &[ItemSheet],
     warnings: &mut Vec<String>,
@@ -47,7 +47,7 @@ pub(super) fn fill_token(
 }
 
 /// Tokens stand between bars. Everything else, other tokens included, is kept as it is.
-pub(super) fn fill_template(
+pub(crate) fn fill_template(
     template: &str,
     sheets: &[ItemSheet],
     warnings: &mut Vec<String>,

@@ -3,36 +3,30 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use super::super::link::Resolved;
-use super::bonus::{self, Bonus};
-use super::{Appraisal, Item, argument, eqvar};
+use super::bonus::{self, Held};
+use super::{Appraisal, Item};
 use crate::diagnostic::{Place, Quoted};
+use crate::formats::pcgen::ir::bonus::BonusTarget;
+use crate::formats::pcgen::ir::formula::Formula;
+use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
+use crate::formats::pcgen::link::FieldRef;
 
 /// Each link of a chain of variables takes stack. A longer chain is reported as a cycle.
 const MAX_CHAIN: usize = 32;
 
-/// A `BONUS:EQVAR` where it stands.
-#[derive(Clone)]
-pub(super) struct Held {
-    pub bonus: Bonus,
-    pub reason: String,
-    pub place: Place,
-}
-
 /// A targeted bonus, with the amount that it comes to where it is held.
 #[derive(Clone)]
-pub(super) struct Granted {
-    pub held: Held,
+pub(crate) struct Granted<'a> {
+    pub(super) held: Held<'a>,
     pub amount: f64,
 }
 
-pub(super) fn bonuses_of(holder: &Resolved, choices: &[String]) -> Vec<Held> {
-    let of_field = |(value, place): (&str, Place)| {
-        let reason = format!("{} BONUS:{value}", holder.object.key);
-        let bonuses = Bonus::all("EQVAR", value, choices).into_iter();
-        bonuses.map(move |bonus| Held { bonus, reason: reason.clone(), place: place.clone() })
-    };
-    holder.placed_values("BONUS").flat_map(of_field).collect()
+/// A `DEFINE:EQVAR` where it stands.
+struct Start<'a> {
+    name: &'a str,
+    formula: &'a Formula,
+    holder: &'a str,
+    field: FieldRef<'a>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,16 +39,15 @@ enum State {
 
 #[derive(Default)]
 struct Variable<'a> {
-    /// Each with the name as written, the formula, and the key of its holder.
-    definitions: Vec<(&'a str, &'a str, &'a str, Place)>,
-    bonuses: Vec<Held>,
+    starts: Vec<Start<'a>>,
+    bonuses: Vec<Held<'a>>,
     state: Cell<State>,
 }
 
-pub(super) struct Variables<'a> {
-    /// By name in capitals. One with no definitions is only the target of a bonus.
+pub(crate) struct Variables<'a> {
+    /// By name in capitals. One with no starts is only the target of a bonus.
     by_name: BTreeMap<String, Variable<'a>>,
-    pub targeted: Vec<Held>,
+    pub(super) targeted: Vec<Held<'a>>,
     depth: Cell<usize>,
     cycle: RefCell<Option<(&'a str, Place)>>,
 }
@@ -62,24 +55,27 @@ pub(super) struct Variables<'a> {
 impl<'a> Variables<'a> {
     pub fn of(item: &Item<'a>) -> Self {
         let (mut by_name, mut targeted) = (BTreeMap::<String, Variable>::new(), Vec::new());
-        let eqmods = item.eqmods.iter().map(|attached| (&attached.eqmod, &attached.choices[..]));
-        for (holder, choices) in [(&item.own, &[][..])].into_iter().chain(eqmods) {
-            for (value, place) in holder.placed_values("DEFINE") {
-                if let Some((name, formula)) = eqvar::definition(value) {
-                    by_name.entry(name.to_uppercase()).or_default().definitions.push((
-                        name,
-                        formula,
-                        holder.object.key,
-                        place,
-                    ));
+        for (holder, choices) in item.holders() {
+            for field in holder.tagged(TagId::DEFINE) {
+                if let Some(definition) = field.value().and_then(|value| value.definition())
+                    && definition.is_eqvar
+                {
+                    let start = Start {
+                        name: definition.variable,
+                        formula: definition.formula,
+                        holder: holder.key(),
+                        field,
+                    };
+                    by_name.entry(start.name.to_uppercase()).or_default().starts.push(start);
                 }
             }
-            for held in bonuses_of(holder, choices) {
-                held.bonus
-                    .names
-                    .iter()
-                    .for_each(|name| by_name.entry(name.clone()).or_default().bonuses.push(held.clone()));
-                targeted.extend((!held.bonus.items.is_empty()).then_some(held));
+            for held in Held::all(holder, BonusKind::EQVAR, choices) {
+                for name in held.names() {
+                    by_name.entry(name).or_default().bonuses.push(held.clone());
+                }
+                if !held.bonus.items.is_empty() {
+                    targeted.push(held);
+                }
             }
         }
         Self { by_name, targeted, depth: Cell::new(0), cycle: RefCell::new(None) }
@@ -88,61 +84,77 @@ impl<'a> Variables<'a> {
 
 impl<'a> Appraisal<'_, 'a> {
     /// `None` unless the item or one of its modifiers defines it.
-    pub(super) fn variable(&self, name: &str) -> Option<f32> {
+    pub(crate) fn variable(&self, name: &str) -> Option<f32> {
         let (variables, key) = (&self.variables, name.to_uppercase());
         let variable = variables.by_name.get(&key)?;
-        let (name, _, _, place) = variable.definitions.first()?;
+        let Start { name, field, .. } = variable.starts.first()?;
         match variable.state.get() {
             State::Read(value) => return Some(value),
             State::Unread if variables.depth.get() < MAX_CHAIN => variable.state.set(State::Reading),
             _ => {
-                variables.cycle.borrow_mut().get_or_insert((name, place.clone()));
+                variables.cycle.borrow_mut().get_or_insert((name, field.place()));
                 return Some(0.0);
             }
         }
         variables.depth.set(variables.depth.get() + 1);
-        let value = (self.highest_definition(name, variable) + self.bonus_total(name, &key, variable)) as f32;
+        let value = (self.highest_start(name, variable) + self.bonus_total(name, &key, variable)) as f32;
         variables.depth.set(variables.depth.get() - 1);
         variable.state.set(State::Read(value));
         Some(value)
     }
 
-    fn highest_definition(&self, name: &str, variable: &Variable) -> f64 {
-        let starts = variable
-            .definitions
-            .iter()
-            .map(|(_, formula, holder, place)| (self.formula(formula), formula, holder, place));
-        starts.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |(start, formula, holder, place)| {
-            self.record(name, start, format!("{holder} DEFINE:EQVAR|{name}|{formula}"), Some(place.clone()))
-        })
+    fn highest_start(&self, name: &str, variable: &Variable) -> f64 {
+        let starts = variable.starts.iter().map(|start| (self.formula(start.formula), start));
+        let Some((value, start)) = starts.max_by(|a, b| a.0.total_cmp(&b.0)) else { return 0.0 };
+        self.record(
+            name,
+            value,
+            format!("{} {}", start.holder, start.field.written()),
+            Some(start.field.place()),
+        )
     }
 
-    fn bonus_total(&self, name: &str, key: &String, variable: &Variable) -> f64 {
-        let own = variable.bonuses.iter().filter(|held| self.is_target(&held.bonus));
-        let own = own.filter_map(|held| Some((held, self.amount(&held.bonus)?)));
-        let granted = self.surroundings.granted.iter().map(|granted| (&granted.held, granted.amount));
-        let granted =
-            granted.filter(|(held, _)| held.bonus.names.contains(key) && self.is_target(&held.bonus));
-        let amounts = own.chain(granted).map(|(held, amount)| {
-            let amount = self.record(name, amount.trunc(), held.reason.clone(), Some(held.place.clone()));
-            (held.bonus.stacking_type.as_deref(), amount)
-        });
-        bonus::stack(amounts, |kind| self.stacks(kind))
-    }
-
-    fn is_target(&self, bonus: &Bonus) -> bool {
-        let matches = |target: &String| match (argument(target, "TYPE"), argument(target, "EQMODTYPE")) {
-            (Some(types), _) => self.has_types(types, true),
-            (_, Some(types)) => self.item.eqmods.iter().any(|attached| attached.eqmod.has_type(types)),
-            _ => target == "GLOBAL" || *target == self.item.own.object.key.to_uppercase(),
+    fn bonus_total(&self, name: &str, key: &String, variable: &Variable<'a>) -> f64 {
+        let mut amounts = Vec::new();
+        let mut add = |held: &Held<'a>, amount: f64| {
+            amounts.push((
+                held.bonus,
+                self.record(name, amount.trunc(), held.reason(), Some(held.field.place())),
+            ));
         };
-        bonus.items.is_empty() || bonus.items.iter().any(matches)
+        for held in variable.bonuses.iter().filter(|held| self.is_target(held)) {
+            if let Some(amount) = self.amount(held) {
+                add(held, amount);
+            }
+        }
+        for Granted { held, amount } in &self.surroundings.granted {
+            if held.names().contains(key) && self.is_target(held) {
+                add(held, *amount);
+            }
+        }
+        bonus::stack(&amounts, |kind| self.stacks(kind))
+    }
+
+    fn is_target(&self, held: &Held) -> bool {
+        let matches = |target: &BonusTarget| match target {
+            BonusTarget::Type(types) => self.has_types(types, true),
+            BonusTarget::EqmodType(types) => {
+                self.item.eqmods.iter().any(|attached| attached.eqmod.has_types(types))
+            }
+            BonusTarget::Name(name) if name.eq_ignore_ascii_case("GLOBAL") => true,
+            BonusTarget::Name(key) => {
+                let named = self.item.world.symbol_named(held.field.file, key);
+                named.zip(self.item.own.object).is_some_and(|((symbol, _), own)| symbol == own.symbol)
+            }
+            _ => false,
+        };
+        held.bonus.items.is_empty() || held.bonus.items.iter().any(matches)
     }
 
     /// Every defined variable, under the name that first defines it.
     pub fn all_variables(&self) -> Vec<(&'a str, f32)> {
         let names =
-            self.variables.by_name.values().filter_map(|variable| Some(variable.definitions.first()?.0));
+            self.variables.by_name.values().filter_map(|variable| Some(variable.starts.first()?.name));
         names.filter_map(|name| Some((name, self.variable(name)?))).collect()
     }
 
@@ -153,17 +165,17 @@ impl<'a> Appraisal<'_, 'a> {
 
     /// The item's own bonuses to variables that it does not have, each with what to say.
     pub fn lost_bonuses(&self) -> Vec<(String, Place)> {
-        let undefined = self.variables.by_name.values().filter(|variable| variable.definitions.is_empty());
+        let undefined = self.variables.by_name.values().filter(|variable| variable.starts.is_empty());
         let lost =
             undefined.flat_map(|variable| &variable.bonuses).filter(|held| held.bonus.items.is_empty());
-        let item = Quoted(self.item.own.object.key);
+        let item = Quoted(self.item.own.key());
         lost.map(|held| {
             (
                 format!(
                     "{} has no effect on {item}, which does not define that variable",
-                    Quoted(&held.reason)
+                    Quoted(&held.reason())
                 ),
-                held.place.clone(),
+                held.field.place(),
             )
         })
         .collect()

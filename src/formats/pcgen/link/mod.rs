@@ -1,50 +1,104 @@
-//! Loads a unit as PCGen does: for each kind all definitions, then copies, then mods, then forgets.
+//! Loads a unit as PCGen does, and resolves every name in it.
 
 #![allow(clippy::indexing_slicing, reason = "ids are indices that the world gave out")]
 
-mod names;
+mod built_in;
+mod declare;
 mod objects;
+mod resolve;
 mod resolved;
+mod symbols;
+pub(crate) mod table;
 
-use std::ops::Index;
-use std::sync::Arc;
+use std::ops::{Deref, Index};
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-pub(super) use names::{AnyCase, Names, Scope};
-pub(super) use resolved::Resolved;
+pub(crate) use built_in::{needs_character, terms};
+pub(crate) use resolve::Resolution;
+pub(crate) use resolved::{FieldRef, Resolved};
+pub(crate) use symbols::{AnyCase, Scope, SymbolId, Symbols};
 
-use super::ir::{File, Head, Line};
-use super::kind::{FileKind, Role, Target};
-use super::load::{Library, Listed, Unit};
 use crate::diagnostic::Place;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::ir::record::Record;
+use crate::formats::pcgen::ir::{File, Line};
+use crate::formats::pcgen::load::{Listed, Unit};
 use crate::source::Span;
 
 const FEAT: &str = "FEAT";
 /// Each copy holds the lines of all those before it.
-pub(super) const MAX_COPY_CHAIN: usize = 32;
+pub(crate) const MAX_COPY_CHAIN: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct ObjectId(u32);
-
-#[derive(Clone, Copy)]
-pub(super) struct LineRef<'a> {
-    pub file: &'a Arc<File>,
-    pub line: &'a Line,
+/// A file as one unit loads it. The same file can resolve differently in another.
+pub(crate) struct LinkedFile {
+    pub listed: Listed,
+    pub file: Arc<File>,
+    /// Whether its findings are reported.
+    pub is_asked: bool,
+    /// For each of its uses, worked out when one of them is first needed.
+    resolutions: OnceLock<Box<[Resolution]>>,
 }
 
-impl LineRef<'_> {
+impl LinkedFile {
+    pub fn new(listed: Listed, file: Arc<File>, is_asked: bool) -> Self {
+        Self { listed, file, is_asked, resolutions: OnceLock::new() }
+    }
+
     pub fn place(&self, span: Span) -> Place {
-        Place::new(&self.file.source, span)
+        Place::new(&self.source, span)
     }
 }
 
-pub(super) struct Object<'a> {
+impl Deref for LinkedFile {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.file
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ObjectId(u32);
+
+#[derive(Clone, Copy)]
+pub(crate) struct LineRef<'a> {
+    pub file: &'a LinkedFile,
+    pub line: &'a Line,
+}
+
+impl<'a> LineRef<'a> {
+    pub fn place(&self, span: Span) -> Place {
+        self.file.place(span)
+    }
+
+    pub fn number(&self) -> u32 {
+        self.file.source.line_number(self.line.span.start)
+    }
+
+    pub fn fields(self) -> impl DoubleEndedIterator<Item = FieldRef<'a>> {
+        self.file.fields(self.line).iter().map(move |field| FieldRef { file: self.file, field })
+    }
+}
+
+impl Line {
+    /// What tells it from every other line of a run, in whichever unit it is loaded.
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
+pub(crate) struct Object<'a> {
+    pub id: ObjectId,
     pub kind: FileKind,
     /// Empty for all but abilities.
     pub category: &'a str,
     pub key: &'a str,
     pub name: &'a str,
+    /// Of its key. A duplicate has the same one.
+    pub symbol: SymbolId,
     /// The line that defines it, or copies it.
     pub origin: LineRef<'a>,
     pub name_span: Span,
@@ -52,13 +106,36 @@ pub(super) struct Object<'a> {
     pub lines: Vec<LineRef<'a>>,
     /// The SOURCE line in force where it was defined.
     pub header: Option<LineRef<'a>>,
-    pub listed: &'a Listed,
     pub date: Option<i32>,
     pub is_alive: bool,
 }
 
+impl<'a> Object<'a> {
+    pub fn listed(&self) -> &'a Listed {
+        &self.origin.file.listed
+    }
+
+    pub fn place(&self) -> Place {
+        self.origin.place(self.name_span)
+    }
+
+    /// Those that define, copy or modify it.
+    pub fn own_lines(&self) -> impl DoubleEndedIterator<Item = LineRef<'a>> {
+        self.lines.iter().copied().filter(|at| !at.line.head.is_subordinate())
+    }
+
+    /// A class's levels and subclasses, or a kit's steps.
+    pub fn subordinate_lines(&self) -> impl Iterator<Item = LineRef<'a>> {
+        self.lines.iter().copied().filter(|at| at.line.head.is_subordinate())
+    }
+
+    pub fn subordinate_records(&self) -> Vec<Record> {
+        self.subordinate_lines().filter_map(|at| at.file.record(at.line).without_dropped_fields()).collect()
+    }
+}
+
 /// What loading itself finds.
-pub(super) enum Event<'a> {
+pub(crate) enum Event<'a> {
     /// A .MOD, .COPY or .FORGET whose object does not exist.
     Missed {
         at: LineRef<'a>,
@@ -79,12 +156,15 @@ pub(super) enum Event<'a> {
     },
 }
 
-pub(super) struct World<'a> {
+/// Everything that one unit loads.
+pub(crate) struct World<'a> {
     pub unit: &'a Unit,
-    pub files: Vec<(&'a Listed, &'a Arc<File>)>,
+    pub files: &'a [LinkedFile],
     pub objects: Vec<Object<'a>>,
-    pub names: Names<'a>,
+    pub symbols: Symbols<'a>,
     pub events: Vec<Event<'a>>,
+    /// Each .MOD, .COPY and .FORGET that found its object.
+    pub edits: Vec<(LineRef<'a>, ObjectId)>,
     /// A child category's abilities are those of its parent.
     parents: HashMap<AnyCase<'a>, &'a str>,
     /// Lines that PCGen reads and then discards, by address, so that their references do not count.
@@ -92,86 +172,28 @@ pub(super) struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    pub fn new(unit: &'a Unit, library: &'a Library) -> Self {
-        let files: Vec<_> = unit
-            .files
-            .iter()
-            .filter_map(|listed| Some((listed, library.file(&listed.path, listed.kind)?)))
-            .collect();
-        let lines: usize = files.iter().map(|(_, file)| file.lines.len()).sum();
-        let (objects, names) = (Vec::with_capacity(lines / 2), Names::with_capacity(lines));
+    pub fn new(unit: &'a Unit, files: &'a [LinkedFile]) -> Self {
         let mut world = Self {
             unit,
-            files: files.clone(),
-            objects,
-            names,
+            files,
+            objects: Vec::new(),
+            symbols: Symbols::default(),
             events: Vec::new(),
+            edits: Vec::new(),
             parents: HashMap::default(),
             discarded: HashSet::default(),
         };
         world.declare_built_ins();
-        let settings = unit.mode.iter().map(|mode| &mode.settings);
-        for file in settings.chain(
-            files
-                .iter()
-                .filter(|(listed, _)| listed.kind == FileKind::AbilityCategory)
-                .map(|(_, file)| *file),
-        ) {
-            world.load_categories(file);
+        world.declare_categories();
+        for same_kind in files.chunk_by(|a, b| a.kind == b.kind) {
+            if same_kind[0].kind.holds_objects() {
+                world.load_objects(same_kind);
+            }
         }
-        for same_kind in
-            files.chunk_by(|a, b| a.0.kind == b.0.kind).filter(|files| files[0].0.kind.holds_objects())
-        {
-            world.load_objects(same_kind);
+        for file in files {
+            world.declare_names_in(file);
         }
-        files.iter().for_each(|(_, file)| world.declare_names_in(file));
         world
-    }
-
-    fn declare_built_ins(&mut self) {
-        let built_in = [
-            (Target::Category, FEAT),
-            (Target::Object(FileKind::WeaponProf), "Unarmed Strike"),
-            (Target::Object(FileKind::EquipMod), "ADDTYPE"),
-            (Target::Type(FileKind::WeaponProf), "Natural"),
-            (Target::DeclaredVariable, "Face"),
-        ];
-        built_in.into_iter().for_each(|(target, name)| self.names.declare(Scope::of(target), name));
-        let Some(mode) = &self.unit.mode else { return };
-        mode.settings
-            .values_named("WIELDCATEGORY")
-            .for_each(|name| self.names.declare(Scope::of(Target::Wield), mode.settings.text(name)));
-        for controls in mode.code_controls.iter() {
-            controls.fields.iter().for_each(|field| {
-                self.names.declare(Scope::of(Target::DeclaredVariable), controls.text(field.value()))
-            });
-        }
-    }
-
-    fn load_categories(&mut self, file: &'a File) {
-        for line in &file.lines {
-            let Some(name) = file.value_of(line, "ABILITYCATEGORY").map(|name| file.text(name).trim()) else {
-                continue;
-            };
-            self.names.declare(Scope::of(Target::Category), name);
-            self.parents
-                .extend(file.value_of(line, "CATEGORY").map(|parent| (AnyCase(name), file.text(parent))));
-        }
-    }
-
-    fn declare_names_in(&mut self, file: &'a File) {
-        for declared in file.uses.iter().filter(|used| used.role == Role::Declares) {
-            let scope = match declared.target {
-                Target::Type(FileKind::Unknown) => Scope::of(Target::Type(file.kind.of_objects())),
-                Target::Fact | Target::FactSet => {
-                    // The owner is what stands between the tag and the name.
-                    let before = file.text(Span::new(0, declared.span.start.saturating_sub(1)));
-                    Scope::within(declared.target, before.rsplit(':').next().unwrap_or_default())
-                }
-                target => Scope::of(target),
-            };
-            self.names.declare(scope, file.text(declared.span));
-        }
     }
 
     /// Where objects of a kind are looked up. `category` is as written, and empty means FEAT.
@@ -181,15 +203,21 @@ impl<'a> World<'a> {
             "" => FEAT,
             _ => self.parents.get(&AnyCase(category)).copied().unwrap_or(category),
         };
-        Scope::within(Target::Object(kind.of_objects()), category)
+        Scope::within(Namespace::Object(kind.of_objects()), category)
     }
 
-    pub fn object(&self, kind: FileKind, key: &str) -> Option<&Object<'a>> {
-        Some(&self[self.names.get(self.scope(kind, ""), key)?.object?])
+    /// Those that the game has after loading.
+    pub fn objects_of(&self, kind: FileKind) -> impl Iterator<Item = &Object<'a>> + Clone {
+        // Objects load kind by kind, and FEAT files come directly before the other abilities.
+        let first = self.objects.partition_point(|object| object.kind < kind);
+        self.objects[first..]
+            .iter()
+            .take_while(move |object| object.kind == kind)
+            .filter(|object| object.is_alive)
     }
 
     pub fn is_discarded(&self, line: &Line) -> bool {
-        !self.discarded.is_empty() && self.discarded.contains(&std::ptr::from_ref(line).addr())
+        !self.discarded.is_empty() && self.discarded.contains(&line.address())
     }
 }
 
@@ -198,12 +226,5 @@ impl<'a> Index<ObjectId> for World<'a> {
 
     fn index(&self, id: ObjectId) -> &Self::Output {
         &self.objects[id.0 as usize]
-    }
-}
-
-impl Head {
-    /// A class level, a kit step and the like, which belongs to the object opened above it.
-    pub fn is_subordinate(self) -> bool {
-        matches!(self, Self::Level(_) | Self::Fields)
     }
 }

@@ -1,23 +1,23 @@
-//! Definitions, copies, mods and forgets.
-
-use std::sync::Arc;
+//! For each kind of object: all definitions, then copies, then mods, then forgets.
 
 use foldhash::HashSet;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
-use super::super::ir::{Address, File, Head};
-use super::super::kind::{Context, FileKind, Target};
-use super::super::load::Listed;
-use super::super::tags::date_of;
-use super::{AnyCase, Event, LineRef, MAX_COPY_CHAIN, Object, ObjectId, Scope, World};
+use super::{
+    AnyCase, Event, FEAT, FieldRef, LineRef, LinkedFile, MAX_COPY_CHAIN, Object, ObjectId, Scope, World,
+};
+use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::ir::tags::{TagId, date_of};
+use crate::formats::pcgen::ir::{Address, Head};
+use crate::formats::pcgen::load::Listed;
 use crate::source::Span;
 
 /// A line that defines or edits an object, with the lines that continue it.
 struct Block<'a> {
-    listed: &'a Listed,
     header: Option<LineRef<'a>>,
     date: Option<i32>,
-    lines: smallvec::SmallVec<[LineRef<'a>; 1]>,
+    lines: SmallVec<[LineRef<'a>; 1]>,
 }
 
 impl<'a> Block<'a> {
@@ -25,45 +25,58 @@ impl<'a> Block<'a> {
         self.lines[0]
     }
 
-    /// The last value of a tag on the lines that are the object's own, as opposed to its levels or steps.
-    fn value_of(&self, tag: &str) -> Option<&'a str> {
+    /// The last such field on the lines that are the object's own, as opposed to its levels or steps.
+    fn field(&self, tag: TagId) -> Option<FieldRef<'a>> {
         let mut own = self.lines.iter().rev().filter(|at| !at.line.head.is_subordinate());
-        own.find_map(|at| Some(at.file.text(at.file.value_of(at.line, tag)?)))
+        own.find_map(|at| at.fields().rfind(|at| at.field.is(tag)))
     }
 
-    fn key(&self) -> Option<&'a str> {
-        let has_short_key = matches!(self.listed.kind, FileKind::Stat | FileKind::Size | FileKind::Alignment);
-        self.value_of("KEY").or_else(|| self.value_of("ABB").filter(|_| has_short_key))
+    fn value_of(&self, tag: TagId) -> Option<&'a str> {
+        self.field(tag).map(|at| at.file.text(at.field.value()))
+    }
+
+    /// Where its key is written, if `name` is where its name is.
+    fn key_span(&self, name: Span) -> Span {
+        let has_short_key =
+            matches!(self.first().file.kind, FileKind::Stat | FileKind::Size | FileKind::Alignment);
+        let field = self.field(TagId::KEY).or_else(|| has_short_key.then(|| self.field(TagId::ABB))?);
+        field.map_or(name, |at| at.field.value())
+    }
+
+    /// Repeating `CLASS:` with the key of the open class continues it.
+    fn is_continued_by(&self, name: Span) -> bool {
+        let LineRef { file, line } = self.first();
+        match line.head {
+            Head::Definition(own) if file.kind == FileKind::Class => {
+                file.text(self.key_span(own)) == file.text(name)
+            }
+            _ => false,
+        }
     }
 }
 
-fn blocks<'a>(listed: &'a Listed, file: &'a Arc<File>, all: &mut Vec<Block<'a>>) {
-    let (first_block, mut header, mut date) =
-        (all.len(), None, listed.campaign().and_then(|campaign| campaign.date));
+fn blocks(file: &LinkedFile) -> Vec<Block<'_>> {
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut header = None;
+    let mut date = file.listed.campaign().and_then(|campaign| campaign.date);
     for line in &file.lines {
-        let (at, open) = (LineRef { file, line }, all[first_block..].last_mut());
-        let continues = |open: &Block<'a>, name: Span| match open.first().line.head {
-            Head::Definition(first) => {
-                file.kind == FileKind::Class && open.key().unwrap_or(file.text(first)) == file.text(name)
-            }
-            _ => false,
-        };
-        match (line.head, open) {
+        let at = LineRef { file, line };
+        match (line.head, blocks.last_mut()) {
             (Head::Fields, _) if line.context == Context::Source => {
-                header = Some(at).filter(|_| file.value_of(line, "REGION").is_none());
-                date = file
-                    .value_of(line, "SOURCEDATE")
-                    .and_then(|written| date_of(file.text(written)))
-                    .or(date);
+                header = file.value_of(line, TagId::REGION).is_none().then_some(at);
+                if let Some(written) = file.value_of(line, TagId::SOURCEDATE) {
+                    date = date_of(file.text(written));
+                }
             }
             (head, Some(open)) if head.is_subordinate() => open.lines.push(at),
-            (Head::Definition(name), Some(open)) if continues(open, name) => open.lines.push(at),
+            (Head::Definition(name), Some(open)) if open.is_continued_by(name) => open.lines.push(at),
             (Head::Definition(_) | Head::Mod(_) | Head::Copy(..) | Head::Forget(_), _) => {
-                all.push(Block { listed, header, date, lines: smallvec![at] })
+                blocks.push(Block { header, date, lines: smallvec![at] });
             }
             _ => {}
         }
     }
+    blocks
 }
 
 /// What the filters did, within one kind.
@@ -71,61 +84,52 @@ fn blocks<'a>(listed: &'a Listed, file: &'a Arc<File>, all: &mut Vec<Block<'a>>)
 struct Filtering<'a> {
     /// Keys that may be missing without a complaint: filtered out, or the name of a failed copy.
     excused: HashSet<AnyCase<'a>>,
+    /// Each with the position of a key in its filter.
     matched: HashSet<(*const Listed, usize)>,
 }
 
 impl<'a> World<'a> {
     /// `files` are all of one kind.
-    pub(super) fn load_objects(&mut self, files: &[(&'a Listed, &'a Arc<File>)]) {
-        let mut all = Vec::with_capacity(files.iter().map(|(_, file)| file.lines.len()).sum());
-        files.iter().for_each(|(listed, file)| blocks(listed, file, &mut all));
+    pub(super) fn load_objects(&mut self, files: &'a [LinkedFile]) {
         let mut filtering = Filtering::default();
-        let mut edits = Vec::new();
-        for block in all {
+        let (mut copies, mut mods, mut forgets) = (Vec::new(), Vec::new(), Vec::new());
+        for block in files.iter().flat_map(blocks) {
             match block.first().line.head {
                 Head::Definition(name) => self.define(block, name, None, &mut filtering),
-                _ => edits.push(block),
+                Head::Copy(..) => copies.push(block),
+                Head::Mod(_) => mods.push(block),
+                _ => forgets.push(block),
             }
         }
-        edits.sort_by_key(|block| match block.first().line.head {
-            Head::Copy(..) => 0,
-            Head::Mod(_) => 1,
-            _ => 2,
-        });
         // Campaigns that are never loaded together have no order, so a copy may need one that comes later.
-        let is_ready = |world: &Self, block: &Block<'a>| match block.first().line.head {
-            Head::Copy(address, _) => world.addressed(block, address).is_some(),
-            _ => true,
-        };
         let mut waiting = Vec::new();
-        for block in edits {
-            if !matches!(block.first().line.head, Head::Copy(..)) {
-                std::mem::take(&mut waiting).into_iter().for_each(|copy| self.edit(copy, &mut filtering));
-            }
-            if self.unit.is_union && !is_ready(self, &block) {
-                waiting.push(block)
+        for copy in copies {
+            if self.unit.is_union && self.addressed(copy.first()).is_none() {
+                waiting.push(copy);
             } else {
-                self.edit(block, &mut filtering)
+                self.edit(copy, &mut filtering);
             }
         }
-        waiting.into_iter().for_each(|copy| self.edit(copy, &mut filtering));
-        for &(listed, _) in files {
-            let keys = listed
-                .entry()
-                .and_then(|entry| entry.filter.as_ref())
-                .into_iter()
-                .flat_map(|filter| filter.keys.iter().enumerate());
-            let unmatched =
-                keys.filter(|(index, _)| !filtering.matched.contains(&(std::ptr::from_ref(listed), *index)));
-            self.events.extend(unmatched.map(|(_, (_, key))| Event::Unmatched { listed, key }));
+        for block in waiting.into_iter().chain(mods).chain(forgets) {
+            self.edit(block, &mut filtering);
+        }
+        for LinkedFile { listed, .. } in files {
+            let Some(filter) = listed.filter() else { continue };
+            for (index, (_, key)) in filter.keys.iter().enumerate() {
+                if !filtering.matched.contains(&(std::ptr::from_ref(listed), index)) {
+                    self.events.push(Event::Unmatched { listed, key });
+                }
+            }
         }
     }
 
     /// Whether the file's filter lets this object in. A union lets everything in.
     fn admits(&self, listed: &Listed, category: &str, key: &str, filtering: &mut Filtering) -> bool {
-        let Some(filter) = listed.entry().and_then(|entry| entry.filter.as_ref()) else { return true };
+        let Some(filter) = listed.filter() else { return true };
         let position = filter.position(category, key);
-        filtering.matched.extend(position.map(|index| (std::ptr::from_ref(listed), index)));
+        if let Some(index) = position {
+            filtering.matched.insert((std::ptr::from_ref(listed), index));
+        }
         self.unit.is_union || position.is_some() == filter.includes
     }
 
@@ -136,123 +140,101 @@ impl<'a> World<'a> {
         original: Option<ObjectId>,
         filtering: &mut Filtering<'a>,
     ) {
-        let (origin, kind) = (block.first(), block.listed.kind);
-        let name = origin.file.text(name_span);
+        let origin = block.first();
+        let kind = origin.file.kind;
+        let (name, key) = (origin.file.text(name_span), origin.file.text(block.key_span(name_span)));
         let category = match original {
-            _ if kind == FileKind::Feat => super::FEAT,
+            _ if kind == FileKind::Feat => FEAT,
             Some(original) => self[original].category,
-            None if kind == FileKind::Ability => block.value_of("CATEGORY").unwrap_or(super::FEAT),
+            None if kind == FileKind::Ability => block.value_of(TagId::CATEGORY).unwrap_or(FEAT),
             None => "",
         };
-        let key = block.key().unwrap_or(name);
-        if !self.admits(block.listed, category, key, filtering) {
+        if !self.admits(&origin.file.listed, category, key, filtering) {
             filtering.excused.insert(AnyCase(key));
             return self.discard(&block.lines);
         }
-        let date = block.value_of("SOURCEDATE").and_then(date_of).or(block.date);
-        let lines = original.map_or(block.lines.to_vec(), |original| {
-            self[original].lines.iter().chain(&block.lines).copied().collect()
-        });
+        let mut lines = original.map_or(Vec::new(), |original| self[original].lines.clone());
+        lines.reserve_exact(block.lines.len());
+        lines.extend(&block.lines);
         let id = ObjectId(self.objects.len() as u32);
+        let (symbol, earlier) = self.symbols.assign(self.scope(kind, category), key, id);
         self.objects.push(Object {
+            id,
             kind: kind.of_objects(),
             category,
             key,
             name,
+            symbol,
             origin,
             name_span,
             lines,
             header: block.header,
-            listed: block.listed,
-            date,
+            date: block.value_of(TagId::SOURCEDATE).and_then(date_of).or(block.date),
             is_alive: true,
         });
-        match kind {
-            FileKind::Class => self.names.declare(Scope::of(Target::ClassList), key),
-            FileKind::Equipment => self.names.declare(Scope::of(Target::EquipmentName), name),
-            _ => {}
-        }
-        if let Some(earlier) = self.names.assign(self.scope(kind, category), key, id) {
+        self.assign_other_names(id);
+        if let Some(earlier) = earlier {
             self.settle_duplicate(earlier, id);
         }
     }
 
+    /// A class also names its lists, and prerequisites know equipment by its display name.
+    fn assign_other_names(&mut self, id: ObjectId) {
+        let Object { kind, key, name, .. } = self[id];
+        match kind {
+            FileKind::Class => self.symbols.assign(Scope::of(Namespace::ClassList), key, id),
+            FileKind::Equipment => self.symbols.assign(Scope::of(Namespace::EquipmentName), name, id),
+            _ => return,
+        };
+    }
+
     /// The later one wins only if its date is newer, and nothing is said either way.
     fn settle_duplicate(&mut self, earlier: ObjectId, later: ObjectId) {
-        let is_one_book = self[earlier].listed.campaign().map(std::ptr::from_ref)
-            == self[later].listed.campaign().map(std::ptr::from_ref);
+        let (first, second) = (self[earlier].listed(), self[later].listed());
         // Conditions may keep two files of one book from ever being loaded together.
-        let is_optional =
-            |id: ObjectId| self[id].listed.entry().is_some_and(|entry| !entry.conditions.is_empty());
-        let may_be_apart = !std::ptr::eq(self[earlier].listed, self[later].listed)
-            && is_optional(earlier)
-            && is_optional(later);
-        if self.unit.is_union && (!is_one_book || may_be_apart) {
+        let may_be_apart = !std::ptr::eq(first, second) && first.is_conditional() && second.is_conditional();
+        if self.unit.is_union && (!first.has_campaign_of(second) || may_be_apart) {
             return;
         }
-        let is_one_line = std::ptr::eq(self[earlier].origin.line, self[later].origin.line);
-        self.events.extend((!is_one_line).then_some(Event::Duplicate { earlier, later }));
         let (winner, loser) =
             if self[later].date > self[earlier].date { (later, earlier) } else { (earlier, later) };
-        self.names.assign(self.scope(self[winner].kind, self[winner].category), self[winner].key, winner);
+        self.symbols.assign(self.scope(self[winner].kind, self[winner].category), self[winner].key, winner);
+        if AnyCase(self[winner].name) == AnyCase(self[loser].name) || self[winner].kind == FileKind::Class {
+            self.assign_other_names(winner);
+        }
         self.objects[loser.0 as usize].is_alive = false;
-        if !is_one_line {
+        if !std::ptr::eq(self[earlier].origin.line, self[later].origin.line) {
+            self.events.push(Event::Duplicate { earlier, later });
             self.discard(&[self[loser].origin]);
         }
     }
 
-    /// The name of a failed copy stays known, so that what follows from it is not reported again.
-    fn fail_edit(
-        &mut self,
-        block: &Block<'a>,
-        copy: Option<(Scope<'a>, &'a str)>,
-        filtering: &mut Filtering<'a>,
-    ) {
-        if let Some((scope, key)) = copy {
-            self.names.declare(scope, key);
-            filtering.excused.insert(AnyCase(key));
-        }
-        self.discard(&block.lines);
-    }
-
     fn discard(&mut self, lines: &[LineRef]) {
-        self.discarded.extend(lines.iter().map(|at| std::ptr::from_ref(at.line).addr()));
+        self.discarded.extend(lines.iter().map(|at| at.line.address()));
     }
 
-    fn addressed(&self, block: &Block<'a>, address: Address) -> Option<ObjectId> {
-        let file = block.first().file;
-        self.names
-            .get(
-                self.scope(file.kind, address.category.map_or("", |span| file.text(span))),
-                file.text(address.key),
-            )?
-            .object
+    fn addressed(&self, at: LineRef<'a>) -> Option<ObjectId> {
+        let Address { category, key } = at.line.head.address()?;
+        let scope = self.scope(at.file.kind, category.map_or("", |span| at.file.text(span)));
+        self.symbols.object(scope, at.file.text(key))
     }
 
     fn edit(&mut self, block: Block<'a>, filtering: &mut Filtering<'a>) {
         let at = block.first();
-        let (Head::Copy(address, _) | Head::Mod(address) | Head::Forget(address)) = at.line.head else {
-            return;
-        };
-        let (category, key) =
-            (address.category.map_or("", |span| at.file.text(span)), at.file.text(address.key));
-        let new_key = if let Head::Copy(_, name) = at.line.head {
-            Some(block.key().unwrap_or(at.file.text(name)))
-        } else {
-            None
+        let Some(address) = at.line.head.address() else { return };
+        let category = address.category.map_or("", |span| at.file.text(span));
+        let (key, scope) = (at.file.text(address.key), self.scope(at.file.kind, category));
+        let new_key = match at.line.head {
+            Head::Copy(_, name) => Some(block.key_span(name)),
+            _ => None,
         };
         // An EXCLUDE stops a copy, but not an edit of an object from another file.
-        let is_exclusion = block
-            .listed
-            .entry()
-            .and_then(|entry| entry.filter.as_ref())
-            .is_some_and(|filter| !filter.includes);
-        let is_admitted = self.admits(block.listed, category, new_key.unwrap_or(key), filtering)
-            || is_exclusion && new_key.is_none();
-        let Some(id) = self.addressed(&block, address) else {
-            if is_admitted
-                && !filtering.excused.contains(&AnyCase(key))
-                && !self.names.contains(self.scope(at.file.kind, category), key)
+        let is_exclusion = at.file.listed.filter().is_some_and(|filter| !filter.includes);
+        let is_admitted =
+            self.admits(&at.file.listed, category, at.file.text(new_key.unwrap_or(address.key)), filtering)
+                || is_exclusion && new_key.is_none();
+        let Some(id) = self.addressed(at) else {
+            if is_admitted && !filtering.excused.contains(&AnyCase(key)) && !self.symbols.contains(scope, key)
             {
                 self.events.push(Event::Missed {
                     at,
@@ -261,47 +243,71 @@ impl<'a> World<'a> {
                     key: address.key,
                 });
             }
-            filtering.excused.extend(new_key.map(AnyCase));
-            let scope = self.scope(at.file.kind, category);
-            return self.fail_edit(
-                &block,
-                new_key.filter(|_| is_admitted).map(|key| (scope, key)),
-                filtering,
-            );
+            if let Some(new_key) = new_key {
+                self.fail_copy(at, new_key, is_admitted.then_some(scope), filtering);
+            }
+            return self.discard(&block.lines);
         };
-        let scope = self.scope(self[id].kind, self[id].category);
+        self.edits.push((at, id));
+        let copies = || self[id].lines.iter().filter(|at| matches!(at.line.head, Head::Copy(..))).count();
         match at.line.head {
-            Head::Copy(_, name)
-                if self[id].lines.iter().filter(|at| matches!(at.line.head, Head::Copy(..))).count()
-                    >= MAX_COPY_CHAIN =>
-            {
+            Head::Copy(_, name) if copies() >= MAX_COPY_CHAIN => {
                 self.events.push(Event::LongChain(at, name));
-                self.fail_edit(&block, new_key.map(|key| (scope, key)), filtering);
+                self.fail_copy(at, block.key_span(name), Some(scope), filtering);
+                self.discard(&block.lines);
             }
             Head::Copy(_, name) => self.define(block, name, Some(id), filtering),
-            Head::Mod(_) if !is_admitted => self.discard(&block.lines),
-            Head::Mod(_) => {
-                if let Some(renamed) = block.value_of("KEY") {
-                    if !self.unit.is_union {
-                        self.names.remove(scope, key);
-                    }
-                    self.names.assign(scope, renamed, id);
-                    self.objects[id.0 as usize].key = renamed;
-                }
-                self.objects[id.0 as usize].lines.extend(block.lines);
-            }
-            // In a union, other campaigns still have it.
-            _ if self.unit.is_union => {
-                self.objects[id.0 as usize].is_alive &= self[id].listed.campaign().map(std::ptr::from_ref)
-                    != block.listed.campaign().map(std::ptr::from_ref)
-            }
-            _ => {
-                self.objects[id.0 as usize].is_alive = false;
-                self.objects[id.0 as usize].lines.push(at);
-                self.names.remove(scope, key);
-                filtering.excused.insert(AnyCase(key));
-                self.discard(&[self[id].origin]);
-            }
+            Head::Mod(_) if is_admitted => self.modify(id, block, scope, key),
+            Head::Mod(_) => self.discard(&block.lines),
+            _ => self.forget(id, at, scope, key, filtering),
         }
+    }
+
+    /// The name of a failed copy stays known, so that what follows from it is not reported again.
+    fn fail_copy(
+        &mut self,
+        at: LineRef<'a>,
+        key: Span,
+        scope: Option<Scope<'a>>,
+        filtering: &mut Filtering<'a>,
+    ) {
+        filtering.excused.insert(AnyCase(at.file.text(key)));
+        if let Some(scope) = scope {
+            self.symbols.declare(scope, at.file, key);
+        }
+    }
+
+    fn modify(&mut self, id: ObjectId, block: Block<'a>, scope: Scope<'a>, key: &str) {
+        if let Some(new_key) = block.value_of(TagId::KEY) {
+            // In a union, other campaigns still know it by its old key.
+            if !self.unit.is_union {
+                self.symbols.remove(scope, key);
+            }
+            let (symbol, _) = self.symbols.assign(scope, new_key, id);
+            let object = &mut self.objects[id.0 as usize];
+            (object.key, object.symbol) = (new_key, symbol);
+        }
+        self.objects[id.0 as usize].lines.extend(block.lines);
+    }
+
+    fn forget(
+        &mut self,
+        id: ObjectId,
+        at: LineRef<'a>,
+        scope: Scope<'a>,
+        key: &'a str,
+        filtering: &mut Filtering<'a>,
+    ) {
+        let object = &mut self.objects[id.0 as usize];
+        // In a union, other campaigns still have it.
+        if self.unit.is_union {
+            object.is_alive &= !object.listed().has_campaign_of(&at.file.listed);
+            return;
+        }
+        object.is_alive = false;
+        object.lines.push(at);
+        self.symbols.remove(scope, key);
+        filtering.excused.insert(AnyCase(key));
+        self.discard(&[self[id].origin]);
     }
 }

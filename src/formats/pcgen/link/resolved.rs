@@ -2,114 +2,152 @@
 
 use foldhash::HashSet;
 
-use super::super::ir;
-use super::{AnyCase, LineRef, Object};
+use super::{AnyCase, LinkedFile, Object};
 use crate::diagnostic::Place;
+use crate::formats::pcgen::ir::bonus::Bonus;
+use crate::formats::pcgen::ir::formula::Formula;
+use crate::formats::pcgen::ir::name::Name;
+use crate::formats::pcgen::ir::prerequisite::Prerequisite;
+use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
+use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::ir::{Clears, Field};
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
+pub(crate) struct FieldRef<'a> {
+    pub file: &'a LinkedFile,
+    pub field: &'a Field,
+}
+
+impl<'a> FieldRef<'a> {
+    pub fn value(self) -> Option<&'a Value> {
+        self.file.value(self.field)
+    }
+
+    /// The whole field as it is written.
+    pub fn written(self) -> &'a str {
+        self.file.text(self.field.span)
+    }
+
+    pub fn place(self) -> Place {
+        self.file.place(self.field.span)
+    }
+
+    /// The text of each name in it.
+    pub fn names(self) -> impl Iterator<Item = &'a str> {
+        self.file.uses_in(self.field).iter().map(|used| self.file.text(used.span))
+    }
+}
+
+/// The default has no object and no fields.
+#[derive(Clone, Default)]
 pub(crate) struct Resolved<'a> {
-    pub object: &'a Object<'a>,
+    pub object: Option<&'a Object<'a>>,
     /// Those that count, in order, without KEY and CATEGORY.
-    pub fields: Vec<(&'a LineRef<'a>, &'a ir::Field)>,
+    pub fields: Vec<FieldRef<'a>>,
     pub types: Vec<&'a str>,
 }
 
 impl<'a> Resolved<'a> {
     pub fn new(object: &'a Object<'a>) -> Self {
-        let own = object.lines.iter().filter(|at| !at.line.head.is_subordinate());
-        let untyped =
-            Self { object, fields: fields_that_count(object.header.iter().chain(own)), types: Vec::new() };
-        Self { types: types_after(untyped.values("TYPE")), ..untyped }
+        let fields = Self::fields_of(object);
+        let words = fields.iter().filter(|at| at.field.is(TagId::TYPE)).flat_map(|at| at.names());
+        Self { object: Some(object), types: types_after(words), fields }
     }
 
-    pub fn without_fields(&self) -> Self {
-        Self { object: self.object, fields: Vec::new(), types: Vec::new() }
+    /// A tag with one value keeps its last, and `.CLEAR` drops the fields of its tag that came before it.
+    /// `.CLEAR.x` drops those whose whole value is `x`.
+    pub fn fields_of(object: &Object<'a>) -> Vec<FieldRef<'a>> {
+        let mut is_closed = [false; TagId::COUNT_OF_ALL];
+        is_closed[TagId::KEY as usize] = true;
+        is_closed[TagId::CATEGORY as usize] = true;
+        let mut removed = HashSet::default();
+        let mut counting = Vec::with_capacity(object.origin.line.fields.len() + 4);
+        for at in object.own_lines().rev().chain(object.header).flat_map(|at| at.fields().rev()) {
+            let Some(tag) = at.field.row() else { continue };
+            if is_closed[tag.id as usize] || tag.id.is_prerequisite() && is_closed[TagId::PRE as usize] {
+                continue;
+            }
+            let value = || at.file.text(at.field.value());
+            if !removed.is_empty() && removed.contains(&(tag.id, value())) {
+                continue;
+            }
+            match at.field.clears {
+                Clears::Nothing => {}
+                Clears::One => _ = removed.insert((tag.id, &value()[".CLEAR.".len()..])),
+                Clears::All | Clears::AllThenAdds => is_closed[tag.id as usize] = true,
+            }
+            is_closed[tag.id as usize] |= tag.is_single;
+            if at.field.clears != Clears::All {
+                counting.push(at);
+            }
+        }
+        counting.reverse();
+        counting
     }
 
-    pub fn values(&self, tag: &'static str) -> impl DoubleEndedIterator<Item = &'a str> {
-        self.fields
-            .iter()
-            .filter(move |(_, field)| field.is(tag))
-            .map(|(at, field)| at.file.text(field.value()))
+    pub fn key(&self) -> &'a str {
+        self.object.map_or("", |object| object.key)
     }
 
-    pub fn placed_values(&self, tag: &'static str) -> impl Iterator<Item = (&'a str, Place)> {
-        let fields = self.fields.iter().filter(move |(_, field)| field.is(tag));
-        fields.map(|(at, field)| (at.file.text(field.value()), at.place(field.span)))
+    pub fn tagged(&self, tag: TagId) -> impl DoubleEndedIterator<Item = FieldRef<'a>> {
+        self.fields.iter().copied().filter(move |at| at.field.is(tag))
     }
 
-    pub fn value(&self, tag: &'static str) -> Option<&'a str> {
-        self.values(tag).next_back()
+    pub fn last(&self, tag: TagId) -> Option<FieldRef<'a>> {
+        self.tagged(tag).next_back()
     }
 
-    pub fn number(&self, tag: &'static str) -> Option<f64> {
-        self.value(tag)?.parse().ok()
+    pub fn value(&self, tag: TagId) -> Option<&'a Value> {
+        self.last(tag)?.value()
     }
 
-    pub fn flag(&self, tag: &'static str) -> Option<bool> {
-        Some(self.value(tag)?.starts_with(['Y', 'y']))
+    pub fn text(&self, tag: TagId) -> Option<&'a str> {
+        self.value(tag)?.text()
     }
 
-    /// Each as the whole field.
-    pub fn prerequisites(&self) -> impl Iterator<Item = &'a str> {
-        let tests =
-            self.fields.iter().filter(|(_, field)| field.tag.is_some_and(|tag| tag.is_prerequisite()));
-        tests.map(|(at, field)| at.file.text(field.span))
+    pub fn number(&self, tag: TagId) -> Option<f64> {
+        self.value(tag)?.number()
     }
 
-    /// Whether it has every type in a list such as `Weapon.Melee`.
-    pub fn has_type(&self, list: &str) -> bool {
-        list.split('.').all(|name| self.types.iter().any(|own| own.eq_ignore_ascii_case(name)))
+    pub fn flag(&self, tag: TagId) -> Option<bool> {
+        self.value(tag)?.boolean()
+    }
+
+    pub fn formula(&self, tag: TagId) -> Option<&'a Formula> {
+        self.value(tag)?.formula()
+    }
+
+    pub fn bonuses(&self, kind: BonusKind) -> impl Iterator<Item = (FieldRef<'a>, &'a Bonus)> {
+        let all = self.tagged(TagId::BONUS).filter_map(|at| Some((at, at.value()?.bonus()?)));
+        all.filter(move |(_, bonus)| bonus.kind == kind)
+    }
+
+    pub fn prerequisites(&self) -> impl Iterator<Item = (FieldRef<'a>, &'a Prerequisite)> {
+        let fields = self.fields.iter().filter(|at| at.field.is_prerequisite());
+        fields.filter_map(|&at| Some((at, at.value()?.prerequisite()?)))
+    }
+
+    pub fn has_type(&self, name: &str) -> bool {
+        self.types.iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    pub fn has_types(&self, names: &[Name]) -> bool {
+        names.iter().all(|name| self.has_type(name))
     }
 }
 
-/// A tag with one value keeps its last, and `.CLEAR` drops the fields of its tag that came before it.
-/// `.CLEAR.x` drops those whose whole value is `x`.
-fn fields_that_count<'a>(
-    lines: impl Iterator<Item = &'a LineRef<'a>>,
-) -> Vec<(&'a LineRef<'a>, &'a ir::Field)> {
-    let all: Vec<_> =
-        lines.flat_map(|at| at.file.fields(at.line).iter().map(move |field| (at, field))).collect();
-    let (mut closed, mut counting) = (HashSet::from_iter(["KEY", "CATEGORY"]), Vec::new());
-    let mut removed = HashSet::default();
-    for (at, field) in all.into_iter().rev() {
-        let Some(tag) = field
-            .tag
-            .filter(|tag| !(closed.contains(tag.name) || tag.is_prerequisite() && closed.contains("PRE")))
-        else {
-            continue;
-        };
-        let value = at.file.text(field.value());
-        if removed.contains(&(tag.name, value)) {
-            continue;
-        }
-        removed.extend(value.strip_prefix(".CLEAR.").map(|earlier| (tag.name, earlier)));
-        let clears = matches!(value.split(['|', ',']).next(), Some(".CLEAR" | ".CLEARALL"))
-            || tag.name == "TYPE" && value.starts_with(".CLEAR.");
-        if tag.is_single || clears {
-            closed.insert(tag.name);
-        }
-        if !matches!(value, ".CLEAR" | ".CLEARALL") {
-            counting.push((at, field));
-        }
-    }
-    counting.reverse();
-    counting
-}
-
-fn types_after<'a>(values: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+fn types_after<'a>(mut words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut types: Vec<&str> = Vec::new();
-    let mut words = values.flat_map(|value| value.trim_start_matches(".CLEAR.").split('.'));
     let mut seen = HashSet::default();
     while let Some(word) = words.next() {
-        match word {
-            "ADD" => {}
-            "REMOVE" => words
-                .next()
-                .filter(|word| seen.remove(&AnyCase(word)))
-                .into_iter()
-                .for_each(|removed| types.retain(|own| !own.eq_ignore_ascii_case(removed))),
-            _ => types.extend(seen.insert(AnyCase(word)).then_some(word)),
+        if word == "REMOVE" {
+            if let Some(removed) = words.next()
+                && seen.remove(&AnyCase(removed))
+            {
+                types.retain(|own| !own.eq_ignore_ascii_case(removed));
+            }
+        } else if word != "ADD" && seen.insert(AnyCase(word)) {
+            types.push(word);
         }
     }
     types

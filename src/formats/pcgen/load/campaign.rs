@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::super::ir::{Field, File};
-use super::super::kind::{Context, FileKind};
-use super::super::rules::campaigns::{FILE_NAME_CASE, MISSING_FILE, REMOTE_FILE};
-use super::super::tags::date_of;
 use crate::diagnostic::{Quoted, Reporter, suggest};
+use crate::formats::pcgen::ir::File;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::prerequisite::Prerequisite;
+use crate::formats::pcgen::ir::tags::{TagId, date_of};
+use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::rules::campaigns::{FILE_NAME_CASE, MISSING_FILE, REMOTE_FILE};
 use crate::source::{Span, Workspace, paths};
 
 const DEFAULT_RANK: i32 = 9;
@@ -24,8 +24,8 @@ pub(crate) struct Campaign {
     pub entries: Vec<Entry>,
     /// LSTEXCLUDE.
     pub excluded: Vec<(Span, Option<PathBuf>)>,
-    /// Its own prerequisites, each as a tag and a value.
-    pub requirements: Vec<(Span, Value)>,
+    /// Its own prerequisites.
+    pub requirements: Vec<Prerequisite>,
 }
 
 pub(crate) struct Entry {
@@ -35,7 +35,25 @@ pub(crate) struct Entry {
     /// `None` if there is no such file.
     pub path: Option<PathBuf>,
     pub filter: Option<Filter>,
-    pub conditions: Vec<Value>,
+    pub conditions: Vec<Prerequisite>,
+}
+
+impl Entry {
+    fn new(kind: FileKind, value: &Value, finder: &mut Finder) -> Option<Self> {
+        let span = value.member("path")?.name()?.span;
+        Some(Self {
+            kind,
+            span,
+            path: finder.locate(span),
+            filter: value.member("filter").and_then(Filter::new),
+            conditions: value
+                .items_of("prerequisites")
+                .iter()
+                .filter_map(Value::prerequisite)
+                .cloned()
+                .collect(),
+        })
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -47,9 +65,9 @@ pub(crate) struct Filter {
 
 impl Filter {
     fn new(written: &Value) -> Option<Self> {
-        let list = written.get("include").or(written.get("exclude"))?.get("keys")?.as_array()?;
+        let list = written.member("include").or(written.member("exclude"))?.items_of("keys");
         let mut keys = Vec::new();
-        for item in list.iter().filter_map(Value::as_str) {
+        for item in list.iter().filter_map(Value::text) {
             match item.strip_prefix("CATEGORY=").and_then(|rest| rest.split_once(',')) {
                 Some((category, listed)) => {
                     keys.extend(listed.split(',').map(|key| (category.to_owned(), key.to_owned())))
@@ -58,7 +76,7 @@ impl Filter {
             }
         }
         keys.sort_by(|a, b| a.1.cmp(&b.1));
-        Some(Self { includes: written.get("include").is_some(), keys })
+        Some(Self { includes: written.member("include").is_some(), keys })
     }
 
     /// Where it lists this object. Unlike everywhere else, the letter case of the key matters.
@@ -73,52 +91,38 @@ impl Filter {
 impl Campaign {
     /// `roots` are the folders that hold PCGen's `data`.
     pub fn new(file: Arc<File>, workspace: &Workspace, roots: &[PathBuf], reporter: &mut Reporter) -> Self {
-        let last =
-            |tag| file.fields.iter().rfind(|field| field.is(tag)).map(|field| file.text(field.value()));
-        let list = |tag| last(tag).map_or(Vec::new(), |text| text.split('|').map(str::to_owned).collect());
         let mut finder = Finder { workspace, roots, reporter };
-        let entry = |field: &Field| {
-            let kind = FileKind::listed_by(field.tag?.name)?;
-            let written = file.text(field.value());
-            let span = Span::whole(written.split('|').next()?).shifted(field.value_start);
-            let suffixes = Some(())
-                .filter(|()| written.contains('|'))
-                .and_then(|()| file.tree(field, Context::Campaign))
-                .unwrap_or_default();
-            let conditions =
-                suffixes.get("prerequisites").and_then(Value::as_array).cloned().unwrap_or_default();
-            Some(Entry {
-                kind,
-                span,
-                path: finder.locate(span),
-                filter: suffixes.get("filter").and_then(Filter::new),
-                conditions,
-            })
-        };
-        let entries = file.fields.iter().filter_map(entry).collect();
-        let mut excluded = Vec::new();
-        for value in file.fields.iter().filter(|field| field.is("LSTEXCLUDE")).map(Field::value) {
-            let mut start = value.start;
-            for written in file.text(value).split('|') {
-                excluded.push((
-                    Span::whole(written).shifted(start),
-                    finder.find(written).map(|(found, _)| found),
-                ));
-                start += written.len() as u32 + 1;
+        let (mut entries, mut excluded, mut requirements) = (Vec::new(), Vec::new(), Vec::new());
+        for field in &file.fields {
+            let Some(tag) = field.tag else { continue };
+            if let Some(kind) = FileKind::listed_by(tag.name()) {
+                entries
+                    .extend(file.build_value(field).and_then(|value| Entry::new(kind, &value, &mut finder)));
+            } else if tag == TagId::LSTEXCLUDE {
+                for path in file.value(field).map_or(&[][..], Value::items).iter().filter_map(Value::name) {
+                    excluded.push((path.span, finder.find(path).map(|(found, _)| found)));
+                }
+            } else if tag.is_prerequisite() {
+                requirements.extend(file.value(field).and_then(Value::prerequisite).cloned());
             }
         }
-        let requirement = |field: &Field| {
-            let value = file.tree(field, Context::Campaign)?;
-            Some((field.span, serde_json::json!({"tag": file.text(field.name()), "value": value})))
+        let last = |tag| file.value(file.fields_tagged(tag).next_back()?);
+        let text = |tag| last(tag).and_then(Value::text);
+        let list = |tag| {
+            last(tag)
+                .map_or(&[][..], Value::items)
+                .iter()
+                .filter_map(Value::text)
+                .map(str::to_owned)
+                .collect()
         };
-        let is_requirement = |field: &&Field| field.tag.is_some_and(|tag| tag.is_prerequisite());
         Self {
-            key: last("KEY").or(last("CAMPAIGN")).unwrap_or(file.source.file_name()).to_owned(),
-            modes: list("GAMEMODE"),
-            book_types: list("BOOKTYPE"),
-            rank: last("RANK").and_then(|rank| rank.parse().ok()).unwrap_or(DEFAULT_RANK),
-            date: last("SOURCEDATE").and_then(date_of),
-            requirements: file.fields.iter().filter(is_requirement).filter_map(requirement).collect(),
+            key: text(TagId::KEY).or(text(TagId::CAMPAIGN)).unwrap_or(file.source.file_name()).to_owned(),
+            modes: list(TagId::GAMEMODE),
+            book_types: list(TagId::BOOKTYPE),
+            rank: last(TagId::RANK).and_then(Value::integer).unwrap_or(DEFAULT_RANK),
+            date: text(TagId::SOURCEDATE).and_then(date_of),
+            requirements,
             entries,
             excluded,
             file,
@@ -132,7 +136,7 @@ impl Campaign {
     /// Where to say something about the campaign as a whole.
     pub fn heading(&self) -> Span {
         let field = |tag| self.file.fields.iter().find(|field| field.is(tag));
-        field("GAMEMODE").or(field("CAMPAIGN")).map_or(Span::at(0), |field| field.span)
+        field(TagId::GAMEMODE).or(field(TagId::CAMPAIGN)).map_or(Span::at(0), |field| field.span)
     }
 }
 

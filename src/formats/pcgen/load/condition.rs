@@ -2,83 +2,86 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{Campaign, Library};
+use crate::formats::pcgen::ir::prerequisite::{
+    CampaignTest, Combination, Count, Prerequisite, Spelled, Subject, Test,
+};
+use crate::formats::pcgen::ir::tags::TagId;
 
-pub(super) struct Chosen<'a> {
+pub(crate) struct Chosen<'a> {
     pub library: &'a Library<'a>,
     pub campaigns: &'a [Arc<Campaign>],
     /// Asks only whether some selection of these could pass, so that absences count as met.
     pub is_union: bool,
 }
 
-/// A prerequisite's tag, whether it is negated, its count, and its items or members.
-fn parts(test: &Value) -> Option<(&str, bool, usize, &[Value])> {
-    let (tag, value) = (test.get("tag")?.as_str()?, test.get("value")?);
-    let items = value.get("items").or(value.get("of"))?.as_array()?;
-    Some((tag.trim_start_matches('!'), tag.starts_with('!'), value.get("count")?.as_u64()? as usize, items))
-}
-
 impl Chosen<'_> {
     /// What needs a character, or a house rule, is taken to pass.
-    pub fn passes(&self, test: &Value) -> bool {
-        let Some((tag @ ("PRECAMPAIGN" | "PREMULT"), is_negated, count, items)) = parts(test) else {
-            return true;
-        };
-        if is_negated && self.is_union {
+    pub fn passes(&self, prerequisite: &Prerequisite) -> bool {
+        if prerequisite.is_negated && self.is_union {
             return true;
         }
-        let matches = |item: &str| {
-            self.campaigns.iter().filter(|campaign| self.library.answers_to(campaign, item)).count()
-        };
-        let (mut met, mut needed) = (0, count);
-        for item in items {
-            match (item.as_str(), item.pointer("/without/item").and_then(Value::as_str)) {
-                _ if tag == "PREMULT" => met += usize::from(self.passes(item)),
-                (Some(item), _) => met += matches(item),
-                (_, Some(absent)) => {
-                    (met, needed) = (met + usize::from(self.is_union || matches(absent) == 0), needed + 1)
-                }
-                _ => {}
+        let (mut met, mut needed) = (0, 0);
+        match &prerequisite.test {
+            Test::Combination(Combination { count: Count::Number(count), of }) => {
+                needed = i64::from(*count);
+                met = of.iter().filter(|member| self.passes(member)).count();
             }
+            Test::Items(list) if prerequisite.tag == TagId::PRECAMPAIGN => {
+                needed += i64::from(list.count);
+                for item in &list.items {
+                    if let Subject::Without { item } = item.subject() {
+                        met += usize::from(self.is_union || self.matches(item) == 0);
+                        needed += 1;
+                    } else {
+                        met += self.matches(item.subject());
+                    }
+                }
+            }
+            _ => return true,
         }
-        (met >= needed) != is_negated
+        (met as i64 >= needed) != prerequisite.is_negated
     }
 
-    /// The items that would help an unmet `test`, in the order written.
-    pub fn wanted<'t>(&self, test: &'t Value) -> Vec<&'t str> {
-        match parts(test) {
-            _ if self.passes(test) => Vec::new(),
-            Some(("PREMULT", false, _, members)) => {
-                members.iter().flat_map(|member| self.wanted(member)).collect()
-            }
-            Some((_, false, _, items)) => {
-                let is_absent = |item: &&str| {
-                    !self.campaigns.iter().any(|campaign| self.library.answers_to(campaign, item))
-                };
-                items.iter().filter_map(Value::as_str).filter(is_absent).collect()
-            }
-            _ => Vec::new(),
+    fn matches(&self, subject: &Subject) -> usize {
+        let Subject::Campaign(test) = subject else { return 0 };
+        self.campaigns.iter().filter(|campaign| self.library.answers_to(campaign, &test.meaning)).count()
+    }
+
+    /// The items that would help an unmet prerequisite, in the order written.
+    pub fn wanted<'t>(&self, prerequisite: &'t Prerequisite) -> Vec<&'t Spelled<CampaignTest>> {
+        let mut wanted = Vec::new();
+        if prerequisite.is_negated || self.passes(prerequisite) {
+            return wanted;
         }
+        if let Test::Combination(combination) = &prerequisite.test {
+            wanted.extend(combination.of.iter().flat_map(|member| self.wanted(member)));
+        }
+        for item in prerequisite.items() {
+            if let subject @ Subject::Campaign(test) = item.subject()
+                && self.matches(subject) == 0
+            {
+                wanted.push(test);
+            }
+        }
+        wanted
     }
 }
 
 impl Library<'_> {
     /// Whether `campaign` counts for an item of a PRECAMPAIGN.
-    pub fn answers_to(&self, campaign: &Arc<Campaign>, item: &str) -> bool {
-        let has_type = |campaign: &Campaign, wanted: &str| {
-            campaign.book_types.iter().any(|own| own.eq_ignore_ascii_case(wanted))
+    pub fn answers_to(&self, campaign: &Arc<Campaign>, test: &CampaignTest) -> bool {
+        let answers = |campaign: &Arc<Campaign>| {
+            if test.is_book_type {
+                campaign.book_types.iter().any(|own| own.eq_ignore_ascii_case(&test.value))
+            } else {
+                campaign.key.eq_ignore_ascii_case(&test.value)
+            }
         };
-        match item.split_once('=') {
-            Some(("BOOKTYPE", wanted)) => has_type(campaign, wanted),
-            Some(("INCLUDESBOOKTYPE", wanted)) => {
-                self.with_includes(campaign).iter().any(|part| has_type(part, wanted))
-            }
-            Some(("INCLUDES", key)) => {
-                self.with_includes(campaign).iter().any(|part| part.key.eq_ignore_ascii_case(key))
-            }
-            _ => campaign.key.eq_ignore_ascii_case(item),
+        if test.searches_includes {
+            self.with_includes(campaign).into_iter().any(answers)
+        } else {
+            answers(campaign)
         }
     }
 }

@@ -7,36 +7,21 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::super::ir::File;
-use super::super::kind::FileKind;
-use super::super::lower::lower;
-use super::super::record::TEXT;
-use super::Campaign;
 use super::options::Options;
+use super::{Campaign, GameMode, Unit};
 use crate::diagnostic::{Findings, Reporter};
 use crate::format::Job;
 use crate::format::reading::read_lowered;
+use crate::formats::pcgen::ir::File;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::link::LinkedFile;
+use crate::formats::pcgen::lower::lower;
+use crate::formats::pcgen::print::TEXT;
 use crate::source::{EntryKind, paths};
 
 pub(crate) const MAX_INCLUDE_DEPTH: usize = 64;
 /// How far above a file its campaign is looked for, before the whole of PCGen's data is.
 const NEARBY_LEVELS: usize = 3;
-
-pub(crate) struct GameMode {
-    pub name: String,
-    /// The names that campaigns may use for it.
-    pub allowed: Vec<String>,
-    pub default_datasets: Vec<String>,
-    /// `miscinfo.lst`.
-    pub settings: Arc<File>,
-    pub code_controls: Option<Arc<File>>,
-}
-
-impl GameMode {
-    pub fn takes(&self, campaign: &Campaign) -> bool {
-        campaign.modes.iter().any(|name| self.allowed.contains(name))
-    }
-}
 
 pub(crate) struct Library<'a> {
     pub job: &'a Job<'a>,
@@ -111,6 +96,29 @@ impl<'a> Library<'a> {
 
     pub fn file(&self, path: &Path, kind: FileKind) -> Option<&Arc<File>> {
         self.files.get(&(path.to_owned(), kind))
+    }
+
+    /// Those of the unit's files that could be read.
+    pub fn files_of(&self, unit: &Unit) -> Vec<LinkedFile> {
+        let mut files = Vec::with_capacity(unit.files.len());
+        for listed in &unit.files {
+            if let Some(file) = self.file(&listed.path, listed.kind) {
+                files.push(LinkedFile::new(
+                    listed.clone(),
+                    Arc::clone(file),
+                    unit.asked.contains(&listed.path),
+                ));
+            }
+        }
+        files
+    }
+
+    /// Read only when a name is missing, to say which book has it.
+    pub fn whole_game_mode(&mut self, unit: &Unit) -> Unit {
+        let others = self.catalog();
+        let everything = self.union(&[], unit.mode.clone(), &others);
+        self.read(everything.files.iter().map(|listed| (listed.path.as_path(), listed.kind)));
+        everything
     }
 
     /// Reads these PCCs and all that they include.
@@ -224,18 +232,7 @@ impl<'a> Library<'a> {
             self.file(&path, FileKind::GameMode).cloned()
         };
         let (settings, code_controls) = (read("miscinfo.lst")?, read("codeControl.lst"));
-        let values = |tag| settings.values_named(tag).map(|value| settings.text(value));
-        let allowed = values("ALLOWEDMODES").flat_map(|names| names.split('|')).map(str::to_owned).collect();
-        let datasets = values("DEFAULTDATASET").last().and_then(|value| value.split('|').next());
-        let default_datasets =
-            datasets.into_iter().flat_map(|keys| keys.split(',')).map(str::to_owned).collect();
-        Some(GameMode {
-            name: folder.file_name()?.to_string_lossy().into_owned(),
-            allowed,
-            default_datasets,
-            settings,
-            code_controls,
-        })
+        Some(GameMode::new(folder.file_name()?.to_string_lossy().into_owned(), settings, code_controls))
     }
 }
 

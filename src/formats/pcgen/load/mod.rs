@@ -3,6 +3,8 @@
 mod campaign;
 mod condition;
 mod library;
+mod mode;
+pub(crate) mod model;
 pub(super) mod options;
 mod plan;
 mod selection;
@@ -13,20 +15,23 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-pub(super) use campaign::{Campaign, Entry};
-pub(super) use library::{GameMode, Library, MAX_INCLUDE_DEPTH};
-pub(super) use plan::Plan;
+pub(crate) use campaign::{Campaign, Entry, Filter};
+pub(crate) use library::{Library, MAX_INCLUDE_DEPTH};
+pub(crate) use mode::GameMode;
+pub(crate) use plan::Plan;
 
-use super::ir::File;
-use super::kind::FileKind;
 use crate::format::Found;
+use crate::formats::pcgen::ir::File;
+use crate::formats::pcgen::ir::kind::FileKind;
 
 /// Campaigns that are linked together.
 #[derive(Default)]
-pub(super) struct Unit {
+pub(crate) struct Unit {
     pub mode: Option<Arc<GameMode>>,
     /// In load order.
     pub campaigns: Vec<Arc<Campaign>>,
+    /// Those and all that they include, each once.
+    pub parts: Vec<Arc<Campaign>>,
     /// In load order, each once.
     pub files: Vec<Listed>,
     /// Every campaign of a game mode at once, without filters, to see what none of them supplies.
@@ -35,13 +40,15 @@ pub(super) struct Unit {
     pub asked: HashSet<PathBuf>,
     /// Files that build on a campaign that is not at hand.
     pub incomplete: HashSet<PathBuf>,
+    /// Only the core rules have stats, so without them the core rules are not at hand.
+    pub has_core: bool,
     /// Kinds of which a listed file is missing. With `FileKind::Campaign` anything may be.
     pub missing: BTreeSet<FileKind>,
 }
 
 /// A file as one campaign lists it.
 #[derive(Clone)]
-pub(super) struct Listed {
+pub(crate) struct Listed {
     pub path: PathBuf,
     pub kind: FileKind,
     /// `None` for a file that the game mode supplies.
@@ -56,6 +63,18 @@ impl Listed {
     pub fn campaign(&self) -> Option<&Campaign> {
         self.by.as_ref().map(|(campaign, _)| &**campaign)
     }
+
+    pub fn has_campaign_of(&self, other: &Self) -> bool {
+        self.campaign().map(std::ptr::from_ref) == other.campaign().map(std::ptr::from_ref)
+    }
+
+    pub fn filter(&self) -> Option<&Filter> {
+        self.entry()?.filter.as_ref()
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.entry().is_some_and(|entry| !entry.conditions.is_empty())
+    }
 }
 
 impl Unit {
@@ -68,10 +87,5 @@ impl Unit {
         let files =
             lone.map(|file| Listed { path: file.source.path.clone(), kind: file.kind, by: None }).collect();
         Self { files, ..Self::default() }
-    }
-
-    /// Only the core rules have stats, so without them the core rules are not at hand.
-    pub fn has_core(&self) -> bool {
-        self.files.iter().any(|listed| listed.kind == FileKind::Stat)
     }
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::super::ir::File;
-use super::super::kind::FileKind;
-use super::super::rules::campaigns::{self, UNLISTED_FILE};
 use super::options::Options;
 use super::{Campaign, GameMode, Library, Unit};
 use crate::diagnostic::{Place, Quoted};
 use crate::format::{Found, Input};
+use crate::formats::pcgen::ir::File;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::rules::campaigns::{self, UNLISTED_FILE};
 use crate::source::{Span, paths};
 
 pub(crate) struct Plan {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::super::kind::FileKind;
-use super::super::rules::campaigns::{NO_STOCK_DATA, PULLED_IN, UNMET_CAMPAIGN};
 use super::condition::Chosen;
 use super::{Campaign, GameMode, Library, Listed, Unit};
 use crate::diagnostic::{Place, Quoted, Severity};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::prerequisite::CampaignTest;
+use crate::formats::pcgen::rules::campaigns::{NO_STOCK_DATA, PULLED_IN, UNMET_CAMPAIGN};
 
 impl Library<'_> {
     /// `named` as PCGen would load them together, with whatever they need from the roots.
@@ -73,12 +74,16 @@ impl Library<'_> {
         loop {
             let chosen = Chosen { library: self, campaigns: &campaigns, is_union: false };
             let tests = campaigns.iter().flat_map(|campaign| &campaign.requirements);
-            let mut wanted: Vec<String> =
-                tests.flat_map(|(_, test)| chosen.wanted(test)).map(str::to_owned).collect();
-            let lacks_stats = !self.lists_stats(&campaigns);
-            if lacks_stats {
-                wanted
-                    .extend(mode.default_datasets.iter().cloned().chain(["BOOKTYPE=Core Rules".to_owned()]));
+            let mut wanted: Vec<CampaignTest> =
+                tests.flat_map(|test| chosen.wanted(test)).map(|test| test.meaning.clone()).collect();
+            if !self.lists_stats(&campaigns) {
+                let test = |value: &str, is_book_type| CampaignTest {
+                    is_book_type,
+                    searches_includes: false,
+                    value: value.into(),
+                };
+                wanted.extend(mode.default_datasets.iter().map(|key| test(key, false)));
+                wanted.push(test("Core Rules", true));
             }
             if wanted.is_empty() {
                 return campaigns;
@@ -87,14 +92,14 @@ impl Library<'_> {
             candidates
                 .retain(|other| mode.takes(other) && !campaigns.iter().any(|own| Arc::ptr_eq(own, other)));
             // Of several that would do, the one that is named, else the default, else one with the core rules.
-            let preference = |other: &Arc<Campaign>, item: &str| {
+            let preference = |other: &Arc<Campaign>, item: &CampaignTest| {
                 (
-                    !item.ends_with(&other.key),
+                    *item.value != other.key,
                     !mode.default_datasets.contains(&other.key),
                     !self.lists_stats(std::slice::from_ref(other)),
                 )
             };
-            let supplier = |item: &String| {
+            let supplier = |item: &CampaignTest| {
                 candidates
                     .iter()
                     .filter(|other| self.answers_to(other, item))
@@ -118,10 +123,11 @@ impl Library<'_> {
         let mut unit = Unit { mode, campaigns: campaigns.clone(), is_union, ..Unit::default() };
         let mut unmet = Vec::new();
         for campaign in asked {
-            let failed = campaign.requirements.iter().find(|(_, test)| !chosen.wanted(test).is_empty());
-            unmet.extend(failed.map(|(span, test)| {
-                (Place::new(&campaign.file.source, *span), chosen.wanted(test).join("`, `"))
-            }));
+            let failed = campaign.requirements.iter().find(|test| !chosen.wanted(test).is_empty());
+            if let Some(test) = failed {
+                let wanted: Vec<&str> = chosen.wanted(test).iter().map(|item| &*item.text).collect();
+                unmet.push((Place::new(&campaign.file.source, test.span), wanted.join("`, `")));
+            }
             for part in self.with_includes(campaign) {
                 for entry in &part.entries {
                     if failed.is_some() || !entry.conditions.iter().all(|test| chosen.passes(test)) {
@@ -139,7 +145,7 @@ impl Library<'_> {
         }
         self.list_files(&mut unit, &chosen);
         if let Some(first) =
-            asked.iter().find(|campaign| !campaign.modes.is_empty()).filter(|_| !unit.has_core())
+            asked.iter().find(|campaign| !campaign.modes.is_empty()).filter(|_| !unit.has_core)
         {
             let mode = Quoted(first.modes.first().map_or("", String::as_str));
             self.findings
@@ -153,7 +159,7 @@ impl Library<'_> {
                 )
                 .with_help("pass `--pcgen-root` with the folder that holds PCGen's `data` and `system`");
         }
-        for (place, wanted) in unmet.into_iter().filter(|_| unit.has_core()) {
+        for (place, wanted) in unmet.into_iter().filter(|_| unit.has_core) {
             let diagnostic = self.findings.add(
                 &UNMET_CAMPAIGN,
                 place,
@@ -221,5 +227,7 @@ impl Library<'_> {
             }
         }
         unit.files.sort_by_key(|listed| listed.kind);
+        unit.has_core = unit.files.iter().any(|listed| listed.kind == FileKind::Stat);
+        unit.parts = parts.into_iter().cloned().collect();
     }
 }

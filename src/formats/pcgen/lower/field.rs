@@ -1,18 +1,36 @@
 //! The `TAG:value` fields of a line.
 
-use super::super::ir::{Field, Head};
-use super::super::kind::{Context, FileKind};
-use super::super::modernise::replacement;
-use super::super::rules::eqvars;
-use super::super::rules::files::{BAD_LINE, REPEATED_TAG, SPACES_FOR_TAB};
-use super::super::rules::values::{DEPRECATED_SYNTAX, MISPLACED_TAG, SHIFTED_BONUS, UNKNOWN_TAG};
-use super::super::tags::shape::Complaint;
-use super::super::tags::{self, Tag};
+use super::head::BAD_LINE;
 use super::{Lowering, trimmed};
-use crate::diagnostic::{Diagnostic, Fix, Quoted, Severity, suggest};
+use crate::diagnostic::{Fix, Quoted, Rule, Severity, suggest};
+use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::tags::checks::SHIFTED_BONUS;
+use crate::formats::pcgen::ir::tags::shape::Complaint;
+use crate::formats::pcgen::ir::tags::{self, Tag, TagId};
+use crate::formats::pcgen::ir::{Clears, Field, Head};
+use crate::formats::pcgen::rules::eqvars;
+use crate::formats::pcgen::rules::examples::gear;
+use crate::formats::pcgen::rules::values::UNKNOWN_TAG;
 use crate::source::Span;
 
-const LONGEST_TAG: usize = 26;
+pub(crate) static MISPLACED_TAG: Rule = Rule {
+    name: "misplaced-tag",
+    severity: Severity::Error,
+    summary: "A tag is not allowed on this kind of object.",
+    why: "PCGen drops the field. The usual cause is a line in the wrong file, or a PCC that lists a file under the wrong tag.",
+    bad: gear!("Oar\tLEGS:2\n"),
+    good: gear!("Oar\tSLOTS:2\n"),
+};
+
+pub(crate) static REPEATED_TAG: Rule = Rule {
+    name: "repeated-tag",
+    severity: Severity::Warning,
+    summary: "A tag that has one value is given twice on a line.",
+    why: "The last one wins without a message. An exact repeat is a note. PCGen refuses a second `CATEGORY`.",
+    bad: gear!("Oar\tCOST:2\tCOST:3\n"),
+    good: gear!("Oar\tTYPE:Goods\tTYPE:Tool\n"),
+};
+
 /// A field that holds more tags than this after spaces is reported only so far.
 const MAX_SPLITS: usize = 64;
 
@@ -22,10 +40,9 @@ pub(crate) fn tag_in(name: &str, context: Context, is_first_level: bool) -> Opti
 }
 
 impl Lowering<'_> {
-    pub(super) fn fields(&mut self, written: &[Span], head: Head, context: Context) {
+    pub(crate) fn fields(&mut self, written: &[Span], head: Head, context: Context) {
         let first = self.fields.len();
-        let is_first_level =
-            matches!(head, Head::Level(level) if level.of(self.text).split(':').next() == Some("1"));
+        let is_first_level = matches!(head, Head::Level(level) if level.number == 1);
         for &untrimmed in written {
             let mut span = trimmed(untrimmed, self.text);
             for _ in 0..MAX_SPLITS {
@@ -46,25 +63,11 @@ impl Lowering<'_> {
     }
 
     fn field(&mut self, span: Span, context: Context, is_first_level: bool) {
-        let text = span.of(self.text);
-        let colon = text.bytes().position(|byte| byte == b':');
-        let mut field =
-            Field { span, value_start: span.start + colon.map_or(0, |at| at as u32 + 1), tag: None };
-        let name = field.name().of(self.text);
-        match tag_in(name, context, is_first_level) {
-            Some(tag) => {
-                let outcome = self.reader.field::<()>(tag, context, field.value());
-                field.tag = outcome.is_ok().then_some(tag);
-                if let Err(complaint) = outcome {
-                    self.report(*complaint, name);
-                }
-                if field.tag.is_some() && (self.mentions_eqvars || tag.name == "CHOOSE") {
-                    eqvars::check_field(&field, context, &mut self.reporter);
-                }
-                if !self.reader.warnings.is_empty() {
-                    self.report_warnings(field, context);
-                }
-            }
+        let colon = span.of(self.text).bytes().position(|byte| byte == b':');
+        let mut field = self.untagged(span, context);
+        field.value_start += colon.map_or(0, |at| at as u32 + 1);
+        match tag_in(field.name().of(self.text), context, is_first_level) {
+            Some(tag) => self.read_field(tag, &mut field),
             // PCGen keeps a bio set's fields as they come.
             None if context == Context::Unchecked || context == Context::BioRace && colon.is_some() => {}
             None => self.report_unknown(field, context),
@@ -72,34 +75,51 @@ impl Lowering<'_> {
         self.fields.push(field);
     }
 
-    fn report(&mut self, complaint: Complaint, tag: &str) -> &mut Diagnostic {
-        let Complaint { rule, span, message, help } = complaint;
-        let found = self.reporter.add(rule, span, format!("{tag}: {message}"));
+    pub(super) fn untagged(&self, span: Span, context: Context) -> Field {
+        let first_use = self.reader.uses.len() as u32;
+        Field { span, value_start: span.start, first_use, tag: None, context, clears: Clears::Nothing }
+    }
+
+    fn read_field(&mut self, tag: &Tag, field: &mut Field) {
+        if let Err(complaint) = self.reader.field::<()>(tag, field.context, field.name(), field.value()) {
+            return self.report(*complaint, field);
+        }
+        field.tag = Some(tag.id);
+        field.clears = clearing(tag.id, field.value().of(self.text));
+        if self.reader.has_eqvars {
+            eqvars::check_field(field, &mut self.reporter);
+        }
+        if !self.reader.warnings.is_empty() {
+            self.report_warnings(field);
+        }
+    }
+
+    fn report(&mut self, complaint: Complaint, field: &Field) {
+        let Complaint { rule, span, message, help, fix } = complaint;
+        let found = self.reporter.add(rule, span, format!("{}: {message}", field.name().of(self.text)));
         found.help = help;
-        found
+        if let Some((span, text)) = fix {
+            found.with_fix(span, text);
+        }
     }
 
     /// The first of each rule, and nothing after a fault that shifts the later parts.
-    fn report_warnings(&mut self, field: Field, context: Context) {
+    fn report_warnings(&mut self, field: &Field) {
         let mut warnings = std::mem::take(&mut self.reader.warnings);
         if let Some(shift) = warnings.iter().position(|warning| *warning.rule == SHIFTED_BONUS) {
             warnings.truncate(shift + 1);
         }
         warnings.dedup_by(|later, earlier| later.rule == earlier.rule);
         for warning in warnings {
-            let is_deprecated = *warning.rule == DEPRECATED_SYNTAX;
-            let modern = is_deprecated
-                .then(|| replacement(self.text, field.span, warning.span, &warning.message, context));
-            let found = self.report(warning, field.name().of(self.text));
-            modern.flatten().map(|(span, text)| found.with_fix(span, text));
+            self.report(warning, field);
         }
     }
 
     fn report_unknown(&mut self, field: Field, context: Context) {
         let (text, name) = (field.span.of(self.text), field.name().of(self.text));
         let head = text.split(['.', '=', '|', ';', ' ']).next().unwrap_or_default();
-        if !name.is_empty() && !tags::named(name).is_empty() {
-            let homes: Vec<&str> = tags::named(name)
+        if let Some(spelling) = tags::spelling(name) {
+            let homes: Vec<&str> = tags::rows(spelling.id)
                 .iter()
                 .flat_map(|tag| tag.contexts.iter())
                 .map(Context::description)
@@ -139,128 +159,38 @@ impl Lowering<'_> {
                 field.name(),
                 format!("unknown tag {}{advice}", Quoted(name)),
             );
-            near.map(|near| found.with_meant(near));
-        }
-    }
-
-    /// Where a second, sound field begins inside this one, after spaces.
-    fn hidden_tag(&mut self, span: Span, context: Context) -> Option<u32> {
-        if matches!(context, Context::Campaign | Context::Unchecked) {
-            return None;
-        }
-        let text = span.of(self.text);
-        let mut colons = memchr::memchr_iter(b':', text.as_bytes());
-        let own = colons.next()?;
-        colons.find_map(|colon| {
-            self.tag_ending_at(span, colon, context, || {
-                tags::find(&text[..own], context).is_some_and(|tag| tag.is_prose)
-            })
-        })
-    }
-
-    fn tag_ending_at(
-        &mut self,
-        span: Span,
-        colon: usize,
-        context: Context,
-        is_prose: impl Fn() -> bool,
-    ) -> Option<u32> {
-        let text = span.of(self.text);
-        let length = text[..colon]
-            .bytes()
-            .rev()
-            .take(LONGEST_TAG)
-            .take_while(|&byte| byte.is_ascii_uppercase() || byte == b'!')
-            .count();
-        let before = text[..colon - length].strip_suffix(' ').filter(|_| length > 1)?;
-        let tag = tags::find(&text[colon - length..colon], context)?;
-        let is_spaced_as_prose =
-            text[colon + 1..].starts_with(' ') || length < 4 && !before.ends_with(' ') && is_prose();
-        if is_spaced_as_prose || before.trim_end().ends_with(['|', ',', '[', ':']) {
-            return None;
-        }
-        // Up to any further spaces before a tag, which would spoil the value.
-        let value = &text[colon + 1..];
-        let end = [value.len()].into_iter().chain(value.match_indices(' ').map(|(at, _)| at).take(8));
-        let mut values = end.map(|end| Span::from(colon + 1..colon + 1 + end).shifted(span.start));
-        values.any(|value| self.is_sound(tag, context, value)).then_some(span.start + (colon - length) as u32)
-    }
-
-    fn is_sound(&mut self, tag: &Tag, context: Context, value: Span) -> bool {
-        let uses = self.reader.uses.len();
-        let is_sound = self.reader.field::<()>(tag, context, value).is_ok();
-        self.reader.uses.truncate(uses);
-        self.reader.warnings.clear();
-        is_sound
-    }
-
-    /// An error if PCGen refuses the two fields run together, and otherwise a warning.
-    fn report_spaces(&mut self, whole: Span, gap: Span, context: Context) {
-        let (name, hidden) = (
-            whole.of(self.text).split(':').next().unwrap_or_default(),
-            self.text[gap.end as usize..].split(':').next().unwrap_or_default(),
-        );
-        let value = Span::new(whole.start + name.len() as u32 + 1, whole.end);
-        let is_prose = tags::find(name, context).is_some_and(|tag| tag.is_prose);
-        let is_refused = tags::find(name, context).is_some_and(|tag| !self.is_sound(tag, context, value));
-        self.reporter
-            .add(
-                &SPACES_FOR_TAB,
-                gap,
-                format!(
-                    "spaces stand where a tab belongs, so `{hidden}` becomes part of the value of {}",
-                    Quoted(name)
-                ),
-            )
-            .with_severity(if is_refused { Severity::Error } else { Severity::Warning })
-            .with_label("write a tab here")
-            .fixed_by(if is_prose { Fix::guess } else { Fix::safe }([(gap, "\t".to_owned())]));
-    }
-
-    pub(super) fn check_name(&mut self, name: Span, context: Context) {
-        let text = name.of(self.text);
-        if let Some(hidden) = memchr::memchr_iter(b':', text.as_bytes())
-            .take(4)
-            .find_map(|colon| self.tag_ending_at(name, colon, context, || false))
-        {
-            let gap = Span::new(trimmed(Span::new(name.start, hidden), self.text).end, hidden);
-            self.reporter
-                .add(
-                    &SPACES_FOR_TAB,
-                    gap,
-                    "spaces stand where a tab belongs, so the tag after them becomes part of the name",
-                )
-                .with_label("write a tab here")
-                .with_replacement("\t");
+            if let Some(near) = near {
+                found.with_meant(near);
+            }
         }
     }
 
     fn check_repeats(&mut self, first: usize) {
-        let mut seen = smallvec::SmallVec::<[(&'static Tag, Span); 16]>::new();
+        let mut seen = smallvec::SmallVec::<[(TagId, &Field); 16]>::new();
         for field in self.fields.get(first..).unwrap_or_default() {
-            let Some(tag) = field.tag.filter(|tag| tag.is_single) else { continue };
-            match seen.iter_mut().find(|(earlier, _)| std::ptr::eq(*earlier, tag)) {
-                None => seen.push((tag, field.span)),
-                Some((_, earlier)) => {
-                    let earlier = std::mem::replace(earlier, field.span);
-                    let (is_same, place) =
-                        (earlier.of(self.text) == field.span.of(self.text), self.reporter.place(earlier));
-                    if earlier.of(self.text).ends_with(":.CLEAR") {
-                        continue;
-                    }
-                    let severity = match (tag.name, self.kind) {
-                        ("CATEGORY", FileKind::Ability) | ("TYPE", FileKind::CompanionMod) => Severity::Error,
-                        _ if is_same => Severity::Note,
-                        _ => Severity::Warning,
-                    };
-                    let message =
-                        format!("`{}` is given twice on this line, and can have only one value", tag.name);
-                    self.reporter
-                        .add(&REPEATED_TAG, field.span, message)
-                        .with_severity(severity)
-                        .with_related(place, "this one is lost");
-                }
+            let Some(tag) = field.row().filter(|tag| tag.is_single) else { continue };
+            let Some((_, earlier)) = seen.iter_mut().find(|(earlier, _)| *earlier == tag.id) else {
+                seen.push((tag.id, field));
+                continue;
+            };
+            let earlier = std::mem::replace(earlier, field);
+            if earlier.clears == Clears::All {
+                continue;
             }
+            let severity = match (tag.id, self.kind) {
+                (TagId::CATEGORY, FileKind::Ability) | (TagId::TYPE, FileKind::CompanionMod) => {
+                    Severity::Error
+                }
+                _ if earlier.span.of(self.text) == field.span.of(self.text) => Severity::Note,
+                _ => Severity::Warning,
+            };
+            let message =
+                format!("`{}` is given twice on this line, and can have only one value", tag.id.name());
+            let lost = self.reporter.place(earlier.span);
+            self.reporter
+                .add(&REPEATED_TAG, field.span, message)
+                .with_severity(severity)
+                .with_related(lost, "this one is lost");
         }
     }
 
@@ -280,7 +210,7 @@ impl Lowering<'_> {
                     format!("the ability {} has no `CATEGORY`", Quoted(name.of(self.text))),
                 );
             }
-            (Head::Mod(_) | Head::Copy(..), Some(field)) if field.is("CATEGORY") => {
+            (Head::Mod(_) | Head::Copy(..), Some(field)) if field.is(TagId::CATEGORY) => {
                 self.reporter.add(
                     &MISPLACED_TAG,
                     field.name(),
@@ -289,5 +219,16 @@ impl Lowering<'_> {
             }
             _ => {}
         }
+    }
+}
+
+fn clearing(tag: TagId, value: &str) -> Clears {
+    let Some(rest) = value.strip_prefix(".CLEAR") else { return Clears::Nothing };
+    match rest.strip_prefix("ALL").unwrap_or(rest).bytes().next() {
+        None => Clears::All,
+        Some(b'|' | b',') => Clears::AllThenAdds,
+        Some(b'.') if tag == TagId::TYPE => Clears::AllThenAdds,
+        Some(b'.') if rest.starts_with('.') => Clears::One,
+        _ => Clears::Nothing,
     }
 }

@@ -1,16 +1,35 @@
 //! How a line begins: a name, an edit of another object, a class level, or a tag that opens the line.
 
-use super::super::ir::{Address, Head};
-use super::super::kind::{Context, FileKind};
-use super::super::rules::files::{BAD_LINE, MISSPELT_EDIT};
-use super::super::tags::checks;
 use super::{Lowering, trimmed};
-use crate::diagnostic::{Quoted, one_of, suggest};
+use crate::diagnostic::{Quoted, Rule, Severity, one_of, suggest};
+use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::tags::checks;
+use crate::formats::pcgen::ir::{Address, Head, Level};
+use crate::formats::pcgen::rules::examples::{gear, listed};
 use crate::source::Span;
+
+pub(crate) static BAD_LINE: Rule = Rule {
+    name: "bad-line",
+    severity: Severity::Error,
+    summary: "A line cannot stand in its file, or lacks what it needs.",
+    why: "PCGen drops the line. Class and kit lines need the line that opens their class or kit, an ability needs its \
+          category, and the rows of a table must match its columns.",
+    bad: listed!("KIT", "GEAR:Oar\n"),
+    good: listed!("KIT", "STARTPACK:Boater\nGEAR:Oar\n"),
+};
+
+pub(crate) static MISSPELT_EDIT: Rule = Rule {
+    name: "misspelt-edit",
+    severity: Severity::Warning,
+    summary: "`.MOD`, `.COPY` or `.FORGET` is in lower case, or text follows `.MOD`.",
+    why: "In lower case the line defines a new object instead of editing one. Text after `.MOD`, even a space, renames the object.",
+    bad: gear!("Oar\nOar.mod\tCOST:3\n"),
+    good: gear!("Oar\nOar.MOD\tCOST:3\n"),
+};
 
 /// What earlier lines have opened.
 #[derive(Default)]
-pub(super) struct Opened {
+pub(crate) struct Opened {
     pub conflict: bool,
     object: bool,
     subclass: bool,
@@ -87,7 +106,7 @@ impl FileKind {
 }
 
 impl Lowering<'_> {
-    pub(super) fn headed_line(&mut self, whole: Span, fields: &[Span]) -> (Head, Context) {
+    pub(crate) fn headed_line(&mut self, whole: Span, fields: &[Span]) -> (Head, Context) {
         let (text, kind) = (self.text, self.kind);
         let Some((&first, rest)) = fields.split_first() else { return (Head::Blank, Context::Unchecked) };
         let first = if kind.holds_objects() { first } else { trimmed(first, text) };
@@ -160,7 +179,14 @@ impl Lowering<'_> {
                         .refuse_line(complaint.span.shifted(first.start), complaint.message.into_owned());
                 }
                 self.check_opened("", first)?;
-                Some((Head::Level(first), if written == "0" { Context::Class } else { Context::Level }))
+                let (number, repeat) = match written.split_once(":REPEATLEVEL:") {
+                    Some((number, repeat)) => {
+                        (number, Some(Span::new(first.end - repeat.len() as u32, first.end)))
+                    }
+                    None => (written, None),
+                };
+                let level = Level { span: first, number: number.parse().ok()?, repeat };
+                Some((Head::Level(level), if written == "0" { Context::Class } else { Context::Level }))
             }
             FileKind::Dynamic if written.trim_matches(':').contains(':') => {
                 Some((Head::Definition(first), Context::Modifiers))
@@ -192,8 +218,9 @@ impl Lowering<'_> {
     /// It is short for `GLOBAL:`.
     fn bare_variable(&mut self, name: Span) -> Option<(Head, Context)> {
         match self.reader.field::<()>(
-            super::super::tags::find("GLOBAL", Context::Variable)?,
+            crate::formats::pcgen::ir::tags::find("GLOBAL", Context::Variable)?,
             Context::Variable,
+            Span::at(name.start),
             name,
         ) {
             Ok(()) => Some((Head::Definition(name), Context::Variable)),

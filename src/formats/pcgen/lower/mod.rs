@@ -1,48 +1,90 @@
 //! From lines and fields to the IR, reporting whatever one file can show.
 
+mod encoding;
 mod field;
 mod head;
+pub(crate) mod modernise;
+mod spaces;
 mod table;
+pub(crate) mod value;
 
 use std::sync::Arc;
 
-pub(super) use field::tag_in;
-pub(super) use head::context_opened_by;
+pub(crate) use field::tag_in;
+pub(crate) use head::{BAD_LINE, context_opened_by};
 
-use super::ir::{Field, File, Head, Line};
-use super::kind::{Context, FileKind};
-use super::rules::files::{self, MERGE_MARKER, TAB_LED_LINE};
-use super::syntax::lines;
-use super::value::Reader;
-use crate::diagnostic::{Findings, Reporter};
+use crate::diagnostic::{Findings, Reporter, Rule, Severity};
+use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::tags::checks;
+use crate::formats::pcgen::ir::{Field, File, Head, Line};
+use crate::formats::pcgen::lower::value::Reader;
+use crate::formats::pcgen::rules::examples::gear;
+use crate::formats::pcgen::syntax::lines;
 use crate::source::{Source, Span};
 
+pub(crate) const RULES: &[&Rule] = &[
+    &MERGE_MARKER,
+    &TAB_LED_LINE,
+    &encoding::INVALID_UTF,
+    &encoding::BYTE_ORDER_MARK,
+    &head::BAD_LINE,
+    &head::MISSPELT_EDIT,
+    &spaces::SPACES_FOR_TAB,
+    &field::MISPLACED_TAG,
+    &field::REPEATED_TAG,
+    &modernise::DEPRECATED_SYNTAX,
+    &value::formula::FORMULA_SYNTAX,
+    &value::formula::UNKNOWN_FUNCTION,
+    &checks::SHIFTED_BONUS,
+    &checks::DROPPED_TRAILER,
+    &checks::UNMEETABLE_COUNT,
+    &checks::UNBALANCED_BRACKETS,
+    &checks::MISSING_ARGUMENT,
+];
+
+pub(crate) static MERGE_MARKER: Rule = Rule {
+    name: "merge-marker",
+    severity: Severity::Error,
+    summary: "A merge conflict was left in a file.",
+    why: "Any line is a valid name, so PCGen makes objects of the markers and loads both sides.",
+    bad: gear!("<<<<<<< ours\nOar\n=======\nPole\n>>>>>>> theirs\n"),
+    good: gear!("# =======\nOar\n"),
+};
+
+pub(crate) static TAB_LED_LINE: Rule = Rule {
+    name: "tab-led-line",
+    severity: Severity::Warning,
+    summary: "A line begins with a tab.",
+    why: "It continues the line before only if PCGen's multi-line option is on. By default it is a new object, \
+          named after its first field. `--pcgen-multi-line` reads files as that option does.",
+    bad: gear!("Oar\tCOST:2\n\tWT:3\n"),
+    good: gear!("Oar\tCOST:2\n\t\t\n"),
+};
+
 /// With `joins_lines`, a line of an object file that begins with a tab continues the line before.
-pub(super) fn lower(
+pub(crate) fn lower(
     source: &Arc<Source>,
     kind: FileKind,
     joins_lines: bool,
     findings: &mut Findings,
 ) -> File {
-    let text = source.text.as_str();
-    let tree = lines::parse(text, joins_lines && kind.holds_objects());
-    let mut lowering = Lowering {
-        kind,
-        text,
-        reporter: Reporter { source, findings },
-        reader: Reader::new(text),
-        fields: Vec::with_capacity(tree.field_count()),
-        mentions_eqvars: memchr::memmem::find(text.as_bytes(), b"EQVAR").is_some(),
-        opened: head::Opened::default(),
-        table: table::Table::default(),
-    };
-    files::check_encoding(&mut lowering.reporter);
+    let tree = lines::parse(&source.text, joins_lines && kind.holds_objects());
+    let mut lowering = Lowering::new(source, kind, tree.field_count(), findings);
+    encoding::check(&mut lowering.reporter);
     let lines = tree.lines().map(|(span, fields)| lowering.line(span, fields)).collect();
     lowering.finish_table();
-    let Lowering { mut fields, reader: Reader { mut uses, .. }, .. } = lowering;
-    fields.shrink_to_fit();
-    uses.shrink_to_fit();
-    File { source: Arc::clone(source), kind, lines, fields, uses }
+    lowering.finish(lines)
+}
+
+/// A field that a user typed, as a file of its own. The error says what is wrong with it.
+pub(crate) fn lone_field(text: &str, kind: FileKind) -> Result<File, String> {
+    let source = Arc::new(Source::detached("", text.to_owned()));
+    let mut findings = Findings::default();
+    let mut lowering = Lowering::new(&source, kind, 1, &mut findings);
+    lowering.fields(&[Span::whole(text)], Head::Fields, kind.context());
+    let file = lowering.finish(Vec::new());
+    let fault = findings.iter().find(|found| found.severity == Severity::Error);
+    fault.map_or(Ok(file), |found| Err(found.message.to_string()))
 }
 
 struct Lowering<'a> {
@@ -51,7 +93,6 @@ struct Lowering<'a> {
     reporter: Reporter<'a>,
     reader: Reader<'a>,
     fields: Vec<Field>,
-    mentions_eqvars: bool,
     opened: head::Opened,
     table: table::Table,
 }
@@ -64,17 +105,29 @@ fn trimmed(span: Span, text: &str) -> Span {
     Span::from(start..end).shifted(span.start)
 }
 
-impl Lowering<'_> {
-    fn line(&mut self, span: Span, fields: &[Span]) -> Line {
-        let (first_field, first_use) = (self.fields.len() as u32, self.reader.uses.len() as u32);
-        let (head, context) = self.content(span, fields);
-        Line {
-            span,
-            head,
-            context,
-            fields: first_field..self.fields.len() as u32,
-            uses: first_use..self.reader.uses.len() as u32,
+impl<'a> Lowering<'a> {
+    fn new(source: &'a Arc<Source>, kind: FileKind, fields: usize, findings: &'a mut Findings) -> Self {
+        Self {
+            kind,
+            text: &source.text,
+            reporter: Reporter { source, findings },
+            reader: Reader::new(&source.text),
+            fields: Vec::with_capacity(fields),
+            opened: head::Opened::default(),
+            table: table::Table::default(),
         }
+    }
+
+    fn finish(mut self, lines: Vec<Line>) -> File {
+        self.fields.shrink_to_fit();
+        self.reader.uses.shrink_to_fit();
+        File::new(self.reporter.source, self.kind, lines, self.fields, self.reader.uses)
+    }
+
+    fn line(&mut self, span: Span, fields: &[Span]) -> Line {
+        let first_field = self.fields.len() as u32;
+        let (head, context) = self.content(span, fields);
+        Line { span, head, context, fields: first_field..self.fields.len() as u32 }
     }
 
     fn content(&mut self, line: Span, fields: &[Span]) -> (Head, Context) {

@@ -1,13 +1,14 @@
 //! Data tables, which are CSV: a `STARTTABLE:` row, the columns' names and formats, data, and `ENDTABLE:`.
 
-use super::super::ir::{Field, Head};
-use super::super::rules::files::BAD_LINE;
+use super::head::BAD_LINE;
 use super::{Lowering, trimmed};
 use crate::diagnostic::{Quoted, counted};
+use crate::formats::pcgen::ir::Head;
+use crate::formats::pcgen::ir::kind::Context;
 use crate::source::Span;
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(crate) struct Table {
     /// The row that opened the current table.
     opener: Option<Span>,
     /// Known once the row of names has been read.
@@ -15,7 +16,7 @@ pub(super) struct Table {
 }
 
 impl Lowering<'_> {
-    pub(super) fn table_row(&mut self, row: Span) -> Head {
+    pub(crate) fn table_row(&mut self, row: Span) -> Head {
         let text = row.of(self.text);
         if text.starts_with("\"#") || text.bytes().all(|byte| matches!(byte, b',' | b'"' | b' ')) {
             return Head::Unparsed(row);
@@ -36,7 +37,9 @@ impl Lowering<'_> {
         } else {
             self.check_row(row, text.trim_start_matches('"'), cells.len());
         }
-        self.fields.extend(cells.into_iter().map(|span| Field { span, value_start: span.start, tag: None }));
+        for cell in cells {
+            self.fields.push(self.untagged(cell, Context::Unchecked));
+        }
         Head::Row
     }
 
@@ -63,7 +66,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn finish_table(&mut self) {
+    pub(crate) fn finish_table(&mut self) {
         if let Some(opener) = std::mem::take(&mut self.table).opener {
             self.reporter.add(&BAD_LINE, opener, "this table has no `ENDTABLE:` row");
         }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::super::kind::FileKind;
-use super::super::load::{Campaign, Library, MAX_INCLUDE_DEPTH};
+use super::examples::{complete, listed};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::load::{Campaign, Library, MAX_INCLUDE_DEPTH};
 use crate::source::Span;
 
-pub(super) const RULES: &[&Rule] = &[
+pub(crate) const RULES: &[&Rule] = &[
     &MISSING_FILE,
     &FILE_NAME_CASE,
     &REMOTE_FILE,

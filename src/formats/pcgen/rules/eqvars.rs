@@ -1,13 +1,20 @@
 //! Rules of the EQVAR proposal, which PCGen itself never implemented.
 
-use super::super::eval::{Appraisal, Item, Surroundings, eqvar};
-use super::super::ir::Field;
-use super::super::kind::{Context, FileKind, Target};
-use super::super::link::{Resolved, Scope, World};
+use super::examples::{gear, listed};
 use super::values::{BAD_VALUE, SUSPECT_VALUE};
 use crate::diagnostic::{Findings, Place, Quoted, Reporter, Rule, Severity};
+use crate::formats::pcgen::eval::{Appraisal, Item, Surroundings};
+use crate::formats::pcgen::ir::Field;
+use crate::formats::pcgen::ir::choice::Options;
+use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::ir::prerequisite::{EqvarTest, Subject, Test};
+use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
+use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::link::{Resolved, Scope, World};
+use crate::formats::pcgen::lower::value::read_value;
 
-pub(super) const RULES: &[&Rule] =
+pub(crate) const RULES: &[&Rule] =
     &[&EQVAR_EXTENSION, &MISPLACED_EQVAR, &IDLE_EQVAR_BONUS, &UNQUALIFIED_EQMOD, &EQVAR_CYCLE];
 
 static EQVAR_EXTENSION: Rule = Rule {
@@ -65,41 +72,51 @@ static EQVAR_CYCLE: Rule = Rule {
     good: gear!("Cart\tDEFINE:EQVAR|Speed|0\tDEFINE:EQVAR|Wheels|4\tBONUS:EQVAR|Speed|Wheels/2\n"),
 };
 
-/// Whether a field is one that stock PCGen refuses.
-fn is_extension(name: &str, value: &str) -> bool {
-    match name {
-        "DEFINE" if eqvar::definition(value).is_some() => true,
-        "BONUS" if value.starts_with("EQVAR|") => true,
-        "CHOOSE" => eqvar::is_titled_range(value),
-        _ => {
-            name.contains("PREEQVAR")
-                || value.contains("|PREEQVAR")
-                || value.contains("!PREEQVAR")
-                || value.contains("[PREEQVAR")
+fn has_eqvar_test(value: &Value) -> bool {
+    let mut has_test = false;
+    value.visit_prerequisites(&mut |prerequisite| has_test |= prerequisite.tag == TagId::PREEQVAR);
+    has_test
+}
+
+/// Whether a value is one that stock PCGen refuses.
+fn is_extension(value: &Value) -> bool {
+    has_eqvar_test(value)
+        || value.definition().is_some_and(|definition| definition.is_eqvar)
+        || value.bonus().is_some_and(|bonus| bonus.kind == BonusKind::EQVAR)
+        || value.chooser().is_some_and(|chooser| matches!(chooser.options, Options::TitledRange(_)))
+}
+
+fn check_comparisons(field: &Field, value: &Value, reporter: &mut Reporter) {
+    let mut tests: Vec<&EqvarTest> = Vec::new();
+    value.visit_prerequisites(&mut |prerequisite| {
+        if let Test::Eqvars(list) = &prerequisite.test {
+            tests.extend(&list.comparisons);
+        }
+        for item in prerequisite.items() {
+            if let Subject::Eqvar(test) = item.subject() {
+                tests.push(test);
+            }
+        }
+    });
+    let name = field.name().of(&reporter.source.text);
+    for test in tests {
+        if test.has_reversed_sign {
+            reporter
+                .add(&SUSPECT_VALUE, field.value(), format!("{name}: `=>` is read as `>=`"))
+                .with_help("write `>=`");
+        } else if test.bound.is_none() {
+            let message =
+                format!("{name}: expected a comparison such as `Speed>=120`, found {}", Quoted(&test.text));
+            reporter.add(&BAD_VALUE, field.value(), message);
         }
     }
 }
 
-pub(crate) fn check_field(field: &Field, context: Context, reporter: &mut Reporter) {
+pub(crate) fn check_field(field: &Field, reporter: &mut Reporter) {
     let text = &reporter.source.text;
-    let (name, value) = (field.name().of(text), field.value().of(text));
-    for test in value
-        .split([',', '|', ']'])
-        .filter_map(|part| part.strip_prefix("EQVAR=").or(name.ends_with("PREEQVAR").then_some(part)))
-    {
-        if test.contains("=>") {
-            reporter
-                .add(&SUSPECT_VALUE, field.value(), format!("{name}: `=>` is read as `>=`"))
-                .with_help("write `>=`");
-        } else if !name.ends_with("PREEQVAR") && eqvar::comparison(test).is_none() {
-            reporter.add(
-                &BAD_VALUE,
-                field.value(),
-                format!("{name}: expected a comparison such as `Speed>=120`, found {}", Quoted(test)),
-            );
-        }
-    }
-    if !is_extension(name, value) {
+    let Some(value) = read_value(text, field) else { return };
+    check_comparisons(field, &value, reporter);
+    if !is_extension(&value) {
         return;
     }
     reporter.add(
@@ -107,101 +124,95 @@ pub(crate) fn check_field(field: &Field, context: Context, reporter: &mut Report
         field.span,
         "this belongs to the EQVAR proposal, which stock PCGen does not implement",
     );
-    let is_on_item = matches!(context, Context::Equipment | Context::EquipMod);
-    let bonus = value
-        .strip_prefix("EQVAR|")
-        .filter(|_| name == "BONUS" && (is_on_item || !value.contains("PREEQVAR")));
-    match bonus {
-        Some(bonus) if !is_on_item && !eqvar::has_targets(bonus) => {
-            let message =
-                format!("a `BONUS:EQVAR` with no targets does nothing on {}", context.description());
+    let here = field.context.description();
+    let is_on_item = matches!(field.context, Context::Equipment | Context::EquipMod);
+    if let Some(bonus) = value.bonus().filter(|_| !has_eqvar_test(&value)) {
+        if !is_on_item && bonus.items.is_empty() {
             reporter
-                .add(&IDLE_EQVAR_BONUS, field.span, message)
+                .add(
+                    &IDLE_EQVAR_BONUS,
+                    field.span,
+                    format!("a `BONUS:EQVAR` with no targets does nothing on {here}"),
+                )
                 .with_help("name the items before the amount, as in `Speed|GLOBAL|5`");
         }
-        Some(_) => {}
-        None => {
-            let needs_modifier = name == "CHOOSE" || field.tag.is_some_and(|tag| tag.is_prerequisite());
-            if !is_on_item || needs_modifier && context != Context::EquipMod {
-                let home = if needs_modifier { "equipment modifiers" } else { "equipment and its modifiers" };
-                let message = format!(
-                    "{} belongs on {home}, not on {}",
-                    Quoted(field.span.of(text)),
-                    context.description()
-                );
-                reporter.add(&MISPLACED_EQVAR, field.span, message);
-            }
-        }
+        return;
+    }
+    let needs_modifier = field.is(TagId::CHOOSE) || field.is_prerequisite();
+    if !is_on_item || needs_modifier && field.context != Context::EquipMod {
+        let home = if needs_modifier { "equipment modifiers" } else { "equipment and its modifiers" };
+        let message = format!("{} belongs on {home}, not on {here}", Quoted(field.span.of(text)));
+        reporter.add(&MISPLACED_EQVAR, field.span, message);
     }
 }
 
-pub(super) fn report_out_of_scope(name: &str, place: Place, findings: &mut Findings) {
+pub(crate) fn report_out_of_scope(name: &str, place: Place, findings: &mut Findings) {
     let message =
         format!("{} is an equipment variable, which only an item and its modifiers can read", Quoted(name));
     findings.add(&MISPLACED_EQVAR, place, message);
 }
 
-pub(super) fn check_items<'a>(world: &'a World<'a>, findings: &mut Findings) {
-    if world.names.all_in(Scope::of(Target::EquipmentVariable)).next().is_none() {
+pub(crate) fn check_items<'a>(world: &'a World<'a>, findings: &mut Findings) {
+    if world.symbols.in_scope(Scope::of(Namespace::EquipmentVariable)).next().is_none() {
         return;
     }
-    let uses_eqvars = |holder: &Resolved| {
-        holder
-            .fields
-            .iter()
-            .any(|(at, field)| is_extension(at.file.text(field.name()), at.file.text(field.value())))
-    };
     let alone = Surroundings::default();
-    let items = world.objects.iter().filter(|object| object.kind == FileKind::Equipment && object.is_alive);
-    for object in items {
-        let item = match Item::new(world, &Resolved::new(object)) {
+    for object in world.objects_of(FileKind::Equipment) {
+        let item = match Item::new(world, Resolved::new(object)) {
             Ok(item) => item,
             Err(refusal) => {
-                findings.add(&UNQUALIFIED_EQMOD, object.origin.place(object.name_span), refusal.to_string());
+                findings.add(&UNQUALIFIED_EQMOD, object.place(), refusal.to_string());
                 continue;
             }
         };
-        let mut so_far = Item { eqmods: Vec::new(), ..item.clone() };
-        let mut is_sound = true;
-        for attached in &item.eqmods {
-            let objection = || {
-                Appraisal::new(&so_far, &alone).unmet_prerequisite(attached).or_else(|| attached.bad_choice())
-            };
-            if let Some((reason, place)) =
-                uses_eqvars(&attached.eqmod).then(objection).flatten().zip(attached.place.clone())
-            {
-                let (item, eqmod) = (Quoted(item.own.object.key), attached.eqmod.object);
-                findings
-                    .add(
-                        &UNQUALIFIED_EQMOD,
-                        place,
-                        format!("{item} cannot take {}: {reason}", Quoted(eqmod.key)),
-                    )
-                    .with_related(eqmod.origin.place(eqmod.name_span), "defined here");
-                is_sound = false;
-            }
-            so_far.eqmods.push(attached.clone());
-        }
+        let is_sound = check_eqmods(&item, findings);
         let appraisal = Appraisal::new(&item, &alone);
         appraisal.all_variables();
         if let Some((name, place)) = appraisal.cycle() {
             findings.add(
                 &EQVAR_CYCLE,
                 place,
-                format!("{} depends on itself in {}", Quoted(name), Quoted(item.own.object.key)),
+                format!("{} depends on itself in {}", Quoted(name), Quoted(object.key)),
             );
         }
-        for (message, place) in appraisal.lost_bonuses().into_iter().filter(|_| is_sound) {
-            findings.add(&IDLE_EQVAR_BONUS, place, message);
+        if is_sound {
+            for (message, place) in appraisal.lost_bonuses() {
+                findings.add(&IDLE_EQVAR_BONUS, place, message);
+            }
         }
     }
+}
+
+/// Tests each modifier against the item and the modifiers before it, and tells whether all passed.
+fn check_eqmods(item: &Item, findings: &mut Findings) -> bool {
+    let alone = Surroundings::default();
+    let mut so_far = Item { eqmods: Vec::new(), ..item.clone() };
+    let mut is_sound = true;
+    for attached in &item.eqmods {
+        if attached.eqmod.fields.iter().filter_map(|at| at.value()).any(is_extension)
+            && let Some(reason) =
+                Appraisal::new(&so_far, &alone).unmet_prerequisite(attached).or_else(|| attached.bad_choice())
+            && let Some((field, eqmod)) = attached.field.zip(attached.eqmod.object)
+        {
+            let message = format!("{} cannot take {}: {reason}", Quoted(item.own.key()), Quoted(eqmod.key));
+            findings
+                .add(&UNQUALIFIED_EQMOD, field.place(), message)
+                .with_related(eqmod.place(), "defined here");
+            is_sound = false;
+        }
+        so_far.eqmods.push(attached.clone());
+    }
+    is_sound
 }
 
 /// For stock PCGen each use is an error. Otherwise only the first is mentioned.
 pub(crate) fn weigh_uses(findings: &mut Findings, is_stock: bool) {
     let uses = findings.iter_mut().filter(|found| *found.rule == EQVAR_EXTENSION);
     if is_stock {
-        return uses.for_each(|found| found.severity = Severity::Error);
+        for found in uses {
+            found.severity = Severity::Error;
+        }
+        return;
     }
     let first = uses.map(|found| (found.place.source.path.clone(), found.place.span)).min();
     findings.retain(|found| {

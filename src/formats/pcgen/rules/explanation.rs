@@ -4,19 +4,21 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::super::kind::{FileKind, Target};
-use super::super::link::{AnyCase, Object, Scope, World};
-use super::built_in;
 use crate::diagnostic::suggest::{self, Difference, Speller};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::link::{AnyCase, Object, Scope, World, terms};
 use crate::source::Span;
 
 /// An error that says only that a name is missing.
 pub(crate) struct Unresolved {
     place: Place,
-    target: Target,
+    namespace: Namespace,
     within: String,
     name: String,
+    /// The message without its guess at what was meant.
+    fault: String,
 }
 
 #[derive(Clone, Copy)]
@@ -34,13 +36,13 @@ enum Cause<'a> {
 
 /// How a missing name is reported.
 #[derive(Clone, Copy)]
-pub(super) struct Weight {
+pub(crate) struct Weight {
     pub rule: &'static Rule,
     /// If nothing like it exists.
     pub when_absent: Severity,
 }
 
-pub(super) struct Explainer<'a> {
+pub(crate) struct Explainer<'a> {
     world: &'a World<'a>,
     pub findings: Findings,
     pub unresolved: Vec<Unresolved>,
@@ -53,7 +55,7 @@ pub(super) struct Explainer<'a> {
 
 impl<'a> Explainer<'a> {
     pub fn new(world: &'a World<'a>) -> Self {
-        let (findings, has_core) = (Findings::default(), world.unit.has_core());
+        let (findings, has_core) = (Findings::default(), world.unit.has_core);
         Self {
             world,
             findings,
@@ -71,13 +73,13 @@ impl<'a> Explainer<'a> {
         self.causes.insert((scope, name), cause);
         let span = Span::whole(name).shifted(place.span.start);
         let is_sure = !matches!(cause, Cause::Absent | Cause::Near(_, false));
-        let severity = match self.may_be_elsewhere(scope.target, &place) {
+        let severity = match self.may_be_elsewhere(scope.namespace, &place) {
             true if is_sure => Severity::Warning,
             true => return,
             false if is_sure => weight.rule.severity,
             false => weight.when_absent,
         };
-        let category = if matches!(scope.target, Target::Object(FileKind::Ability)) {
+        let category = if matches!(scope.namespace, Namespace::Object(FileKind::Ability)) {
             format!(" in the category {}", Quoted(scope.within.0))
         } else {
             String::new()
@@ -93,23 +95,15 @@ impl<'a> Explainer<'a> {
             Cause::Near(near, _) => format!("; did you mean {}?", Quoted(near)),
             Cause::Absent => String::new(),
         };
+        let is_variable = matches!(scope.namespace, Namespace::Variable | Namespace::EquipmentVariable);
+        let lead = if is_variable { "nothing defines the" } else { "unknown" };
+        let fault = format!("{lead} {what} {}{category}", Quoted(name));
+        let diagnostic =
+            self.findings.add(weight.rule, place.clone(), format!("{fault}{reason}")).with_severity(severity);
         if severity == Severity::Error && !is_sure && !self.world.unit.is_union {
-            self.unresolved.push(Unresolved {
-                place: place.clone(),
-                target: scope.target,
-                within: scope.within.0.to_owned(),
-                name: name.to_owned(),
-            });
+            let (namespace, within) = (scope.namespace, scope.within.0.to_owned());
+            self.unresolved.push(Unresolved { place, namespace, within, name: name.to_owned(), fault });
         }
-        let lead = if matches!(scope.target, Target::Variable | Target::EquipmentVariable) {
-            "nothing defines the"
-        } else {
-            "unknown"
-        };
-        let diagnostic = self
-            .findings
-            .add(weight.rule, place, format!("{lead} {what} {}{category}{reason}", Quoted(name)))
-            .with_severity(severity);
         match cause {
             Cause::NameNotKey(object) => _ = diagnostic.with_guess(span, object.key),
             // A suggestion for an ability may leave out its choice.
@@ -120,7 +114,7 @@ impl<'a> Explainer<'a> {
         }
         match cause {
             Cause::NameNotKey(object) | Cause::OtherCategory(object) => {
-                _ = diagnostic.with_related(object.origin.place(object.name_span), "defined here")
+                _ = diagnostic.with_related(object.place(), "defined here")
             }
             Cause::Forgotten(object) => {
                 diagnostic.related.extend(object.lines.last().map(|at| {
@@ -136,13 +130,13 @@ impl<'a> Explainer<'a> {
     }
 
     /// Whether something that could not be loaded might define it.
-    fn may_be_elsewhere(&self, target: Target, place: &Place) -> bool {
+    fn may_be_elsewhere(&self, namespace: Namespace, place: &Place) -> bool {
         let unit = self.world.unit;
-        let source_is_missing = match target {
-            Target::Object(kind) | Target::Type(kind) => unit.missing.contains(&kind),
-            Target::Category => unit.mode.is_none() || unit.missing.contains(&FileKind::AbilityCategory),
-            Target::Wield => unit.mode.is_none(),
-            Target::Fact | Target::FactSet => unit.missing.contains(&FileKind::DataControl),
+        let source_is_missing = match namespace {
+            Namespace::Object(kind) | Namespace::Type(kind) => unit.missing.contains(&kind),
+            Namespace::Category => unit.mode.is_none() || unit.missing.contains(&FileKind::AbilityCategory),
+            Namespace::Wield => unit.mode.is_none(),
+            Namespace::Fact | Namespace::FactSet => unit.missing.contains(&FileKind::DataControl),
             _ => unit.missing.iter().any(|&kind| kind != FileKind::DataControl),
         };
         !self.has_core
@@ -152,27 +146,30 @@ impl<'a> Explainer<'a> {
     }
 
     fn diagnose(&mut self, scope: Scope<'a>, name: &'a str) -> Cause<'a> {
-        let names = &self.world.names;
-        if let Target::Object(kind) = scope.target
+        let names = &self.world.symbols;
+        if let Namespace::Object(kind) = scope.namespace
             && let Some(cause) = self.find_elsewhere(kind, scope, name)
         {
             return cause;
         }
-        if scope.target == Target::Category
-            && names.contains(Scope::of(Target::Type(FileKind::Ability)), name)
+        if scope.namespace == Namespace::Category
+            && names.contains(Scope::of(Namespace::Type(FileKind::Ability)), name)
         {
             return Cause::OnlyAType;
         }
         let key = name
             .rsplit_once(" (")
             .map(|(key, _)| key)
-            .filter(|_| scope.target == Target::Object(FileKind::Ability));
-        let speller = self.spellers.entry(scope).or_insert_with(|| Speller::new(names.all_in(scope)));
+            .filter(|_| scope.namespace == Namespace::Object(FileKind::Ability));
+        let speller = self
+            .spellers
+            .entry(scope)
+            .or_insert_with(|| Speller::new(names.in_scope(scope).map(|symbol| symbol.name)));
         let suggest = |name| speller.suggest(name).filter(|near| names.contains(scope, near.name));
         let near = suggest(name).map(|near| (name, near)).or_else(|| Some((key?, suggest(key?)?)));
         match near {
             Some((written, near)) => Cause::Near(near.name, is_slip(written, near.name, near.difference)),
-            None if scope.target == Target::Variable => built_in::terms()
+            None if scope.namespace == Namespace::Variable => terms()
                 .find(|term| term.len() > 5 && suggest::is_near(name, term, 1))
                 .map_or(Cause::Absent, |term| Cause::Near(term, true)),
             None => Cause::Absent,
@@ -207,7 +204,7 @@ impl<'a> Explainer<'a> {
 
 /// Data is full of names that differ on purpose by a short word or a numeral, such as `Feat II` and
 /// `Feat III`, `BonusSTR` and `BonusCON`, or `Dire Bat` and `Dire Rat`. A slip leaves those alone.
-pub(super) fn is_slip(written: &str, meant: &str, difference: Difference) -> bool {
+pub(crate) fn is_slip(written: &str, meant: &str, difference: Difference) -> bool {
     let Difference::Edits(edits) = difference else {
         return written.contains(['+', '-']) == meant.contains(['+', '-'])
             || !written.contains(|c: char| c.is_ascii_digit());
@@ -251,21 +248,23 @@ fn words(name: &str) -> Vec<&str> {
 pub(crate) fn name_suppliers(unresolved: &[Unresolved], everything: &World, findings: &mut Findings) {
     let supplier = |missing: &Unresolved| {
         let object =
-            everything.names.get(Scope::within(missing.target, &missing.within), &missing.name)?.object?;
-        Some(((std::sync::Arc::as_ptr(&missing.place.source), missing.place.span), &everything[object]))
+            everything.symbols.object(Scope::within(missing.namespace, &missing.within), &missing.name)?;
+        Some((
+            (std::sync::Arc::as_ptr(&missing.place.source), missing.place.span),
+            (missing.fault.clone(), &everything[object]),
+        ))
     };
-    let suppliers: HashMap<_, &Object> = unresolved.iter().filter_map(supplier).collect();
+    let suppliers: HashMap<_, _> = unresolved.iter().filter_map(supplier).collect();
     for diagnostic in findings.iter_mut() {
-        let Some(object) =
+        let Some((fault, object)) =
             suppliers.get(&(std::sync::Arc::as_ptr(&diagnostic.place.source), diagnostic.place.span))
         else {
             continue;
         };
         diagnostic.fix = None;
-        let book = object.listed.campaign().map_or("", |campaign| &campaign.key);
-        let fault = diagnostic.message.split("; did you mean").next().unwrap_or_default();
+        let book = object.listed().campaign().map_or("", |campaign| &campaign.key);
         diagnostic.message =
             format!("{fault}; it is defined in {}, which is not loaded", Quoted(book)).into();
-        diagnostic.with_related(object.origin.place(object.name_span), "defined here");
+        diagnostic.with_related(object.place(), "defined here");
     }
 }

@@ -1,12 +1,14 @@
 //! Rules about edits, duplicates and filters.
 
-use super::super::ir::Head;
-use super::super::kind::{FileKind, Target};
-use super::super::link::{Event, Object, Scope, World};
+use super::examples::complete;
 use super::explanation::{Explainer, Weight};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::formats::pcgen::ir::Head;
+use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::link::{Event, Object, Scope, World};
 
-pub(super) const RULES: &[&Rule] = &[&MISSING_EDIT_TARGET, &IDLE_FORGET, &IDLE_FILTER, &DUPLICATE_KEY];
+pub(crate) const RULES: &[&Rule] = &[&MISSING_EDIT_TARGET, &IDLE_FORGET, &IDLE_FILTER, &DUPLICATE_KEY];
 
 static MISSING_EDIT_TARGET: Rule = Rule {
     name: "missing-edit-target",
@@ -45,20 +47,19 @@ static DUPLICATE_KEY: Rule = Rule {
     good: complete!("Oar\tCOST:2\nOar\tKEY:Oar (Fine)\tCOST:3\n"),
 };
 
-pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
-    let is_asked = |place: &Place| world.unit.asked.contains(&place.source.path);
+pub(crate) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
     for event in &world.events {
         match *event {
-            Event::Missed { at, kind, category, key } if is_asked(&at.place(key)) => {
+            Event::Missed { at, kind, category, key } if at.file.is_asked => {
                 let (rule, verb) = match at.line.head {
                     Head::Forget(_) => (&IDLE_FORGET, "forget"),
                     Head::Copy(..) => (&MISSING_EDIT_TARGET, "copy"),
                     _ => (&MISSING_EDIT_TARGET, "modify"),
                 };
                 let (weight, categories) =
-                    (Weight { rule, when_absent: rule.severity }, Scope::of(Target::Category));
+                    (Weight { rule, when_absent: rule.severity }, Scope::of(Namespace::Category));
                 if category.is_empty()
-                    || world.names.contains(categories, category)
+                    || world.symbols.contains(categories, category)
                     || world.unit.mode.is_none()
                 {
                     explainer.report(
@@ -97,14 +98,14 @@ pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
             Event::LongChain(at, name) => {
                 let message = format!(
                     "a chain of copies is longer than the limit of {}",
-                    super::super::link::MAX_COPY_CHAIN
+                    crate::formats::pcgen::link::MAX_COPY_CHAIN
                 );
-                explainer.findings.add(&super::files::BAD_LINE, at.place(name), message);
+                explainer.findings.add(&crate::formats::pcgen::lower::BAD_LINE, at.place(name), message);
             }
             Event::Missed { .. } => {}
         }
     }
-    for campaign in world.unit.campaigns.iter().filter(|_| world.unit.has_core()) {
+    for campaign in world.unit.campaigns.iter().filter(|_| world.unit.has_core) {
         for (span, _) in campaign.excluded.iter().filter(|(_, path)| path.is_none()) {
             let message =
                 format!("LSTEXCLUDE names {}, but there is no such file", Quoted(campaign.file.text(*span)));
@@ -114,37 +115,28 @@ pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
 }
 
 fn report_duplicate<'a>(world: &World, earlier: &Object<'a>, later: &Object<'a>, findings: &mut Findings) {
-    let allows = |word: &str| {
-        world.unit.campaigns.iter().any(|campaign| {
-            campaign
-                .file
-                .values_named("ALLOWDUPES")
-                .any(|kind| campaign.file.text(kind).eq_ignore_ascii_case(word))
-        })
-    };
-    if matches!(later.kind, FileKind::Spell | FileKind::Language) && allows(later.kind.word()) {
-        return;
+    for campaign in &world.unit.campaigns {
+        let mut allowed =
+            campaign.file.fields_tagged(TagId::ALLOWDUPES).map(|field| campaign.file.text(field.value()));
+        if allowed.any(|kind| kind.eq_ignore_ascii_case(later.kind.word())) {
+            return;
+        }
     }
     // It is shown on whichever of the two was asked about.
-    let is_asked = |object: &Object| world.unit.asked.contains(&object.listed.path);
-    let (shown, other) = if is_asked(later) { (later, earlier) } else { (earlier, later) };
-    let is_dropped = std::ptr::eq(shown, if later.date > earlier.date { earlier } else { later });
-    let is_conditional = |object: &Object| {
-        object.listed.entry().is_some_and(|entry| entry.filter.is_some() || !entry.conditions.is_empty())
-    };
-    let is_deliberate =
-        earlier.date != later.date && !is_dropped && !std::ptr::eq(earlier.listed, later.listed)
-            || is_asked(other)
-                && earlier.listed.campaign().map(std::ptr::from_ref)
-                    != later.listed.campaign().map(std::ptr::from_ref)
-                && earlier.date != later.date
-            || world.unit.is_union
-                && !std::ptr::eq(earlier.listed, later.listed)
-                && (is_conditional(earlier) || is_conditional(later));
+    let (shown, other) = if later.origin.file.is_asked { (later, earlier) } else { (earlier, later) };
+    let dropped = if later.date > earlier.date { earlier } else { later };
+    let is_dropped = shown.id == dropped.id;
+    let (first, second) = (earlier.listed(), later.listed());
+    let is_one_file = std::ptr::eq(first, second);
+    let overrides = earlier.date != later.date
+        && (!is_dropped && !is_one_file || other.origin.file.is_asked && !first.has_campaign_of(second));
+    let may_be_apart = world.unit.is_union
+        && !is_one_file
+        && [first, second].iter().any(|listed| listed.filter().is_some() || listed.is_conditional());
     let outcome = if is_dropped { "so PCGen drops this one" } else { "and this one wins" };
     let message = format!("another {} has the key {}, {outcome}", shown.kind.noun(), Quoted(shown.key));
     findings
-        .add(&DUPLICATE_KEY, shown.origin.place(shown.name_span), message)
-        .with_severity(if is_deliberate { Severity::Note } else { Severity::Warning })
-        .with_related(other.origin.place(other.name_span), "the other");
+        .add(&DUPLICATE_KEY, shown.place(), message)
+        .with_severity(if overrides || may_be_apart { Severity::Note } else { Severity::Warning })
+        .with_related(other.place(), "the other");
 }

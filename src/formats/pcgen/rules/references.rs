@@ -1,17 +1,18 @@
 //! Rules about names that nothing defines.
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
-use super::super::eval::eqvar::tested_name;
-use super::super::ir::{File, Line};
-use super::super::kind::{FileKind, Role, Target};
-use super::super::link::{AnyCase, Scope, World};
-use super::super::value::Use;
-use super::built_in;
+use super::examples::complete;
 use super::explanation::{Explainer, Weight};
-use crate::diagnostic::{Place, Rule, Severity};
+use crate::diagnostic::{Rule, Severity};
+use crate::formats::pcgen::ir::Field;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::{Namespace, Role, Use};
+use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::link::{AnyCase, LinkedFile, Resolution, World};
 
-pub(super) const RULES: &[&Rule] =
+pub(crate) const RULES: &[&Rule] =
     &[&UNRESOLVED_REFERENCE, &UNDECLARED_NAME, &UNDEFINED_VARIABLE, &UNMATCHED_NAME];
 
 static UNRESOLVED_REFERENCE: Rule = Rule {
@@ -54,130 +55,89 @@ static UNMATCHED_NAME: Rule = Rule {
     good: complete!("Paddle\nOar\tPREITEM:1,Paddle\n"),
 };
 
-/// Returns the types by which some tag selects objects.
-pub(super) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) -> HashSet<AnyCase<'a>> {
-    let excused = forward_references(world);
-    let mut selected_types = HashSet::default();
-    for (listed, file) in &world.files {
-        let is_asked = world.unit.asked.contains(&listed.path);
-        for line in file.lines.iter().filter(|line| !line.uses.is_empty()) {
-            for used in file.uses(line).iter().filter(|used| used.role != Role::Declares) {
-                let name = name_in(file, used);
-                if matches!(used.target, Target::Type(_)) {
-                    selected_types.insert(AnyCase(name));
-                }
-                if let Some(scope) =
-                    Some(used).filter(|_| is_asked).and_then(|used| missing_from(world, file, used))
-                    && !world.is_discarded(line)
-                    && !excused.contains(&AnyCase(name))
-                    && !name.starts_with('*')
-                {
-                    if used.target == Target::Variable
-                        && world.names.contains(Scope::of(Target::EquipmentVariable), name)
-                    {
-                        if !matches!(file.kind, FileKind::Equipment | FileKind::EquipMod) {
-                            super::eqvars::report_out_of_scope(
-                                name,
-                                Place::new(&file.source, used.span),
-                                &mut explainer.findings,
-                            );
-                        }
-                        continue;
-                    }
-                    explainer.report(
-                        weight(file, line, used),
-                        scope,
-                        name,
-                        used.target.noun(),
-                        Place::new(&file.source, used.span),
-                    );
-                }
+pub(crate) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
+    let asked: Vec<_> = world.files.iter().filter(|file| file.is_asked).collect();
+    let resolutions: Vec<_> = asked.par_iter().map(|file| world.resolutions(file)).collect();
+    for (file, resolutions) in asked.into_iter().zip(resolutions) {
+        for (used, &resolution) in file.uses.iter().zip(resolutions) {
+            check_use(world, file, used, resolution, explainer);
+        }
+    }
+}
+
+fn check_use<'a>(
+    world: &'a World<'a>,
+    file: &'a LinkedFile,
+    used: &Use,
+    resolution: Resolution,
+    explainer: &mut Explainer<'a>,
+) {
+    // The field is looked for only when there is something to report.
+    let counting_field = || file.field_at(used.span.start).filter(|(line, _)| !world.is_discarded(line));
+    let name = file.text(used.span);
+    match resolution {
+        Resolution::Missing if used.role != Role::Declares => {
+            if let Some((_, field)) = counting_field() {
+                let scope = world.scope_of(file, used);
+                explainer.report(
+                    weight(field, used),
+                    scope,
+                    name,
+                    used.namespace.noun(),
+                    file.place(used.span),
+                );
+            }
+        }
+        Resolution::Symbol(symbol, _) if used.namespace == Namespace::Variable => {
+            if world.symbols[symbol].scope.namespace == Namespace::EquipmentVariable
+                && !matches!(file.kind, FileKind::Equipment | FileKind::EquipMod)
+                && counting_field().is_some()
+            {
+                super::eqvars::report_out_of_scope(name, file.place(used.span), &mut explainer.findings);
+            }
+        }
+        _ => {
+            if let Some(choice) = world.choice_of(file, used, resolution)
+                && choice.resolution == Resolution::Missing
+                && counting_field().is_some()
+            {
+                let weight = Weight { rule: &UNMATCHED_NAME, when_absent: Severity::Note };
+                let noun = choice.scope.namespace.noun();
+                explainer.report(weight, choice.scope, file.text(choice.span), noun, file.place(choice.span));
             }
         }
     }
-    selected_types
 }
 
-fn name_in<'a>(file: &'a File, used: &Use) -> &'a str {
-    let text = file.text(used.span);
-    if used.target == Target::EquipmentVariable { tested_name(text) } else { text }
-}
-
-/// Only those of directly selected campaigns count.
-fn forward_references<'a>(world: &World<'a>) -> HashSet<AnyCase<'a>> {
-    let values =
-        world.unit.campaigns.iter().flat_map(|campaign| {
-            campaign.file.values_named("FORWARDREF").map(|value| campaign.file.text(value))
-        });
-    values
-        .filter_map(|value| value.split_once('|'))
-        .flat_map(|(_, keys)| keys.split(','))
-        .map(AnyCase)
-        .collect()
-}
-
-/// The scope that lacks the name, if it is missing and that is not the result of another fault.
-fn missing_from<'a>(world: &World<'a>, file: &'a File, used: &Use) -> Option<Scope<'a>> {
-    let (name, names) = (name_in(file, used), &world.names);
-    let scope = match used.target {
-        Target::Object(kind) => world.scope(kind, file.text(used.category)),
-        Target::Fact | Target::FactSet => Scope::within(used.target, fact_owner(file.kind)),
-        target => Scope::of(target),
-    };
-    if names.contains(scope, name) {
-        return None;
-    }
-    let without_choice = || {
-        name.match_indices('(')
-            .any(|(at, _)| name.ends_with(')') && names.contains(scope, name[..at].trim_end()))
-    };
-    let has_type = |kind| names.contains(Scope::of(Target::Type(kind)), name);
-    let is_explained = match used.target {
-        Target::Object(FileKind::Ability) => {
-            without_choice()
-                || !used.category.is_empty()
-                    && !names.contains(Scope::of(Target::Category), file.text(used.category))
+/// The types by which some tag selects objects.
+pub(crate) fn selected_types<'a>(world: &World<'a>) -> HashSet<AnyCase<'a>> {
+    let mut selected = HashSet::default();
+    for file in world.files {
+        for used in &file.uses {
+            if matches!(used.namespace, Namespace::Type(_)) && used.role != Role::Declares {
+                selected.insert(AnyCase(file.text(used.span)));
+            }
         }
-        Target::Object(FileKind::EquipMod) | Target::EquipmentName => without_choice(),
-        Target::Fact | Target::FactSet => names.contains(Scope::within(used.target, "GLOBAL"), name),
-        Target::Variable => built_in::is_term(name, |key| {
-            names.contains(world.scope(FileKind::Stat, ""), key) || !world.unit.has_core()
-        }),
-        // A proficiency is also matched by the types of its weapon.
-        Target::Type(FileKind::WeaponProf) => has_type(FileKind::Equipment),
-        // A template can give a race its types, and the game mode a class.
-        Target::Type(FileKind::Race | FileKind::Class) => used.role == Role::Tests,
-        Target::Category => used.role == Role::Tests && name.eq_ignore_ascii_case("ANY"),
-        _ => false,
-    };
-    (!is_explained).then_some(scope)
-}
-
-/// The name by which a FACTDEF knows a kind.
-fn fact_owner(kind: FileKind) -> &'static str {
-    match kind {
-        FileKind::EquipMod => "EQMOD",
-        FileKind::Save => "CHECK",
-        FileKind::Size => "SIZEADJUSTMENT",
-        _ => kind.of_objects().word(),
     }
+    selected
 }
 
-fn weight(file: &File, line: &Line, used: &Use) -> Weight {
-    let is_in_bonus = || {
-        let fields = file.fields(line);
-        let around = fields.get(fields.partition_point(|field| field.span.end <= used.span.start));
-        around.is_some_and(|field| field.is("BONUS") && field.span.start <= used.span.start)
-    };
-    let (rule, when_absent) = match (used.target, used.role) {
-        (Target::Variable, Role::Tests) => (&UNDEFINED_VARIABLE, Severity::Note),
-        (Target::Variable | Target::EquipmentVariable, _) => (&UNDEFINED_VARIABLE, Severity::Warning),
-        (Target::Category, Role::Mentions) if is_in_bonus() => (&UNDECLARED_NAME, Severity::Error),
+fn weight(field: &Field, used: &Use) -> Weight {
+    let (rule, when_absent) = match (used.namespace, used.role) {
+        (Namespace::Variable, Role::Tests) => (&UNDEFINED_VARIABLE, Severity::Note),
+        (Namespace::Variable | Namespace::EquipmentVariable, _) => (&UNDEFINED_VARIABLE, Severity::Warning),
+        (Namespace::Category, Role::Mentions) if field.is(TagId::BONUS) => {
+            (&UNDECLARED_NAME, Severity::Error)
+        }
         (
-            Target::Category | Target::Wield | Target::Fact | Target::FactSet | Target::DeclaredVariable,
+            Namespace::Category
+            | Namespace::Wield
+            | Namespace::Fact
+            | Namespace::FactSet
+            | Namespace::DeclaredVariable,
             Role::Requires,
         ) => (&UNDECLARED_NAME, Severity::Error),
-        (Target::DeclaredVariable, _) => (&UNDECLARED_NAME, Severity::Error),
+        (Namespace::DeclaredVariable, _) => (&UNDECLARED_NAME, Severity::Error),
         (_, Role::Requires) => (&UNRESOLVED_REFERENCE, Severity::Error),
         _ => (&UNMATCHED_NAME, Severity::Note),
     };

@@ -2,13 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::super::kind::{FileKind, Role, Target};
-use super::super::link::{AnyCase, Scope, World};
+use super::examples::complete;
 use super::explanation::is_slip;
 use crate::diagnostic::suggest::{Difference, Speller};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::{Namespace, Role};
+use crate::formats::pcgen::link::{AnyCase, Scope, World};
 
-pub(super) const RULES: &[&Rule] = &[&MISSPELT_TYPE];
+pub(crate) const RULES: &[&Rule] = &[&MISSPELT_TYPE];
 
 const MOST_USES_OF_A_SLIP: u32 = 2;
 const FEWEST_USES_OF_A_COMMON_TYPE: u32 = 5;
@@ -28,35 +30,28 @@ static MISSPELT_TYPE: Rule = Rule {
     ),
 };
 
-pub(super) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, findings: &mut Findings) {
-    let uses = |scope, name| world.names.get(scope, name).map_or(0, |known| known.declarations);
+pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, findings: &mut Findings) {
     let mut slips: HashMap<FileKind, HashMap<&str, &str>> = HashMap::default();
     for &kind in FileKind::ALL.iter().filter(|kind| kind.holds_objects()) {
-        let scope = Scope::of(Target::Type(kind));
-        let common = Speller::new(
-            world.names.all_in(scope).filter(|name| uses(scope, name) >= FEWEST_USES_OF_A_COMMON_TYPE),
-        );
-        let rare = world
-            .names
-            .all_in(scope)
-            .filter(|name| uses(scope, name) <= MOST_USES_OF_A_SLIP && !selected.contains(&AnyCase(name)));
+        let scope = Scope::of(Namespace::Type(kind));
+        let common = world
+            .symbols
+            .in_scope(scope)
+            .filter(|symbol| symbol.declarations >= FEWEST_USES_OF_A_COMMON_TYPE);
+        let common = Speller::new(common.map(|symbol| symbol.name));
+        let rare = world.symbols.in_scope(scope).filter(|symbol| symbol.declarations <= MOST_USES_OF_A_SLIP);
+        let rare = rare.map(|symbol| symbol.name).filter(|name| !selected.contains(&AnyCase(name)));
         for (name, near) in rare.filter_map(|name| Some((name, common.suggest(name)?))) {
             if near.difference <= Difference::Edits(1) && is_slip(name, near.name, near.difference) {
                 slips.entry(kind).or_default().insert(name, near.name);
             }
         }
     }
-    for (listed, file) in &world.files {
-        let Some(slips) =
-            slips.get(&file.kind.of_objects()).filter(|_| world.unit.asked.contains(&listed.path))
-        else {
-            continue;
-        };
-        for used in file
-            .uses
-            .iter()
-            .filter(|used| used.role == Role::Declares && used.target == Target::Type(FileKind::Unknown))
-        {
+    for file in world.files.iter().filter(|file| file.is_asked) {
+        let Some(slips) = slips.get(&file.kind.of_objects()) else { continue };
+        for used in file.uses.iter().filter(|used| {
+            used.role == Role::Declares && used.namespace == Namespace::Type(FileKind::Unknown)
+        }) {
             if let Some((name, meant)) = slips.get_key_value(file.text(used.span)) {
                 let message = format!(
                     "the type {} is rare, and {} is common; did you mean that?",

@@ -1,5 +1,6 @@
-//! Separators outside brackets: `SKILL|Climb|if(A||B,1,2)` has three parts.
+//! Separators outside brackets: `Grit|if(A||B,1,2)` has two parts.
 
+use lalrpop_util::ParseError;
 use logos::Logos;
 use smallvec::SmallVec;
 
@@ -38,10 +39,14 @@ pub(crate) fn separators(text: &str, separator: u8) -> Result<Parts, Span> {
     };
     match grammar::ValueParser::new().parse(&mut found, syntax::tokens(text).filter(is_wanted)) {
         Ok(()) => Ok(found),
-        Err(error) => Err(Some(Mismatch::new(error).span)
-            .filter(|span| !span.is_empty())
-            .unwrap_or_else(|| last_unclosed(text))),
+        Err(error) => Err(unpartnered(text, error)),
     }
+}
+
+/// The bracket to blame, for an error of a grammar that only brackets can fail.
+pub(crate) fn unpartnered<T>(text: &str, error: ParseError<u32, T, ()>) -> Span {
+    let unexpected = Mismatch::new(error).span;
+    if unexpected.is_empty() { last_unclosed(text) } else { unexpected }
 }
 
 fn last_unclosed(text: &str) -> Span {

@@ -5,6 +5,9 @@
 
 use logos::Logos;
 
+use crate::formats::pcgen::ir::formula::{Expression, Operator};
+use crate::formats::pcgen::ir::name::Name;
+use crate::ir::Decimal;
 use crate::source::Span;
 use crate::syntax::{self, Mismatch, generated_parser};
 
@@ -35,16 +38,22 @@ pub(crate) enum Token {
     Or,
     #[token("&&")]
     And,
-    #[regex("==|!=")]
-    Equality,
-    #[regex("[<>]=?")]
-    Comparison,
+    #[token("==", |_| Operator::Equal)]
+    #[token("!=", |_| Operator::Unequal)]
+    Equality(Operator),
+    #[token("<", |_| Operator::Less)]
+    #[token("<=", |_| Operator::AtMost)]
+    #[token(">", |_| Operator::Greater)]
+    #[token(">=", |_| Operator::AtLeast)]
+    Comparison(Operator),
     #[token("+")]
     Plus,
     #[token("-")]
     Minus,
-    #[regex("[*/%]")]
-    Product,
+    #[token("*", |_| Operator::Multiply)]
+    #[token("/", |_| Operator::Divide)]
+    #[token("%", |_| Operator::Remainder)]
+    Product(Operator),
     #[token("^")]
     Power,
     #[token("!")]
@@ -66,44 +75,54 @@ impl syntax::Token for Token {
     const UNKNOWN: Self = Self::Other;
 }
 
-#[derive(Debug)]
-pub(crate) enum Formula {
-    Number(Span),
-    Name(Span),
-    /// With its quotes.
-    String(Span),
-    Group(Box<Self>),
-    Call(Span, Vec<Self>),
-    Index(Span, Box<Self>),
-    /// One or more of `+`, `-` and `!`.
-    Signed(Span, Box<Self>),
-    /// Operators of one precedence, each with the operand after it.
-    Chain(Box<Self>, Vec<(Span, Self)>),
-}
-
 pub(crate) enum FormulaError {
     Syntax(Mismatch),
     TooDeep,
 }
 
-pub(crate) fn parse(text: &str, language: Language) -> Result<Formula, FormulaError> {
-    let mut tokens = syntax::tokens::<Token>(text);
+/// Parses the formula at `span`. The spans in the result are those of `source`.
+pub(crate) fn parse(source: &str, span: Span, language: Language) -> Result<Expression, FormulaError> {
+    let text = span.of(source);
     // Most formulas are one number or one name.
-    match tokens.next() {
-        Some((0, Token::Number, end)) if end as usize == text.len() => {
-            return Ok(Formula::Number(Span::whole(text)));
-        }
-        Some((0, Token::Name, end)) if end as usize == text.len() && language == Language::Old => {
-            return Ok(Formula::Name(Span::whole(text)));
+    match syntax::tokens::<Token>(text).next() {
+        Some((0, Token::Number, end)) if end == span.len() => return Ok(number(text)),
+        Some((0, Token::Name, end)) if end == span.len() && language == Language::Old => {
+            return Ok(Expression::Variable { variable: Name::new(span, source) });
         }
         _ if text.len() > MAX_NESTING && nesting(text) > MAX_NESTING => return Err(FormulaError::TooDeep),
         _ => {}
     }
+    let shift = |(start, token, end)| (span.start + start, token, span.start + end);
     let parsed = match language {
-        Language::Old => grammar::OldParser::new().parse(syntax::tokens(text)),
-        Language::Modify => grammar::ModifyParser::new().parse(modify_tokens(text)),
+        Language::Old => grammar::OldParser::new().parse(source, syntax::tokens(text).map(shift)),
+        Language::Modify => grammar::ModifyParser::new().parse(source, modify_tokens(text).map(shift)),
     };
-    parsed.map_err(|error| FormulaError::Syntax(Mismatch::new(error)))
+    parsed.map_err(|error| {
+        let mut mismatch = Mismatch::new(error);
+        // Blanks alone have no token to give the place.
+        if mismatch.span.start < span.start {
+            mismatch.span = Span::at(span.start);
+        }
+        FormulaError::Syntax(mismatch)
+    })
+}
+
+fn number(digits: &str) -> Expression {
+    match Decimal::parse(digits) {
+        Some(number) => Expression::Number(number),
+        None => Expression::Unparsed { unparsed: digits.into() },
+    }
+}
+
+fn chain(first: Expression, rest: Vec<(Operator, Expression)>) -> Expression {
+    let mut operators = Vec::with_capacity(rest.len());
+    let mut operands = Vec::with_capacity(rest.len() + 1);
+    operands.push(first);
+    for (operator, operand) in rest {
+        operators.push(operator);
+        operands.push(operand);
+    }
+    Expression::Chain { operators, operands }
 }
 
 /// In the MODIFY language a `[` after a name is an index, not part of the name.

@@ -1,6 +1,8 @@
-//! Lexers and parsers. They build spans and check nothing.
+//! Lexers and parsers. They build nodes and check nothing.
 
+pub(crate) mod bonus;
 pub(crate) mod brackets;
+pub(crate) mod choice;
 pub(crate) mod formula;
 pub(crate) mod lines;
 pub(crate) mod prerequisite;

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::super::eval::evaluate;
 use crate::MemoryFiles;
+use crate::formats::pcgen::eval::evaluate;
 use crate::testing::*;
 
 const ABILITIES: &str = "data/lantern_road/road_abilities.lst";

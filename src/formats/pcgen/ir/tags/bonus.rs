@@ -1,0 +1,149 @@
+//! The kinds of BONUS, each with what its targets can be.
+
+use super::vocabulary::*;
+
+/// PCGen takes any target, but gives meaning only to some, so a near miss of one of these is a slip.
+macro_rules! usually {
+    ($($word:literal)+) => {
+        Checked(|text| checks::near_miss(text, &[$($word),+]), &Text)
+    };
+}
+
+const STAND_IN: Shape =
+    When(|text| text.contains('%') || text.eq_ignore_ascii_case("LIST") || text == "ALL", &Text);
+const SKILL: Shape = OneOf(&[
+    STAND_IN,
+    Prefixed("STAT=", "stat", &mentioned(Kind::Stat)),
+    Prefixed("STAT.", "stat", &mentioned(Kind::Stat)),
+    reference!(Kind::Skill),
+]);
+const SKILL_TYPES: Shape = List(DOTS, &Name(Namespace::Type(Kind::Skill), Role::Requires));
+const RANKED_SKILL: Shape = OneOf(&[
+    STAND_IN,
+    WordsInAnyCase(&["ALL"]),
+    PrefixedInAnyCase("TYPE=", "type", &SKILL_TYPES),
+    PrefixedInAnyCase("TYPE.", "type", &SKILL_TYPES),
+    key(Kind::Skill),
+]);
+const SAVE: Shape = OneOf(&[WordsInAnyCase(&["%LIST", "ALL"]), key(Kind::Save)]);
+const SPELL_SLOT: Shape = Checked(checks::spell_slot, &Holding(checks::slot_class, &Text));
+const STAT: Shape = OneOf(&[When(|text| text.len() == 3, &mentioned(Kind::Stat)), Text]);
+const NUMBER_ONLY: Shape = usually!("NUMBER" "LOCKNUMBER");
+const THROWN: Shape = usually!("PROJECTILE" "THROWN");
+
+macro_rules! bonus_kinds {
+    ($($kind:ident => $target:expr,)*) => {
+        #[allow(clippy::upper_case_acronyms, reason = "each is spelt as it is in the files")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum BonusKind {
+            $($kind,)*
+        }
+
+        impl BonusKind {
+            pub const ALL: &[Self] = &[$(Self::$kind,)*];
+
+            fn word(self) -> &'static str {
+                match self {
+                    $(Self::$kind => stringify!($kind),)*
+                }
+            }
+
+            /// The shape of one target.
+            pub fn target(self) -> &'static Shape {
+                match self {
+                    $(Self::$kind => const { &$target },)*
+                }
+            }
+        }
+    };
+}
+
+// The commonest come first.
+bonus_kinds! {
+    VAR => OneOf(&[When(|text| text.contains(['%', '<']), &Text), Checked(checks::variable_target, &Name(Namespace::Variable, Role::Mentions))]),
+    SKILL => SKILL,
+    COMBAT => OneOf(&[When(|text| text.eq_ignore_ascii_case("BAB"), &Refused("`BAB` is no longer a target; use `BASEAB` or `EPICAB`")), usually!("AC" "INITIATIVE" "REACH" "ATTACKS" "SECONDARYATTACKS" "DAMAGE" "DAMAGESIZE" "DEFENSE" "RANGEPENALTY" "TOHIT" "BASEAB" "EPICAB")]),
+    STAT => STAT,
+    ABILITYPOOL => OneOf(&[When(|text| text.contains(['%', '<']), &Text), Name(Namespace::Category, Role::Mentions)]),
+    SAVE => OneOf(&[PrefixedInAnyCase("BASE.", "base", &SAVE), SAVE]),
+    WEAPONPROF => usually!("CRITMULTADD" "CRITRANGEADD" "CRITRANGEDOUBLE" "REACH" "DAMAGE" "DAMAGEMULT" "DAMAGESIZE" "PCSIZE" "TOHIT" "TOHITOVERSIZE" "WEAPONBAB" "WIELDCATEGORY" "STATDAMAGE"),
+    SKILLRANK => RANKED_SKILL,
+    CASTERLEVEL => Holding(checks::caster_or_spells, &Text),
+    CONCENTRATION => Holding(checks::spells_of, &Text),
+    DC => Checked(checks::difficulty_class, &Holding(checks::spells_of, &Text)),
+    DOMAIN => NUMBER_ONLY,
+    DR => Text,
+    EQM => usually!("WEIGHTADD" "WEIGHTDIV" "WEIGHTMULT" "HANDS"),
+    EQMARMOR => usually!("AC" "ACCHECK" "EDR" "MAXDEX" "SPELLFAILURE" "DEFBONUS"),
+    EQMWEAPON => usually!("CRITRANGEADD" "CRITRANGEDOUBLE" "RANGEADD" "RANGEMULT" "DAMAGESIZE"),
+    EQVAR => Name(Namespace::EquipmentVariable, Role::Mentions),
+    FEAT => WordsInAnyCase(&["POOL", "MONSTERPOOL", "PCPOOL"]),
+    FOLLOWERS => Text,
+    HD => Text,
+    HP => usually!("BONUS" "CURRENTMAX" "CURRENTMAXPERLEVEL" "ALTHP"),
+    ITEMCAPACITY => Text,
+    ITEMCOST => Text,
+    ITEMWEIGHT => Text,
+    LANG => Text,
+    LANGUAGES => NUMBER_ONLY,
+    LOADMULT => Text,
+    LOCKEDSTAT => STAT,
+    MINCLASSSKILLPOINTS => NUMBER_ONLY,
+    MISC => usually!("ACCHECK" "MAXDEX" "SPELLFAILURE" "SR" "CR"),
+    MODSKILLPOINTS => NUMBER_ONLY,
+    MONNONSKILLHD => NUMBER_ONLY,
+    MONSKILLPTS => NUMBER_ONLY,
+    MOVEADD => Text,
+    MOVEMULT => Text,
+    PCLEVEL => Holding(checks::caster_or_spells, &Text),
+    POINTBUY => WordsInAnyCase(&["POINTS", "SPENT"]),
+    POSTMOVEADD => Text,
+    POSTRANGEADD => THROWN,
+    RANGEADD => THROWN,
+    RANGEMULT => THROWN,
+    SITUATION => Holding(checks::situation_skill, &Text),
+    SIZEMOD => NUMBER_ONLY,
+    SKILLPOINTS => NUMBER_ONLY,
+    SKILLPOOL => Holding(checks::slot_class, &OneOf(&[PrefixedInAnyCase("CLASS", "class", &MaybeEmpty), PrefixedInAnyCase("LEVEL", "level", &MaybeEmpty), WordsInAnyCase(&["NUMBER"])])),
+    SLOTS => Text,
+    SPECIALTYSPELLKNOWN => SPELL_SLOT,
+    SPELL => Text,
+    SPELLCAST => OneOf(&[CHOSEN, SPELL_SLOT]),
+    SPELLCASTMULT => SPELL_SLOT,
+    SPELLKNOWN => OneOf(&[CHOSEN, SPELL_SLOT]),
+    SPELLKNOWNMULT => SPELL_SLOT,
+    UDAM => OneOf(&[PrefixedInAnyCase("CLASS.", "class", &Name(Namespace::Object(Kind::Class), Role::Mentions)), PrefixedInAnyCase("CLASS=", "class", &Name(Namespace::Object(Kind::Class), Role::Mentions))]),
+    VISION => Text,
+    WEAPON => usually!("ATTACKS" "ATTACKSPROGRESS" "WEAPONBAB" "DAMAGE" "DAMAGEMULT" "DAMAGESIZE" "TOHIT" "WIELDCATEGORY"),
+    WIELDCATEGORY => Text,
+}
+
+impl BonusKind {
+    /// One that ends in `=` takes an argument before the `|`.
+    pub fn name(self) -> &'static str {
+        if self == Self::WEAPONPROF { "WEAPONPROF=" } else { self.word() }
+    }
+
+    pub fn find(written: &str) -> Option<Self> {
+        let name = written.split_inclusive('=').next().unwrap_or(written);
+        Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name))
+    }
+}
+
+/// What an EQVAR bonus can be for.
+pub(crate) const ITEM: Shape = OneOf(&[
+    WordsInAnyCase(&["GLOBAL"]),
+    Prefixed("TYPE.", "type", &List(DOTS, &Name(Namespace::Type(Kind::Equipment), Role::Mentions))),
+    Prefixed("EQMODTYPE.", "eqmod_type", &List(DOTS, &Name(Namespace::Type(Kind::EquipMod), Role::Mentions))),
+    When(|text| text.contains('='), &Text),
+    mentioned(Kind::Equipment),
+]);
+
+pub(crate) const TEMPORARY: Shape = Checked(
+    checks::no_stray_bar,
+    &Subtags(&[
+        sub("PC", Bonus),
+        sub("ANYPC", Bonus),
+        sub("EQ", Parts(Plain(b'|'), &[One("item_types", Text), Rest("bonus", Bonus)])),
+    ]),
+);

@@ -1,0 +1,232 @@
+//! What the driver gets: the linked worlds, and every answer that they give.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::options::Options;
+use super::{Library, Plan, Unit};
+use crate::diagnostic::Findings;
+use crate::format::editing::{Completion, Notes};
+use crate::format::model::{Entity, Loaded, Model};
+use crate::format::table::Row;
+use crate::format::{FileEdits, HistoryStep, Job};
+use crate::formats::pcgen::ir::record::Record;
+use crate::formats::pcgen::ir::{File, Head};
+use crate::formats::pcgen::link::table::Table;
+use crate::formats::pcgen::link::{LinkedFile, Object, World};
+use crate::formats::pcgen::{editing, json, print, rules};
+use crate::ir::Fields;
+use crate::ir::links::{Links, SymbolId};
+use crate::source::{Source, Workspace};
+
+type Units = Vec<(Unit, Vec<LinkedFile>)>;
+type WorldList<'a> = Vec<World<'a>>;
+
+self_cell::self_cell! {
+    /// A world borrows every name from its files, which is what keeps linking quick and small.
+    struct Worlds {
+        owner: Units,
+        #[covariant]
+        dependent: WorldList,
+    }
+}
+
+impl Worlds {
+    fn link(units: Vec<Unit>, library: &Library) -> Self {
+        let with_files = |unit: Unit| {
+            let files = library.files_of(&unit);
+            (unit, files)
+        };
+        Self::new(units.into_iter().map(with_files).collect(), |units| {
+            units.par_iter().map(|(unit, files)| World::new(unit, files)).collect()
+        })
+    }
+}
+
+pub(crate) struct PcgenModel {
+    worlds: Worlds,
+    /// The files reported on, in order of path.
+    asked: Vec<Arc<File>>,
+    checked: Vec<Arc<Source>>,
+    context: Vec<PathBuf>,
+    multi_line: bool,
+    table: OnceLock<Table>,
+    /// The addresses of the lines that are part of an object of the asked files.
+    absorbed: OnceLock<HashSet<usize>>,
+}
+
+pub(crate) fn load(job: &Job) -> Loaded {
+    let options = job.options.get::<Options>();
+    let mut library = Library::new(job);
+    let Plan { mut units, asked, owners } = Plan::new(&mut library);
+    let campaigns = units.len();
+    units.push(Unit::of_lone_files(&asked, &library));
+    let worlds = Worlds::link(units, &library);
+
+    // A lone file cannot show which names exist.
+    let checked_worlds = worlds.borrow_dependent().get(..campaigns).unwrap_or_default();
+    let results: Vec<_> = checked_worlds.par_iter().map(rules::check_world).collect();
+    let mut findings = Findings::default();
+    for (world, (mut found, unresolved)) in checked_worlds.iter().zip(results) {
+        if !unresolved.is_empty() && !job.options.skip_slow_hints {
+            let everything = library.whole_game_mode(world.unit);
+            let files = library.files_of(&everything);
+            rules::name_suppliers(&unresolved, &World::new(&everything, &files), &mut found);
+        }
+        findings.append(found);
+    }
+    findings.append(std::mem::take(&mut library.findings));
+
+    let mut reported: HashSet<&Path> = asked.iter().map(|file| file.source.path.as_path()).collect();
+    reported.extend(job.inputs.iter().map(|input| input.path.as_path()));
+    findings.retain(|found| {
+        reported.contains(found.place.source.path.as_path()) || rules::campaigns::is_about_the_run(found.rule)
+    });
+    rules::eqvars::weigh_uses(&mut findings, options.stock);
+
+    let model = PcgenModel {
+        worlds,
+        checked: asked.iter().map(|file| Arc::clone(&file.source)).collect(),
+        asked,
+        context: owners,
+        multi_line: options.multi_line,
+        table: OnceLock::new(),
+        absorbed: OnceLock::new(),
+    };
+    Loaded { model: Box::new(model), findings }
+}
+
+impl PcgenModel {
+    pub fn worlds(&self) -> &[World<'_>] {
+        self.worlds.borrow_dependent()
+    }
+
+    fn table(&self) -> &Table {
+        self.table.get_or_init(|| Table::new(self.worlds(), &self.asked))
+    }
+
+    fn object(&self, symbol: SymbolId) -> Option<(&World<'_>, &Object<'_>)> {
+        let &(world, id) = self.table().objects.get(symbol.index())?;
+        let world = self.worlds().get(world)?;
+        Some((world, &world[id]))
+    }
+
+    fn asked_file(&self, path: &Path) -> Option<&File> {
+        self.asked.iter().find(|file| file.source.path == path).map(|file| &**file)
+    }
+
+    fn absorbed(&self) -> &HashSet<usize> {
+        self.absorbed.get_or_init(|| {
+            let asked: HashSet<_> = self.asked.iter().map(Arc::as_ptr).collect();
+            let mut absorbed = HashSet::default();
+            for object in self.worlds().iter().flat_map(|world| &world.objects) {
+                if asked.contains(&Arc::as_ptr(&object.origin.file.file)) {
+                    absorbed.extend(object.lines.iter().chain(&object.header).map(|at| at.line.address()));
+                }
+            }
+            absorbed
+        })
+    }
+
+    /// Every line that did not become part of an entity.
+    fn records_left_in(&self, file: &File) -> Vec<Record> {
+        let mut records = Vec::new();
+        for line in &file.lines {
+            let says_nothing = matches!(line.head, Head::Blank | Head::Comment(_) | Head::Unparsed(_));
+            if !says_nothing && !self.absorbed().contains(&line.address()) {
+                records.extend(file.record(line).without_dropped_fields());
+            }
+        }
+        records
+    }
+}
+
+impl Model for PcgenModel {
+    fn checked(&self) -> &[Arc<Source>] {
+        &self.checked
+    }
+
+    fn context(&self) -> &[PathBuf] {
+        &self.context
+    }
+
+    fn links(&self) -> &Links {
+        &self.table().links
+    }
+
+    fn entities(&self) -> &[Entity] {
+        &self.table().entities
+    }
+
+    fn history(&self, symbol: SymbolId) -> Vec<HistoryStep> {
+        let Some((_, object)) = self.object(symbol) else { return Vec::new() };
+        let mut steps = Vec::new();
+        for at in object.own_lines() {
+            let action = match at.line.head {
+                Head::Copy(..) => "copy",
+                Head::Mod(_) => "mod",
+                _ => "define",
+            };
+            steps.push(HistoryStep { action, source: Arc::clone(&at.file.source), line: at.number() });
+        }
+        steps
+    }
+
+    fn identity(&self, symbol: SymbolId) -> String {
+        let symbol = &self.links()[symbol];
+        if symbol.category.is_empty() {
+            symbol.key.to_string()
+        } else {
+            format!("{} ({})", symbol.key, symbol.category)
+        }
+    }
+
+    fn describe(&self, symbol: SymbolId) -> Vec<String> {
+        self.object(symbol).map_or(Vec::new(), |(_, object)| print::describe(object))
+    }
+
+    fn comparable(&self, symbol: SymbolId) -> Vec<String> {
+        self.object(symbol).map_or(Vec::new(), |(_, object)| print::comparable(object))
+    }
+
+    fn row(&self, symbol: SymbolId) -> Row {
+        self.object(symbol).map_or(Row::default(), |(world, object)| json::row::row(world, object))
+    }
+
+    fn entity_json(&self, symbol: SymbolId) -> serde_json::Result<Fields> {
+        match self.object(symbol) {
+            Some((world, object)) => json::entity(world, object),
+            None => Err(serde::ser::Error::custom("only an object is an entity")),
+        }
+    }
+
+    fn outline_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {
+        self.asked.get(file).map(|file| json::outline(file.kind, self.records_left_in(file))).transpose()
+    }
+
+    fn comparable_outline(&self, file: usize) -> Vec<String> {
+        let Some(file) = self.asked.get(file) else { return Vec::new() };
+        self.records_left_in(file).iter().map(|record| print::printed_line(file.kind, record)).collect()
+    }
+
+    fn lossless_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {
+        self.asked.get(file).map(|file| json::lossless_file(file, self.multi_line)).transpose()
+    }
+
+    fn tidy(&self) -> Vec<FileEdits> {
+        self.asked.iter().map(|file| (Arc::clone(&file.source), print::tidy::edits(file))).collect()
+    }
+
+    fn annotate(&self, path: &Path, notes: &mut Notes) {
+        if let Some(file) = self.asked_file(path) {
+            editing::annotate(file, notes);
+        }
+    }
+
+    fn complete(&self, path: &Path, offset: u32, workspace: &Workspace) -> Option<Completion> {
+        editing::complete(self.asked_file(path)?, offset, workspace, self.worlds().first()?)
+    }
+}
