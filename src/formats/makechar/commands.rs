@@ -51,17 +51,16 @@ pub(super) fn evaluate(args: &CharacterArgs, host: &dyn Host) -> anyhow::Result<
 }
 
 fn explain(sheet: &Sheet, names: &[String]) -> Result<Vec<String>, Refusal> {
+    let all = || sheet.explanations.iter().chain(&sheet.combat_explanations);
     let mut lines = Vec::new();
     for name in names {
         let before = lines.len();
-        for found in
-            sheet.explanations.iter().filter(|found| name.is_empty() || found.name.eq_ignore_ascii_case(name))
-        {
+        for found in all().filter(|found| name.is_empty() || is_called(&found.name, name)) {
             lines.push(format!("{} = {}", found.name, found.value));
             lines.extend(found.steps.iter().map(|step| format!("  {step}")));
         }
         if lines.len() == before {
-            let near = suggest::closest(name, sheet.explanations.iter().map(|found| found.name.as_str()));
+            let near = suggest::closest(name, all().map(|found| found.name.as_str()));
             let advice = near.map_or("`--explain` alone shows them all".to_owned(), |near| {
                 format!("did you mean {}?", Quoted(near))
             });
@@ -69,6 +68,12 @@ fn explain(sheet: &Sheet, names: &[String]) -> Result<Vec<String>, Refusal> {
         }
     }
     Ok(lines)
+}
+
+/// `Parry` also finds `Parry (Cutlass)`.
+fn is_called(number: &str, name: &str) -> bool {
+    number.eq_ignore_ascii_case(name)
+        || number.split_once(" (").is_some_and(|(kind, _)| kind.eq_ignore_ascii_case(name))
 }
 
 #[derive(Args)]

@@ -1,32 +1,31 @@
 //! Attributes, and the numbers that follow from them and from what is carried.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::bonuses::{Bonuses, Ledger, exact, number, rounded_down};
+use super::catalog::Entity;
+use super::fighting::{Fighter, Fighting};
 use super::holdings::Holding;
-use super::skills::{Trainer, adjusted};
+use super::skills::Trainer;
 use super::tables::{DamageDice, LAST_LISTED_STRENGTH};
-use crate::formats::makechar::ir::combat::{Combat, Damage, DamageKind, Hit, Muscle, Roll};
-use crate::formats::makechar::ir::{Attribute, values};
+use super::weapons::Arms;
+use crate::formats::makechar::ir::Attribute;
 use crate::ir::Decimal;
 
 /// The name of each level's own bonus, and its limit in pounds for each point of ST.
 const ENCUMBRANCE: [(&str, f64); 5] =
     [("None", 2.), ("Light", 4.), ("Medium", 6.), ("Heavy", 12.), ("Extra Heavy", 20.)];
-const TORSO: f64 = 9.;
+const TORSO: u8 = 9;
 /// Each with a roll on the hit location table.
-const LOCATIONS: [(&str, f64); 7] = [
-    ("skull", 3.),
-    ("face", 5.),
-    ("arms", 6.),
-    ("hands", 7.),
-    ("torso", TORSO),
-    ("legs", 12.),
-    ("feet", 15.),
-];
+const LOCATIONS: [(&str, u8); 7] =
+    [("skull", 3), ("face", 5), ("arms", 6), ("hands", 7), ("torso", TORSO), ("legs", 12), ("feet", 15)];
+/// Each with its roll, and the roll that stands for both limbs in `LOCATIONS`.
+const SECOND_LIMBS: [(&str, u8, u8); 2] = [("one arm", 8, 6), ("one leg", 13, 12)];
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
+#[schemars(rename = "MakeCharAttributes")]
 pub(super) struct Attributes {
     pub st: i32,
     pub dx: i32,
@@ -60,7 +59,7 @@ impl Attributes {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub(super) struct Body {
     pub hit_points: i32,
     pub fatigue: i32,
@@ -77,30 +76,23 @@ pub(super) struct Body {
     pub pd: Decimal,
     pub dr: Decimal,
     pub protection: Vec<Protection>,
-    pub attacks: Vec<Attack>,
+    #[serde(flatten)]
+    pub fighting: Fighting,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "MakeCharProtection")]
 pub(super) struct Protection {
     pub location: &'static str,
     pub pd: Decimal,
     pub dr: Decimal,
 }
 
-#[derive(Debug, Serialize)]
-pub(super) struct Attack {
-    pub weapon: String,
-    #[serde(rename = "type")]
-    pub kind: DamageKind,
-    pub damage: String,
-    pub skill: Option<i32>,
-}
-
 /// A piece of equipment with a description that says something about combat.
 pub(super) struct Gear<'a, 'b> {
     pub holding: &'b Holding<'a>,
     pub own: &'b Bonuses<'a>,
-    pub combat: &'a Combat,
+    pub arms: Arms<'a>,
 }
 
 impl Body {
@@ -108,7 +100,14 @@ impl Body {
         ENCUMBRANCE.get(self.encumbrance).map_or("", |(name, _)| name).to_lowercase()
     }
 
-    pub fn new(trainer: &Trainer, gear: &[Gear], weight: f64, ledger: &mut Ledger) -> Self {
+    /// `known` is each known skill, with its level.
+    pub fn new<'a>(
+        trainer: &Trainer<'a, '_>,
+        gear: &[Gear<'a, '_>],
+        known: &[(&'a Entity, i32)],
+        weight: f64,
+        ledger: &mut Ledger,
+    ) -> Self {
         let (Attributes { st, dx, ht, .. }, bonuses) = (*trainer.attributes, trainer.bonuses);
         let speed = ledger.record(
             "Speed",
@@ -149,18 +148,13 @@ impl Body {
                 .push(format!("damage above ST {LAST_LISTED_STRENGTH} continues the pattern of the table"));
         }
         let protection: Vec<Protection> =
-            LOCATIONS.iter().map(|&location| protection(location, gear, bonuses, ledger)).collect();
+            locations(gear).into_iter().map(|location| protection(location, gear, bonuses, ledger)).collect();
         let (pd, dr) = protection
             .iter()
             .find(|at| at.location == "torso")
             .map(|torso| (torso.pd, torso.dr))
             .unwrap_or_default();
-        let mut attacks = Vec::new();
-        for weapon in gear {
-            for damage in &weapon.combat.damage {
-                attacks.push(weapon.attack(damage, thrust, swing, trainer, ledger));
-            }
-        }
+        let fighting = Fighter { trainer, gear, known, thrust, swing, encumbrance }.fighting(ledger);
         Self {
             hit_points,
             fatigue,
@@ -174,86 +168,38 @@ impl Body {
             pd,
             dr,
             protection,
-            attacks,
+            fighting,
         }
     }
 }
 
-impl Gear<'_, '_> {
-    fn attack(
-        &self,
-        damage: &Damage,
-        thrust: DamageDice,
-        swing: DamageDice,
-        trainer: &Trainer,
-        ledger: &mut Ledger,
-    ) -> Attack {
-        let hits = std::iter::once(&damage.hit).chain(&damage.also);
-        let rolls: Vec<String> = hits.map(|hit| self.damage(hit, thrust, swing)).collect();
-        let description = self.holding.entity.as_equipment().map(|own| own.description.to_string());
-        let mut steps = vec![description.unwrap_or_default(), format!("thrust {thrust}, swing {swing}")];
-        steps.extend(self.own.steps("Damage Dice Bonus"));
-        steps.extend(self.own.steps("Damage Add Bonus"));
-        let weapon = self.holding.title();
-        let rolls = ledger.record(format!("{weapon} damage"), rolls.join(" and "), steps);
-        Attack { weapon, kind: damage.hit.kind, damage: rolls, skill: self.skill(trainer) }
-    }
-
-    fn damage(&self, hit: &Hit, thrust: DamageDice, swing: DamageDice) -> String {
-        let dice = |roll: Roll| match roll {
-            Roll::Muscle { base, adds } => {
-                if base == Muscle::Swing { swing } else { thrust }.plus(0.0, adds.value())
-            }
-            Roll::Dice { dice, adds, .. } => DamageDice::default().plus(dice.value(), adds.value()),
-        };
-        let mean = |roll: &DamageDice| 7 * i64::from(roll.dice) + 2 * i64::from(roll.adds);
-        let capped = [dice(hit.roll)]
-            .into_iter()
-            .chain(self.combat.maximum_damage.map(dice))
-            .min_by_key(mean)
-            .unwrap_or_default();
-        let mut roll =
-            capped.plus(self.own.total("Damage Dice Bonus"), self.own.total("Damage Add Bonus")).to_string();
-        if let Roll::Dice { sides, .. } = hit.roll
-            && sides.value() != 6.0
+/// An arm or a leg is listed apart only if some armor covers it and not its fellow.
+fn locations(gear: &[Gear]) -> Vec<(&'static str, u8)> {
+    let mut locations = LOCATIONS.to_vec();
+    for (name, roll, fellow) in SECOND_LIMBS {
+        if gear
+            .iter()
+            .any(|gear| gear.arms.combat.covers_any(&[roll]) && !gear.arms.combat.covers_any(&[fellow]))
         {
-            roll = roll.replacen('d', &format!("d{sides}"), 1);
+            locations.push((name, roll));
         }
-        if let Some(times) = hit.times {
-            roll += &format!(" x{times}");
-        }
-        if let Some(divisor) = hit.armor_divisor {
-            roll += &format!(" ({divisor})");
-        }
-        roll
     }
-
-    fn skill(&self, trainer: &Trainer) -> Option<i32> {
-        let levels = values(&self.holding.entity.as_equipment()?.skills).filter_map(|skill| {
-            let level = match trainer.catalog.target(&skill.target) {
-                Some(entity) => trainer.usable_level(entity)?,
-                None => trainer.attributes.score(skill.target.attribute()?),
-            };
-            Some(adjusted(level, skill).0)
-        });
-        Some(levels.max()?.saturating_add(rounded_down(self.own.total("Weapon Skill Bonus"))))
-    }
+    locations
 }
 
 /// Layers add their DR. The best layer's PD counts, with the best shield's.
 fn protection(
-    (location, roll): (&'static str, f64),
+    (location, roll): (&'static str, u8),
     gear: &[Gear],
     bonuses: &Bonuses,
     ledger: &mut Ledger,
 ) -> Protection {
     let (mut armor, mut shield, mut resistance) = (0.0_f64, 0.0_f64, 0.0);
     let (mut pd_steps, mut dr_steps) = (Vec::new(), Vec::new());
-    for Gear { holding, own, combat } in gear {
+    for Gear { holding, own, arms } in gear {
+        let combat = arms.combat;
         let is_shield = combat.damage_resistance.is_none() && combat.covers.is_empty();
-        let covers =
-            combat.covers.iter().any(|range| (range.from.value()..=range.to.value()).contains(&roll));
-        if !(is_shield || covers || (combat.covers.is_empty() && roll == TORSO)) {
+        if !(is_shield || combat.covers_any(&[roll]) || (combat.covers.is_empty() && roll == TORSO)) {
             continue;
         }
         let value = |stated: Option<Decimal>, name: &str, steps: &mut Vec<String>| {

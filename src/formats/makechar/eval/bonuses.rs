@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::formats::makechar::ir::{Effect, Operation};
@@ -21,7 +22,8 @@ pub(super) fn rounded_down(value: f64) -> i32 {
     exact(value).floor() as i32
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "MakeCharExplanation")]
 pub(crate) struct Explanation {
     pub name: String,
     pub value: String,
@@ -31,6 +33,7 @@ pub(crate) struct Explanation {
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
     pub explanations: Vec<Explanation>,
+    pub combat_explanations: Vec<Explanation>,
     /// Numbers that rest on a table that could not be confirmed.
     pub unconfirmed: Vec<String>,
 }
@@ -38,6 +41,11 @@ pub(super) struct Ledger {
 impl Ledger {
     pub fn record<T: Display>(&mut self, name: impl Into<String>, value: T, steps: Vec<String>) -> T {
         self.explanations.push(Explanation { name: name.into(), value: value.to_string(), steps });
+        value
+    }
+
+    pub fn record_combat<T: Display>(&mut self, name: String, value: T, steps: Vec<String>) -> T {
+        self.combat_explanations.push(Explanation { name, value: value.to_string(), steps });
         value
     }
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::Place;
 use crate::formats::makechar::ir::*;
 use crate::formats::makechar::link::{Link, Table, Target};
 use crate::formats::makechar::load::Unit;
-use crate::ir::{Parsed, Text};
+use crate::ir::{Derived, Parsed, Text};
 
 /// A definition that counts, as the game sees it.
 pub(crate) struct Entity {
@@ -110,6 +110,13 @@ impl Entity {
 
     pub fn as_skill(&self) -> Option<&Skill> {
         self.entry.as_skill()
+    }
+
+    /// As if an entry had named it among its defaults or skills.
+    pub fn as_default(&self) -> SkillDefault {
+        let mut target = Reference::new(self.name(), self.place.span);
+        (target.kind, target.definition) = (Derived(Some(self.kind())), Derived(Some(self.id)));
+        SkillDefault { target, adjustment: Adjustment::default(), span: Derived(self.place.span) }
     }
 
     pub fn as_equipment(&self) -> Option<&Equipment> {

@@ -3,6 +3,7 @@
 mod body;
 mod bonuses;
 pub(crate) mod catalog;
+mod fighting;
 pub(crate) mod file;
 pub(crate) mod generate;
 mod holdings;
@@ -11,6 +12,7 @@ pub(crate) mod sheet;
 mod skills;
 mod tables;
 mod text;
+pub(super) mod weapons;
 
 pub(super) use bonuses::{Bonuses, exact};
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::body::{Attributes, Body, Gear};
@@ -12,6 +13,7 @@ use super::holdings::{self, Holding, ILLEGAL_CHOICE, UNKNOWN_CHOICE};
 use super::needs::Judge;
 use super::skills::{self, Trainer, Training};
 use super::tables::attribute_cost;
+use super::weapons::Arms;
 use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
 use crate::formats::makechar::ir::{self, Attribute, Kind, value};
 use crate::formats::makechar::rules::examples::{character, data};
@@ -31,7 +33,8 @@ static OVER_BUDGET: Rule = Rule {
 /// A skill may feed a bonus that raises a skill. Real chains have one link.
 const MAX_FEEDING_ROUNDS: usize = 8;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "MakeCharSheet")]
 pub(crate) struct Sheet {
     pub(super) name: String,
     pub(super) genre: String,
@@ -51,9 +54,12 @@ pub(crate) struct Sheet {
     pub(super) counters: BTreeMap<String, usize>,
     pub(super) unconfirmed: Vec<String>,
     pub explanations: Vec<Explanation>,
+    /// Of parries, blocks, punches and kicks.
+    pub combat_explanations: Vec<Explanation>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "MakeCharLine")]
 pub(super) struct Line {
     pub kind: Kind,
     pub name: String,
@@ -86,7 +92,7 @@ impl Sheet {
         let training = trainer.train_all(&holdings);
         let learnt = Judge { trainer: &trainer, holdings: &holdings }.check(&training, reporter);
         let mut entries = Vec::new();
-        let mut gear = Vec::new();
+        let (mut gear, mut known) = (Vec::new(), Vec::new());
         for ((holding, own), training) in holdings.iter().zip(&own).zip(&training) {
             entries.push(line(holding, own, training, &mut ledger));
             if let Some(fault) = training.fault {
@@ -96,10 +102,11 @@ impl Sheet {
                     format!("{} {fault}", Quoted(holding.entity.name())),
                 );
             }
-            if let Some(item) = holding.entity.as_equipment()
-                && let Some(combat) = &item.combat.0
-            {
-                gear.push(Gear { holding, own, combat });
+            if let Some(arms) = Arms::of(holding.entity) {
+                gear.push(Gear { holding, own, arms });
+            }
+            if let Some(level) = training.level.filter(|_| training.is_known) {
+                known.push((holding.entity, level));
             }
         }
         let (spent, points) = points(bought, &entries, &mut ledger);
@@ -109,7 +116,7 @@ impl Sheet {
             ledger.record(name, number(lines().map(|line| part(line).value()).sum()), steps)
         };
         let (dollars, weight) = (total("Dollars", |line| line.dollars), total("Weight", |line| line.weight));
-        let body = Body::new(&trainer, &gear, weight.value(), &mut ledger);
+        let body = Body::new(&trainer, &gear, &known, weight.value(), &mut ledger);
         let mut totals = BTreeMap::new();
         for &name in bonuses.0.keys().filter(|name| bonuses.total(name) != 0.0) {
             let total = ledger.record(name, number(bonuses.total(name)), bonuses.steps(name));
@@ -136,6 +143,7 @@ impl Sheet {
             counters,
             unconfirmed: ledger.unconfirmed,
             explanations: ledger.explanations,
+            combat_explanations: ledger.combat_explanations,
         };
         sheet.check_limits(file, reporter);
         sheet

@@ -7,7 +7,7 @@ use super::bonuses::{Bonuses, exact, rounded_down};
 use super::catalog::{Catalog, Entity};
 use super::holdings::Holding;
 use super::tables::{Ladder, doubt};
-use crate::formats::makechar::ir::{Code, DefinitionId, Kind, Sign, SkillDefault, values};
+use crate::formats::makechar::ir::{Code, DefinitionId, Feed, Kind, Sign, SkillDefault, values};
 
 const USUAL_CEILING: i32 = 20;
 
@@ -264,6 +264,11 @@ pub(super) fn adjusted(score: i32, default: &SkillDefault) -> (i32, String) {
     }
 }
 
+/// What a skill at this level adds to the bonus that it feeds.
+pub(super) fn share(level: i32, feed: &Feed) -> f64 {
+    exact(f64::from(level) / feed.divisor.value()).trunc()
+}
+
 /// Each known skill adds a share of its level to the bonuses that it feeds.
 pub(super) fn feed<'a>(holdings: &[Holding<'a>], training: &[Training], bonuses: &mut Bonuses<'a>) {
     for (holding, training) in holdings.iter().zip(training) {
@@ -272,9 +277,8 @@ pub(super) fn feed<'a>(holdings: &[Holding<'a>], training: &[Training], bonuses:
             continue;
         };
         for feed in values(&skill.feeds).filter(|feed| feed.divisor.value() != 0.0) {
-            let share = exact(f64::from(level) / feed.divisor.value()).trunc();
             let source = format!("{} {level} / {}", holding.entity.name(), feed.divisor);
-            bonuses.add(&feed.target.name, share, &source);
+            bonuses.add(&feed.target.name, share(level, feed), &source);
         }
     }
 }

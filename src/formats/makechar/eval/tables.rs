@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::formats::makechar::ir::Code;
@@ -77,7 +78,9 @@ pub(super) fn doubt(code: Code, relative: i32) -> Option<&'static str> {
 /// The highest ST whose damage is in a table that we have seen.
 pub(super) const LAST_LISTED_STRENGTH: i32 = 20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Such as `2d-1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, JsonSchema)]
+#[schemars(with = "String")]
 pub(super) struct DamageDice {
     pub dice: i32,
     pub adds: i32,

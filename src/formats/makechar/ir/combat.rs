@@ -40,6 +40,22 @@ pub(crate) struct Combat {
     pub minimum_strength: Option<Decimal>,
 }
 
+impl Combat {
+    pub fn has_ranged_data(&self) -> bool {
+        let numbers =
+            [self.accuracy, self.snap_shot, self.half_damage_range, self.maximum_range, self.minimum_range];
+        numbers.iter().any(Option::is_some) || self.rate_of_fire.is_some() || self.shots.is_some()
+    }
+
+    /// Whether it covers any of these rolls on the hit location table.
+    pub fn covers_any(&self, rolls: &[u8]) -> bool {
+        let is_covered = |roll: f64| {
+            self.covers.iter().any(|range| (range.from.value()..=range.to.value()).contains(&roll))
+        };
+        rolls.iter().any(|&roll| is_covered(roll.into()))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub(crate) struct Damage {
     #[serde(flatten)]

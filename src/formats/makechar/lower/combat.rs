@@ -42,3 +42,10 @@ pub(crate) fn combat_in(description: &str) -> Option<Combat> {
     }
     (found != Combat::default()).then_some(found)
 }
+
+/// The parts between commas that are not combat data.
+pub(crate) fn prose_in(description: &str) -> Vec<&str> {
+    let parts = combat::parse(description);
+    let prose = parts.iter().filter(|part| matches!(part.node, Part::Prose));
+    prose.map(|part| part.span.trimmed(description).of(description)).collect()
+}

@@ -55,6 +55,7 @@ fn a_fighter_with_a_package() {
                 {"weapon": "Boat Hook", "type": "impaling", "damage": "1d+2", "skill": 14},
                 {"weapon": "Boat Hook", "type": "crushing", "damage": "2d+2", "skill": 14},
             ],
+            "parry": 7, "block": 4,
         }),
         json!([
             ["Dike Warden", null, 5],

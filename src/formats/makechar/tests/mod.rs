@@ -1,5 +1,6 @@
 mod characters;
 mod faults;
+mod fighting;
 mod genres;
 mod links;
 mod manual;
