@@ -86,3 +86,59 @@ fn gcs_rows_hold_what_they_can_and_name_the_rest() {
     assert_eq!(files["Saltmere templates/Dike Warden.gct"]["skills"][0]["points"], 4);
     assert_eq!(files, gcs_export(repository(), "corpus/makechar/saltmere/SALTMERE.GEN"));
 }
+
+const ARMS: &str = "GURPS data file (this MUST be the first line!)
+type modifier\ncategory Make\nFine; *4 $ Cost\nGilded; *3 $ Cost\nNamed; +50 $ Cost
+type skill\nKnife; P/E; DX-4\nKnife Throwing; P/E; DX-4\nAxe/Mace; P/A\nFencing; P/A\nShield; P/E; DX-4\nBow; P/H
+Guns; P/E\nThrowing; P/H\nForce Sword; P/A
+type equipment\nKnife; Cut/Sw-2, Imp/Thr, Acc+0; 40, 1; Knife; ; Make\nRapier; Imp/Thr+1; 500, 1; Fencing
+Axe-gonne; Cr/1+1, Cut/Sw+2, Acc+1, 1/2 50, Max 350, RoF 1/60; 90, 5; Guns, Axe/Mace
+Mortar; Cr/5, Min 150, Max 500, RoF 3~, Shots 9+1; 500, 100; Guns\nRepeater; Cr/2, RoF 1/2, Shots 6; 50, 5; Guns
+Grenade; Cr/6+0; 20, 1; Throwing\nBow; Imp/Thr+1, Acc+2; 100, 2; Bow\nForce Sword; Cut/8; 3000, 2; Force Sword
+Buckler; PD1; 25, 2; Shield\nSleeve; PD1,DR1,Covers:8; 5, 1\nGreave; PD1,DR1,Covers:13-14; 5, 1
+";
+
+/// A folder that holds `ARMS.DTA`.
+fn armory() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("ARMS.DTA"), ARMS).unwrap();
+    folder
+}
+
+/// The expected strings are those that the `ParseWeapon` functions of GCS's model/gurps read as meant.
+#[test]
+fn gcs_weapons_armor_and_prices_follow_its_model() {
+    let files = gcs_export(armory().path(), "ARMS.DTA");
+    let rows = files["ARMS.eqp"]["rows"].as_array().unwrap();
+    let row = |name: &str| rows.iter().find(|row| row["description"] == name).unwrap();
+    // For each weapon, the letter of its id and then these members.
+    let weapons = |name: &str, keys: &[&str]| -> Vec<String> {
+        let line = |weapon: &Value| {
+            let mut cells = vec![&weapon["id"].as_str().unwrap()[..1]];
+            cells.extend(keys.iter().map(|&key| weapon[key].as_str().unwrap_or("_")));
+            cells.join(" ")
+        };
+        row(name)["weapons"].as_array().unwrap().iter().map(line).collect()
+    };
+    let hand = ["reach", "parry", "accuracy"];
+    assert_eq!(weapons("Knife", &hand), ["w C,1 -1 _", "w C,1 -1 _", "W _ _ 0"]);
+    assert_eq!(row("Knife")["weapons"][2]["defaults"][0]["name"]["qualifier"], "Knife Throwing");
+    assert_eq!(weapons("Rapier", &hand), ["w 1 0F _"]);
+    assert_eq!(weapons("Force Sword", &hand), ["w 1 0 _"]);
+    assert_eq!(weapons("Axe-gonne", &hand), ["W _ _ 1", "w 1 0U _"]);
+    assert_eq!([weapons("Grenade", &[]), weapons("Bow", &[])], [["W"], ["W"]]);
+    assert_eq!(weapons("Buckler", &["parry", "block"]), ["w _ 0"]);
+
+    let fire = ["range", "rate_of_fire", "shots"];
+    assert_eq!(weapons("Axe-gonne", &fire)[0], "W 50/350 1 1(60)");
+    assert_eq!(weapons("Mortar", &fire), ["W 150-500 3 9+1"]);
+    assert_eq!(weapons("Repeater", &fire), ["W _ 1 6"]);
+    assert_eq!(row("Repeater")["third_party"]["makechar"]["not_carried_over"], json!(["RoF 1/2"]));
+
+    for (name, limb) in [("Sleeve", "arm"), ("Greave", "leg")] {
+        assert_eq!(row(name)["features"][0]["locations"], json!([limb]));
+        assert!(row(name)["local_notes"].as_str().unwrap().contains("only one"));
+    }
+    let stages = row("Knife")["modifiers"].as_array().unwrap().iter().map(|modifier| &modifier["cost_type"]);
+    assert_eq!(Vec::from_iter(stages), ["to_final_base_cost", "to_final_base_cost", "to_final_cost"]);
+}

@@ -5,6 +5,7 @@ mod equipment;
 mod features;
 mod skills;
 mod traits;
+mod weapons;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -85,7 +86,10 @@ impl<'a> Row<'a> {
     }
 
     fn lose(&mut self, kind: &'static str, what: impl Into<String>) {
-        self.lost.push((kind, what.into()));
+        let loss = (kind, what.into());
+        if !self.lost.contains(&loss) {
+            self.lost.push(loss);
+        }
     }
 }
 
