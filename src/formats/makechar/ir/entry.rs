@@ -33,6 +33,22 @@ pub(crate) struct Entry {
     /// A value in the wrong field has been reported, and the fields after it are likely to be shifted too.
     #[serde(skip)]
     pub is_shifted: Derived<bool>,
+    #[serde(skip)]
+    pub slips: Derived<Option<Box<Slips>>>,
+}
+
+/// What lowering has reported about an entry, so that its effects on names are not reported too.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Slips {
+    pub spans: Vec<Span>,
+    /// The entry's own name, if a slip spoils it.
+    pub meant_name: Option<Text>,
+}
+
+impl Slips {
+    pub fn explains(&self, span: Span) -> bool {
+        self.spans.iter().any(|slip| slip.start < span.end && span.start < slip.end)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

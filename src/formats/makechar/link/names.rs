@@ -16,6 +16,36 @@ pub(crate) const BUILT_IN_BONUSES: [&str; 6] =
 pub(crate) const SPELL_COUNTER: &str = "Spell Count";
 pub(crate) const COLLEGES_COUNTER: &str = "Spell Colleges Count";
 
+/// Whether the bonus changes a statistic or a roll by its name alone, with no skill to receive it.
+pub(crate) fn is_read_by_makechar(bonus: &str) -> bool {
+    const STATISTICS: [&str; 23] = [
+        "ST",
+        "DX",
+        "IQ",
+        "HT",
+        "Hit Points",
+        "Fatigue Points",
+        "PD",
+        "DR",
+        "Move",
+        "MoveOnly",
+        "Dodge",
+        "Parry",
+        "Block",
+        "Active Defense",
+        "Encumbrance",
+        "Reaction",
+        "Will",
+        "Vision",
+        "Hearing",
+        "Smell",
+        "Punching Damage",
+        "Kicking Damage",
+        "Spell",
+    ];
+    bonus.strip_suffix(" Bonus").is_some_and(|name| STATISTICS.contains(&name))
+}
+
 /// MakeChar keeps this counter for each category of spells without being told to.
 pub(crate) fn college_counter(college: &str) -> String {
     format!("{college} Count")

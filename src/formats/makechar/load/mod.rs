@@ -49,6 +49,7 @@ impl MakeCharModel {
         for found in units.into_par_iter().map(rules::check_unit).collect::<Vec<_>>() {
             findings.append(found);
         }
+        rules::lines::drop_explained_encoding_notes(findings);
         findings.drop_those_about(library.context_files());
         let characters = characters::read(job, &library, findings);
 

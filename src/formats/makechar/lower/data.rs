@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::entry::lower_entry;
 use super::line::EntryLine;
+use super::slips::{remark_in, report_remark};
 use crate::diagnostic::{Findings, Quoted, Reporter, Rule, Severity, one_of, suggest};
-use crate::formats::makechar::ir::{Category, DataFile, DataRecord, Kind};
+use crate::formats::makechar::ir::{Category, DataFile, DataRecord, Kind, Slips};
 use crate::formats::makechar::rules::examples::data;
 use crate::formats::makechar::rules::lines::{check_header, check_length, check_line_ends};
 use crate::formats::makechar::syntax::data::{self, Content, Directive};
@@ -131,14 +132,25 @@ impl Lowering<'_> {
 
     fn directive(&mut self, directive: Directive, joined: &Joined, argument: Span) -> DataRecord {
         let (text, span) = (argument.of(&joined.text), joined.locate(argument));
+        let remark_span = |at: usize| joined.locate(Span::new(argument.start + at as u32, argument.end));
+        let remark = remark_in(text).filter(|&at| at > 0).map(remark_span);
         match directive {
             Directive::Title => DataRecord::Title { text: text.into() },
             Directive::Type => {
-                self.section = self.section_named(text, span);
+                self.section = match remark {
+                    Some(remark) => {
+                        report_remark(remark, Severity::Error, &mut self.reporter);
+                        Section::Unreadable
+                    }
+                    None => self.section_named(text, span),
+                };
                 self.has_category = false;
                 DataRecord::Type { name: text.into() }
             }
             Directive::Category => {
+                if let Some(remark) = remark {
+                    report_remark(remark, Severity::Warning, &mut self.reporter);
+                }
                 self.has_category = true;
                 let of = if let Section::Of(kind) = self.section { Some(kind) } else { None };
                 DataRecord::Category(Category { name: text.into(), of: Derived(of), span: Derived(span) })
@@ -218,7 +230,16 @@ impl Lowering<'_> {
         }
         let (reporter, items) = (&mut self.reporter, &mut self.items);
         match lower_entry(
-            EntryLine { kind, text: &joined.text, joined, reporter, items, is_shifted: false },
+            EntryLine {
+                kind,
+                text: &joined.text,
+                joined,
+                reporter,
+                items,
+                is_shifted: false,
+                slips: Slips::default(),
+                discarded: Findings::default(),
+            },
             fields,
         ) {
             Some(entry) => DataRecord::Entry(Arc::new(entry)),

@@ -1,10 +1,15 @@
 //! One entry, field by field.
 
-use super::line::EntryLine;
+use super::line::{EntryLine, MISPLACED_VALUE};
 use super::lists::entry_shape;
 use super::repair::{self, Fields};
+use super::slips;
 use crate::diagnostic::{Quoted, Rule, Severity, counted};
-use crate::formats::makechar::ir::{Body, Entry, Equipment, Field, Kind, Package, Skill, Trait};
+use crate::formats::makechar::ir::{
+    Adjustment, Body, Entry, Equipment, Field, Kind, Package, Skill, SkillDefault, Trait, value, values,
+};
+use crate::formats::makechar::rules::amounts::{check_price, check_trait_cost};
+use crate::formats::makechar::rules::descriptions::check_description;
 use crate::formats::makechar::rules::examples::data;
 use crate::formats::makechar::rules::values::check_armor;
 use crate::ir::{Derived, Parsed};
@@ -16,7 +21,8 @@ pub(super) static MISSING_FIELD: Rule = Rule {
     name: "missing-field",
     severity: Severity::Warning,
     summary: "An entry lacks a field that its type needs.",
-    why: "A trait or package without a cost is free, and a modifier without an effect does nothing. It is an \
+    why: "A trait or package without a cost is free, a modifier without an effect does nothing, and a maneuver \
+          without a default has no level. It is an \
           error to leave out a name or a difficulty, or the `;` of an empty description, which shifts every \
           field after it.",
     bad: data!("type equipment\n Clogs; 4, 1\n"),
@@ -56,6 +62,7 @@ static MISSING_LEVEL_LIMIT: Rule = Rule {
 pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Entry> {
     let mut fields: Fields = written.iter().map(|span| span.trimmed(line.text)).collect();
     repair::mend_separators(&mut line, &mut fields);
+    line.slips.meant_name = slips::explain(&mut line, &fields).map(Into::into);
     let end = Span::at(fields.last()?.end);
     let field = |index: usize| fields.get(index).copied().unwrap_or(end);
     let name = field(0);
@@ -96,6 +103,7 @@ pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Entry
             .collect(),
         name_span: Derived(line.joined.locate(name)),
         is_shifted: Derived(line.is_shifted),
+        slips: Derived(if line.slips.spans.is_empty() { None } else { Some(Box::new(line.slips)) }),
     })
 }
 
@@ -110,33 +118,73 @@ fn lower_trait(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Trait {
         line.report(&MISSING_LEVEL_LIMIT, field(1), message)
             .with_help("add a third field such as `5 levels`, or end the cost in `/0`");
     }
-    Trait {
+    let own = Trait {
         cost,
         levels: line.levels(field(2)),
         effects: line.effects(field(3)),
         gives: line.gives(field(4), Field::Gives),
         modifier_groups: line.names(field(5), Field::ModifierGroups),
+    };
+    if !line.is_shifted && !line.is_explained(field(1)) {
+        check_trait_cost(line.slice(field(0)), line.kind, &own, line.joined.locate(field(1)), line.reporter);
     }
+    own
 }
 
 fn lower_skill(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Skill {
-    Skill {
+    let own = Skill {
         difficulty: line.difficulty(field(1)),
         defaults: line.defaults(field(2), Field::Defaults),
         prerequisites: line.prerequisites(field(3)),
         receives: line.receipts(field(4)),
         groups: line.names(field(5), Field::Groups),
         feeds: line.feeds(field(6)),
+    };
+    if !line.is_shifted {
+        check_defaults(line, &own, field(0), field(2));
+    }
+    own
+}
+
+fn check_defaults(line: &mut EntryLine, own: &Skill, name: Span, defaults: Span) {
+    let is_maneuver =
+        value(&own.difficulty).is_some_and(|difficulty| difficulty.code.usual_attribute().is_none());
+    if is_maneuver && defaults.is_empty() {
+        let message = format!("the maneuver {} has no default to be measured from", Quoted(line.slice(name)));
+        line.report(&MISSING_FIELD, name, message).with_help("put one such as `Karate-2` in the third field");
+    }
+    let is_bare = |default: &SkillDefault| default.adjustment == Adjustment::default();
+    if line.kind == Kind::Spell
+        && own.prerequisites.is_empty()
+        && values(&own.defaults).any(is_bare)
+        && !line.slice(defaults).contains('@')
+    {
+        let message = format!(
+            "{} is in the defaults field, so the spell is free and has no prerequisite",
+            Quoted(line.slice(defaults))
+        );
+        let start = Span::at(line.joined.locate(defaults).start);
+        line.report(&MISPLACED_VALUE, defaults, message)
+            .with_severity(Severity::Warning)
+            .with_help("put one more `;` before a prerequisite")
+            .with_guess(start, "; ");
     }
 }
 
 fn lower_equipment(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Equipment {
     let description = line.slice(field(1));
-    check_armor(description, |span| line.joined.locate(span.shifted(field(1).start)), line.reporter);
+    let locate = |span: Span| line.joined.locate(span.shifted(field(1).start));
+    if !check_description(description, locate, line.reporter) {
+        check_armor(description, locate, line.reporter);
+    }
+    let price = line.price(field(2));
+    if value(&price).is_some() {
+        check_price(line.slice(field(2)), line.joined.locate(field(2)), line.reporter);
+    }
     Equipment {
         description: description.into(),
         combat: Derived(None),
-        price: line.price(field(2)),
+        price,
         skills: line.defaults(field(3), Field::Skills),
         effects: line.effects(field(4)),
         modifier_groups: line.names(field(5), Field::ModifierGroups),

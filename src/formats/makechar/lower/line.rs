@@ -1,8 +1,8 @@
 //! What the lowering of one entry keeps track of.
 
 use super::lists::entry_shape;
-use crate::diagnostic::{Diagnostic, Quoted, Reporter, Rule, Severity, Words};
-use crate::formats::makechar::ir::{Field, Kind};
+use crate::diagnostic::{Diagnostic, Findings, Quoted, Reporter, Rule, Severity, Words};
+use crate::formats::makechar::ir::{Field, Kind, Slips};
 use crate::formats::makechar::rules::examples::data;
 use crate::formats::makechar::syntax::lists::Item;
 use crate::source::Span;
@@ -29,6 +29,9 @@ pub(super) struct EntryLine<'a, 'r> {
     /// Scratch space for the list parsers.
     pub items: &'a mut Vec<Spanned<Item>>,
     pub is_shifted: bool,
+    pub slips: Slips,
+    /// Takes the findings that a reported slip explains.
+    pub discarded: Findings,
 }
 
 impl<'a> EntryLine<'a, '_> {
@@ -37,7 +40,20 @@ impl<'a> EntryLine<'a, '_> {
     }
 
     pub fn report(&mut self, rule: &'static Rule, span: Span, message: impl Into<Words>) -> &mut Diagnostic {
-        self.reporter.add(rule, self.joined.locate(span), message)
+        let span = self.joined.locate(span);
+        if self.slips.explains(span) {
+            return self.discarded.add(rule, self.reporter.place(span), message);
+        }
+        self.reporter.add(rule, span, message)
+    }
+
+    /// Keeps anything further from being reported about this text.
+    pub fn explain(&mut self, span: Span) {
+        self.slips.spans.push(self.joined.locate(span));
+    }
+
+    pub fn is_explained(&self, span: Span) -> bool {
+        self.slips.explains(self.joined.locate(span))
     }
 
     /// Reports that `span` is `what`, which `field` cannot hold. One missing `;` shifts every later

@@ -2,6 +2,7 @@
 
 use super::line::EntryLine;
 use super::repair::is_sound;
+use super::respell::{self, Respelling};
 use super::values::MALFORMED_VALUE;
 use crate::diagnostic::{Quoted, Rule, Severity};
 use crate::formats::makechar::ir::*;
@@ -32,6 +33,9 @@ static DANGLING_ALTERNATIVE: Rule = Rule {
     bad: data!("type skill\n Rowing; P/E; ; ST@11,|\n"),
     good: data!("type skill\n Rowing; P/E; ; ST@11,| HT@12,\n"),
 };
+
+/// Each finding on a line is compared with all of its slips. Any further ones are reported as unknown names.
+const MAX_SLIPS: usize = 32;
 
 /// An item's amount, with the text that it was read from.
 #[derive(Clone, Copy)]
@@ -204,6 +208,10 @@ impl<'a> EntryLine<'a, '_> {
                     end: self.joined.locate(amount.shifted(span.start)).end,
                 });
                 if let Some(value) = build(target, written) {
+                    if matches!(field, Field::Effects | Field::Feeds) && name.of(text).starts_with(['%', '/'])
+                    {
+                        self.check_run_on_amount(item.span.trimmed(text).shifted(span.start), field);
+                    }
                     lowered.push(Parsed::Value(value));
                     continue;
                 }
@@ -215,8 +223,28 @@ impl<'a> EntryLine<'a, '_> {
         lowered.into()
     }
 
+    fn check_run_on_amount(&mut self, span: Span, field: Field) {
+        if self.slips.spans.len() < MAX_SLIPS
+            && let Some(meant) = respell::run_on_amount(self.slice(span), field)
+        {
+            self.report_respelt(span, meant);
+            self.explain(span);
+        }
+    }
+
+    fn report_respelt(&mut self, span: Span, meant: Respelling) {
+        let message = meant.message(self.slice(span));
+        meant.offer(self.report(&MALFORMED_VALUE, span, message));
+    }
+
     fn report_broken_item(&mut self, span: Span, field: Field) {
         let text = self.slice(span);
+        if field == Field::Effects
+            && !self.is_shifted
+            && let Some(meant) = respell::effect(text)
+        {
+            return self.report_respelt(span, meant);
+        }
         if let Some(what) = shape_of(text, field) {
             return self.report_misplaced(span, what, field);
         }
@@ -250,7 +278,11 @@ impl<'a> EntryLine<'a, '_> {
             Field::Defaults | Field::Skills => "a name and a whole number, such as `IQ-5`",
             _ => "a name, or a name and a level such as `Karate@12`",
         };
-        self.report(&MALFORMED_VALUE, span, format!("expected {expected}, found {}", Quoted(text)));
+        let diagnostic =
+            self.report(&MALFORMED_VALUE, span, format!("expected {expected}, found {}", Quoted(text)));
+        if field == Field::Receives && text.starts_with(char::is_alphabetic) && text.ends_with("Bonus") {
+            diagnostic.with_guess(Span::at(diagnostic.place.span.start), "+");
+        }
     }
 }
 

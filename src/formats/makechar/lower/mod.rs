@@ -8,6 +8,8 @@ mod index;
 mod line;
 mod lists;
 mod repair;
+pub(super) mod respell;
+mod slips;
 mod values;
 
 pub(super) use data::lower_data;
@@ -19,6 +21,15 @@ pub(super) use repair::WRONG_SEPARATOR;
 use crate::diagnostic::Rule;
 
 pub(super) fn rules() -> Vec<&'static Rule> {
-    [data::RULES, entry::RULES, genre::RULES, line::RULES, lists::RULES, repair::RULES, values::RULES]
-        .concat()
+    [
+        data::RULES,
+        entry::RULES,
+        genre::RULES,
+        line::RULES,
+        lists::RULES,
+        repair::RULES,
+        slips::RULES,
+        values::RULES,
+    ]
+    .concat()
 }

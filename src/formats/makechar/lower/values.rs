@@ -5,6 +5,7 @@ use crate::formats::makechar::rules::examples::data;
 
 use super::line::EntryLine;
 use super::lists::{MISSING_COMMA, first_item, shape_of};
+use super::respell;
 use crate::diagnostic::{Quoted, Rule, Severity, one_of};
 use crate::formats::makechar::syntax::values::{self, Pair};
 use crate::ir::{Decimal, Parsed};
@@ -167,6 +168,13 @@ impl EntryLine<'_, '_> {
         let text = self.slice(span);
         if let Some(what) = shape_of(text, field) {
             return self.report_misplaced(span, what, field);
+        }
+        if !self.is_shifted
+            && let Some(meant) = respell::value(text, field, self.kind)
+        {
+            let rule = if field == Field::Difficulty { &BAD_DIFFICULTY } else { &MALFORMED_VALUE };
+            let diagnostic = self.report(rule, span, meant.message(text));
+            return meant.offer(diagnostic);
         }
         let expected = match field {
             Field::Difficulty => return self.report_bad_difficulty(span),

@@ -1,8 +1,13 @@
 //! Rules about a file's bytes and lines.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
 use super::examples::data;
-use crate::diagnostic::{Fix, Quoted, Reporter, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Findings, Fix, Quoted, Reporter, Rule, Severity};
 use crate::formats::makechar::ir::DataRecord;
+use crate::formats::makechar::lower::respell::DASH_CAUSE;
 use crate::formats::makechar::print::HEADER;
 use crate::formats::makechar::syntax::data::{Content, Line};
 use crate::ir::ReadRecord;
@@ -101,6 +106,23 @@ pub(crate) fn check_encoding(reporter: &mut Reporter) {
             .with_help(ADVICE)
             .fixed_by(Fix::saving_as(Encoding::Cp437));
     }
+}
+
+/// A dash that has been reported as a mistyped minus needs no note about its encoding.
+pub(crate) fn drop_explained_encoding_notes(findings: &mut Findings) {
+    let is_note =
+        |found: &Diagnostic| found.rule() == FOREIGN_ENCODING.name && found.severity == Severity::Note;
+    let mut notes = HashMap::default();
+    for note in findings.iter().filter(|found| is_note(found)) {
+        notes.insert(Arc::as_ptr(&note.place.source), note.place.span);
+    }
+    for found in findings.iter().filter(|found| found.message().contains(DASH_CAUSE)) {
+        let (source, span) = (Arc::as_ptr(&found.place.source), found.place.span);
+        if notes.get(&source).is_some_and(|note| span.start <= note.start && note.end <= span.end) {
+            notes.remove(&source);
+        }
+    }
+    findings.retain(|found| !is_note(found) || notes.contains_key(&Arc::as_ptr(&found.place.source)));
 }
 
 macro_rules! ten_times {

@@ -1,10 +1,13 @@
 //! The rules that are more than a step of lowering or of evaluating. Those are declared where they are applied.
 
+pub(super) mod amounts;
 mod cycles;
+pub(super) mod descriptions;
 pub(super) mod examples;
 pub(super) mod genres;
 pub(super) mod lines;
 mod load_order;
+mod notation;
 mod redefinitions;
 mod references;
 mod unknown;
@@ -17,7 +20,9 @@ use crate::diagnostic::{Findings, Rule};
 
 pub(super) fn all() -> Vec<&'static Rule> {
     [
+        amounts::RULES,
         cycles::RULES,
+        descriptions::RULES,
         load_order::RULES,
         redefinitions::RULES,
         references::RULES,
@@ -39,6 +44,7 @@ pub(super) fn check_unit(unit: &Unit) -> Findings {
     redefinitions::check_colleges(unit, &table, &mut findings);
     unknown::check(unit, &table, &mut findings);
     references::check(&table, &mut findings);
+    amounts::check(&table, &mut findings);
     cycles::check(&table, &mut findings);
     load_order::check(unit, &table, &mut findings);
     if unit.genre.is_some() && unit.missing.is_none() {

@@ -3,9 +3,10 @@
 
 use std::cell::OnceCell;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::examples::{data, genre};
+use super::notation::{self, Advice, how_to_declare};
 use crate::formats::makechar::ir::{Field, Kind};
 use crate::formats::makechar::link::{Link, Meaning, Table};
 use crate::formats::makechar::load::Unit;
@@ -13,7 +14,7 @@ use crate::formats::makechar::lower::{MISPLACED_VALUE, MISSING_COMMA, WRONG_SEPA
 use crate::formats::makechar::syntax::lists::{List, name_with_amount};
 
 use crate::diagnostic::suggest::{Difference, Speller, Suggestion};
-use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Findings, Place, Quoted, Rule, Severity};
 use crate::source::Span;
 
 pub(super) const RULES: &[&Rule] = &[&UNKNOWN_NAME];
@@ -41,6 +42,8 @@ const MAX_SPLIT_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
 enum Cause<'a> {
+    /// It is a known name in the notation of the rule books.
+    Notation,
     Misplaced(&'static str),
     /// The offset of the blank or colon that stands for a separator.
     RunTogether(usize),
@@ -59,6 +62,8 @@ struct UnknownNames<'a> {
     causes: HashMap<(&'a str, Field), Cause<'a>>,
     spellers: [OnceCell<Speller<'a>>; Kind::COUNT],
     pieces_of_names: OnceCell<HashMap<&'a str, &'a str>>,
+    /// Names that would be defined, but for a slip that has been reported.
+    spoilt_names: HashSet<&'a str>,
 }
 
 pub(super) fn check(unit: &Unit, table: &Table, findings: &mut Findings) {
@@ -68,6 +73,10 @@ pub(super) fn check(unit: &Unit, table: &Table, findings: &mut Findings) {
         causes: HashMap::default(),
         spellers: Default::default(),
         pieces_of_names: OnceCell::new(),
+        spoilt_names: table
+            .definitions()
+            .filter_map(|(_, own)| own.entry.slips.0.as_ref()?.meant_name.as_deref())
+            .collect(),
     };
     for (id, owner) in table.definitions() {
         if !owner.is_reloaded && !owner.entry.is_shifted.0 {
@@ -105,8 +114,13 @@ impl<'a> UnknownNames<'a> {
         let mut reported_whole = None;
         for link in links.iter().filter(|link| link.to.is_none()) {
             let (name, field, place) = (&*link.name, link.field, self.table.place_of(link));
+            let slips = self.table[link.from].entry.slips.0.as_ref();
+            if self.spoilt_names.contains(name) || slips.is_some_and(|slips| slips.explains(link.span)) {
+                continue;
+            }
             let cause = self.cause(name, field);
             match cause {
+                Cause::Notation => self.report_notation(name, field, place, findings),
                 Cause::Misplaced(what) => {
                     let message =
                         format!("{} is {what}, but stands in the {} field", Quoted(name), field.label());
@@ -139,6 +153,21 @@ impl<'a> UnknownNames<'a> {
         cause
     }
 
+    fn report_notation(&self, name: &str, field: Field, place: Place, findings: &mut Findings) {
+        let Some(Advice { cause, help, meant }) = notation::advice(&self.table.names, name, field) else {
+            return;
+        };
+        let (span, message) = (place.span, format!("unknown {} {}: {cause}", noun(field), Quoted(name)));
+        let diagnostic = findings.add(&UNKNOWN_NAME, place, message);
+        if let Some(help) = help {
+            diagnostic.with_help(help);
+        }
+        self.note_scope(diagnostic, meant.is_none());
+        if let Some(meant) = meant {
+            diagnostic.with_guess(span, meant);
+        }
+    }
+
     fn report_name(&self, name: &str, field: Field, cause: Cause, place: Place, findings: &mut Findings) {
         let (noun, quoted, span) = (noun(field), Quoted(name), place.span);
         let message = match cause {
@@ -155,7 +184,9 @@ impl<'a> UnknownNames<'a> {
             Cause::TwoNames(at) => {
                 format!("unknown {noun} {quoted}; is a comma missing after {}?", Quoted(&name[..at]))
             }
-            Cause::Absent | Cause::Misplaced(_) | Cause::RunTogether(_) => format!("unknown {noun} {quoted}"),
+            Cause::Absent | Cause::Notation | Cause::Misplaced(_) | Cause::RunTogether(_) => {
+                format!("unknown {noun} {quoted}")
+            }
         };
         let diagnostic = findings.add(&UNKNOWN_NAME, place, message);
         match cause {
@@ -174,17 +205,36 @@ impl<'a> UnknownNames<'a> {
                 if let Some(id) = meaning.definition() {
                     diagnostic.with_related(self.table[id].place(), "defined here");
                 }
+                if (field, meaning.kind) == (Field::Gives, Kind::Equipment) {
+                    diagnostic.with_help("only a package gives equipment, in its fifth field");
+                }
             }
             Cause::TwoNames(at) => {
                 diagnostic.with_guess(span, format!("{},{}", &name[..at], &name[at..]));
             }
+            Cause::Absent if matches!(field, Field::Effects | Field::Receives | Field::Feeds) => {
+                diagnostic.with_help(how_to_declare(name, Kind::Bonus));
+            }
+            Cause::Absent
+                if name.ends_with(" Count") && matches!(field, Field::Groups | Field::Prerequisites) =>
+            {
+                diagnostic.with_help(how_to_declare(name, Kind::Counter));
+            }
+            Cause::Absent if field == Field::ModifierGroups => {
+                diagnostic.with_help("a modifier group is a `category` below `type modifier`");
+            }
             _ => {}
         }
+        self.note_scope(diagnostic, matches!(cause, Cause::Absent | Cause::TwoNames(_)));
+    }
+
+    /// Says which files were searched, and lowers the severity if some were not.
+    fn note_scope(&self, diagnostic: &mut Diagnostic, may_be_elsewhere: bool) {
         match (&self.unit.genre, &self.unit.missing) {
             (None, _) => diagnostic
                 .with_severity(Severity::Warning)
                 .with_note("no genre lists this file, so it was checked alone"),
-            (_, Some(missing)) if matches!(cause, Cause::Absent | Cause::TwoNames(_)) => diagnostic
+            (_, Some(missing)) if may_be_elsewhere => diagnostic
                 .with_severity(Severity::Note)
                 .with_note(format!("it may be in {}, which is missing", Quoted(&missing.name))),
             (Some(genre), _) => diagnostic.with_note(format!("in the genre {}", Quoted(&genre.name))),
@@ -198,6 +248,9 @@ impl<'a> UnknownNames<'a> {
             && near.difference == Difference::LetterCase
         {
             return Cause::Near(near);
+        }
+        if name.len() <= MAX_SPLIT_BYTES && notation::advice(&self.table.names, name, field).is_some() {
+            return Cause::Notation;
         }
         if let Some(&meaning) = self.table.names.meanings(name).iter().min_by_key(|meaning| meaning.kind) {
             return Cause::OtherType(meaning);

@@ -76,7 +76,8 @@ fn malformed_values_say_what_was_expected() {
     );
     assert_one("advantage", "Big; 5/0; ; +1 HT Bonus, +2", "malformed-value", "+2", "a bonus");
     assert_one("advantage", "Big; 5/0; ; /0 ST Bonus", "malformed-value", "/0 ST Bonus", "other than 0");
-    assert_one("equipment", "Oar; ; 1,000, 3", "malformed-value", "1,000, 3", "a cost and a weight");
+    assert_one("equipment", "Oar; ; 1,000, 3", "malformed-value", "1,000, 3", "cannot mark thousands");
+    assert_one("equipment", "Oar; ; cheap, 3", "malformed-value", "cheap, 3", "a cost and a weight");
     assert_one(
         "skill",
         "Poling; P/E; DX-4 | Judo-2, IQ-5",

@@ -6,6 +6,7 @@ mod links;
 mod manual;
 mod properties;
 mod rebuilding;
+mod slips;
 
 use serde_json::{Value, json};
 
