@@ -66,7 +66,9 @@ pub(super) fn discover(
         all.retain(|(format, _)| format.name() == only.name());
     }
     if project.only_data {
-        all.retain(|(format, input)| format.holds_data(input.kind));
+        all.retain(|(format, input)| {
+            format.holds_data(input.kind) || (project.keeps_named && input.found != Found::InFolder)
+        });
     }
     all.sort_by(|(_, a), (_, b)| (&a.path, a.found).cmp(&(&b.path, b.found)));
     all.dedup_by(|(_, a), (_, b)| a.path == b.path);

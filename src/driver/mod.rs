@@ -75,6 +75,8 @@ pub struct Project<'a> {
     ignore: Vec<&'static Rule>,
     skips_unknown: bool,
     only_data: bool,
+    /// Even with `only_data`, a file that only uses the data counts if it is named.
+    keeps_named: bool,
     only_format: Option<&'static dyn Format>,
     cache: Option<Arc<Cache>>,
 }
@@ -94,6 +96,7 @@ impl<'a> Project<'a> {
             ignore: Vec::new(),
             skips_unknown: false,
             only_data: false,
+            keeps_named: false,
             only_format: None,
             cache: None,
         }
@@ -156,7 +159,8 @@ impl<'a> Project<'a> {
 
     /// What the game sees after loading.
     pub fn convert(&self) -> Result<Conversion, Error> {
-        Ok(Conversion::new(self.data_only().run()?, Document::Normalized))
+        let project = Self { keeps_named: true, ..self.data_only() };
+        Ok(Conversion::new(project.run()?, Document::Normalized))
     }
 
     /// What was written, with enough layout to give the same bytes back.

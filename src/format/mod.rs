@@ -52,7 +52,7 @@ pub(crate) trait Format: Sync {
     }
 
     /// False for a kind of file that only uses the data, as a character does. Such a file is checked, but it is no
-    /// input to converting, comparing or formatting.
+    /// input to comparing or formatting, and is converted only if it is named.
     fn holds_data(&self, _kind: &str) -> bool {
         true
     }

@@ -7,9 +7,12 @@ use crate::support::*;
 
 #[test]
 fn starters_are_clean_and_never_overwrite() {
-    for (kind, name) in
-        [("genre", "Café 7 Seas"), ("genre", "con"), ("campaign", "Salt & Smoke"), ("pokegame", "Pokéquest")]
-    {
+    for (kind, name) in [
+        ("genre", "Café 7 Seas"),
+        ("genre", "c-o-n"),
+        ("campaign", "Salt & Smoke"),
+        ("pokegame", "Pokéquest"),
+    ] {
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(lorec_in(folder.path(), &["new", kind, name]).status, 0);
         let found = diagnostics(folder.path(), &[]);
@@ -141,4 +144,71 @@ fn gcs_weapons_armor_and_prices_follow_its_model() {
     }
     let stages = row("Knife")["modifiers"].as_array().unwrap().iter().map(|modifier| &modifier["cost_type"]);
     assert_eq!(Vec::from_iter(stages), ["to_final_base_cost", "to_final_base_cost", "to_final_cost"]);
+}
+
+#[test]
+fn a_named_character_converts_to_its_sheet_and_rebuilds() {
+    let folder = armory();
+    let text = "genre = 'ARMS.DTA'\nattributes.DX = 12\nskills = [{ name = 'Knife', level = 14 }, 'Shield']
+        equipment = [{ name = 'Knife', quantity = 2, modifiers = ['Gilded'] }]";
+    std::fs::write(folder.path().join("Ada.toml"), text).unwrap();
+    let run = |arguments: &str| lorec_in(folder.path(), &Vec::from_iter(arguments.split(' ')));
+    let entities = run("convert Ada.toml").json()["entities"].clone();
+    assert_eq!(entities.as_array().unwrap().len(), 1);
+    assert_eq!([&entities[0]["kind"], &entities[0]["name"]], ["character", "Ada"]);
+    assert_eq!([&entities[0]["sheet"]["points"], &entities[0]["sheet"]["parry"]], [24, 6]);
+
+    assert_eq!(run("convert ARMS.DTA Ada.toml -o all.json").status, 0);
+    assert_eq!(run("rebuild all.json -o again").status, 0);
+    let sheet = run("eval character Ada.toml").stdout;
+    assert_eq!(run("eval character again/Ada.toml").stdout, sheet);
+    assert!(sheet.contains("Knife, thrown") && sheet.contains("    Acc 0\n"), "{sheet}");
+    assert!(
+        run("eval character Ada.toml --explain parry")
+            .stdout
+            .contains("half of Knife 14, rounded down, less 1")
+    );
+
+    // DX+2 in an easy skill costs 4 points in the fourth edition.
+    let gcs = &gcs_export(folder.path(), "Ada.toml")["Ada.gcs"];
+    assert_eq!(gcs["attributes"][1], json!({"attr_id": "dx", "adj": 2}));
+    assert_eq!(
+        [&gcs["skills"][0]["points"], &gcs["skills"][1]["points"], &gcs["equipment"][0]["quantity"]],
+        [4, 0, 2]
+    );
+    let modifiers = gcs["equipment"][0]["modifiers"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(modifiers.iter().map(|modifier| &modifier["disabled"])), [true, false, true]);
+}
+
+#[test]
+fn generate_completes_a_file_and_refuses_what_cannot_be_had() {
+    let folder = armory();
+    let generate = |text: &str, flags: &str| {
+        std::fs::write(folder.path().join("part.toml"), text).unwrap();
+        let arguments = format!("generate ARMS.DTA --from part.toml --seed 1 {flags}");
+        lorec_in(folder.path(), &Vec::from_iter(arguments.split_whitespace()))
+    };
+    let done = generate(
+        "name = 'Ada'\npoints = 60\nattributes.st = 9\nequipment = ['Rapier']",
+        "--skill bow --toml",
+    );
+    for part in
+        ["name = \"Ada\"", "points = 60", "ST = 9", "\"Rapier\"", "name = \"Fencing\"", "    \"Bow\","]
+    {
+        assert!(done.stdout.contains(part), "{part}: {}{}", done.stdout, done.stderr);
+    }
+    for (text, flags, status, cause) in [
+        ("\nskills = ['Fencng']", "", 2, "part.toml:2"),
+        ("", "--skill Fencng", 1, "did you mean `Fencing`?"),
+        ("", "--package Knight", 1, "no package `Knight`"),
+        ("", "--category Lore", 1, "no category `Lore`"),
+        ("attributes.DX = 18", "--points 50", 1, "costs 125 points"),
+    ] {
+        let refused = generate(text, flags);
+        assert!(
+            refused.status == status && refused.stdout.is_empty() && refused.stderr.contains(cause),
+            "{}",
+            refused.stderr
+        );
+    }
 }

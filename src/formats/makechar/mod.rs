@@ -18,7 +18,7 @@ mod tests;
 
 use std::path::Path;
 
-use schemars::{Schema, SchemaGenerator};
+use schemars::{Schema, SchemaGenerator, json_schema};
 
 use crate::diagnostic::{Findings, Rule};
 use crate::format::command::{Command, Generator, Parent};
@@ -92,9 +92,9 @@ impl Format for MakeChar {
     fn exporters(&self) -> Vec<Exporter> {
         vec![Exporter {
             name: "gcs",
-            help: "MakeChar data as libraries and templates for GURPS Character Sheet",
+            help: "MakeChar data as libraries, templates and sheets for GURPS Character Sheet",
             input: "MakeChar data",
-            export: |checked| export::export(&checked.model::<MakeCharModel>()?.library),
+            export: |checked| export::export(checked.model()?),
         }]
     }
 
@@ -129,7 +129,13 @@ impl Format for MakeChar {
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
         match part {
-            JsonPart::Entity => generator.subschema_for::<json::Entity>(),
+            JsonPart::Entity => {
+                let kinds = [
+                    generator.subschema_for::<json::Entity>(),
+                    generator.subschema_for::<json::CharacterEntity>(),
+                ];
+                json_schema!({"anyOf": kinds})
+            }
             JsonPart::Outline => generator.subschema_for::<json::Outline>(),
             JsonPart::LosslessFile => generator.subschema_for::<json::LosslessFile>(),
         }

@@ -28,7 +28,7 @@ pub fn evaluate(files: &MemoryFiles, name: &str) {
 
 fn make_a_character(model: &makechar::load::MakeCharModel, roller: &mut Roller) -> Option<()> {
     use makechar::eval::{catalog::Catalog, file, generate::Generator};
-    for sheet in model.characters.iter().filter_map(|character| character.sheet.as_ref()) {
+    for sheet in model.characters.iter().filter_map(|character| character.sheet()) {
         sheet.lines();
     }
     let catalog = Catalog::new(model.genre(None).ok()?);

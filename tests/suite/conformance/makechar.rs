@@ -52,6 +52,8 @@ fn findings_in_real_data() {
         ("or-precedence", 1),
         ("surplus-field", 2),
         ("unknown-name", 664),
+        ("unread-combat-data", 3),
+        ("unreceived-bonus", 2),
         ("wrong-separator", 42),
     ];
     assert_eq!(counts, expected.map(|(rule, count)| (rule.to_owned(), count)).into());

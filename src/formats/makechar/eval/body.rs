@@ -26,7 +26,7 @@ const SECOND_LIMBS: [(&str, u8, u8); 2] = [("one arm", 8, 6), ("one leg", 13, 12
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 #[schemars(rename = "MakeCharAttributes")]
-pub(super) struct Attributes {
+pub(crate) struct Attributes {
     pub st: i32,
     pub dx: i32,
     pub iq: i32,
@@ -49,7 +49,7 @@ impl Attributes {
     }
 
     /// Bonuses are added after the scores have been priced.
-    pub fn with(self, bonuses: &Bonuses, ledger: &mut Ledger) -> Self {
+    pub(super) fn with(self, bonuses: &Bonuses, ledger: &mut Ledger) -> Self {
         Self::from_fn(|attribute| {
             let (name, bought) = (attribute.spelling(), self.score(attribute));
             let mut steps = vec![format!("{bought} bought")];

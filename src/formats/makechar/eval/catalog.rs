@@ -49,7 +49,7 @@ impl Catalog {
         Self { genre: unit.genre.clone().unwrap_or_default(), table, entities, indexes, colleges }
     }
 
-    fn get(&self, id: DefinitionId) -> Option<&Entity> {
+    pub fn get(&self, id: DefinitionId) -> Option<&Entity> {
         self.entities.get(*self.indexes.get(&id)?)
     }
 

@@ -58,7 +58,8 @@ impl<T> Deref for Written<T> {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CharacterFile {
-    /// From the character file's folder.
+    /// From the character file's folder. Only a character that is yet to be generated may lack it.
+    #[serde(default)]
     pub genre: Written<String>,
     /// Picks a genre from a version 1 index.
     pub genre_name: Option<String>,
@@ -132,7 +133,7 @@ impl<'de> Deserialize<'de> for NameOrChoice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Section {
+pub(crate) enum Section {
     Packages,
     Traits,
     Skills,

@@ -13,89 +13,115 @@ use crate::formats::makechar::ir::{Attribute, Flag, Kind, value, values};
 use crate::source::Source;
 
 /// The usual limits of the rules.
-const MOST_DISADVANTAGE_POINTS: f64 = 40.0;
-const MOST_QUIRKS: usize = 5;
+pub(super) const MOST_DISADVANTAGE_POINTS: f64 = 40.0;
+pub(super) const MOST_QUIRKS: usize = 5;
 const MOST_SCORE: i32 = 16;
 const FIRST_POINTS: [f64; 5] = [0.5, 1.0, 1.0, 2.0, 4.0];
 /// How many purchases may fail before a stage ends.
-const PATIENCE: usize = 24;
+pub(super) const PATIENCE: usize = 24;
 const MOST_SKILLS: usize = 40;
 
 pub(crate) struct Generator<'a> {
-    catalog: &'a Catalog,
-    /// The genre, the name and the budgets.
-    blank: CharacterFile,
+    pub(super) catalog: &'a Catalog,
+    /// The genre, the name, the budgets, and whatever the player has chosen already.
+    pub(super) blank: CharacterFile,
     nowhere: Arc<Source>,
 }
 
-struct Draft<'a> {
-    generator: &'a Generator<'a>,
-    roller: &'a mut Roller,
-    file: CharacterFile,
-    sheet: Sheet,
+/// A seed must keep its character, so whatever is done for a steered one must draw nothing for the others.
+pub(super) struct Draft<'a> {
+    pub generator: &'a Generator<'a>,
+    pub roller: &'a mut Roller,
+    pub file: CharacterFile,
+    pub sheet: Sheet,
+    pub is_steered: bool,
+    /// The warnings and doubts that come with the player's own choices.
+    pub tolerated: Vec<String>,
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(catalog: &'a Catalog, blank: CharacterFile) -> Self {
+    pub fn new(catalog: &'a Catalog, mut blank: CharacterFile) -> Self {
+        blank.attributes =
+            blank.attributes.into_iter().map(|(name, score)| (name.to_ascii_uppercase(), score)).collect();
         Self { catalog, blank, nowhere: Arc::new(Source::detached("", String::new())) }
     }
 
-    /// With whether it is legal.
-    fn evaluate(&self, file: &CharacterFile) -> (Sheet, bool) {
+    pub(super) fn evaluate(&self, file: &CharacterFile) -> (Sheet, Findings) {
         let mut findings = Findings::default();
         let sheet =
             Sheet::new(self.catalog, file, &mut Reporter { source: &self.nowhere, findings: &mut findings });
-        (sheet, findings.iter().next().is_none())
+        (sheet, findings)
+    }
+
+    pub(super) fn budget(&self) -> f64 {
+        self.blank.points.map_or(0.0, |points| *points)
+    }
+
+    pub(super) fn start(&self) -> CharacterFile {
+        let mut file = self.blank.clone();
+        for attribute in Attribute::ALL {
+            file.attributes.entry(attribute.spelling().to_owned()).or_insert(Written::new(10));
+        }
+        file
     }
 
     pub fn generate(&self, roller: &mut Roller) -> (CharacterFile, Sheet) {
-        let mut file = self.blank.clone();
-        file.attributes = Attribute::ALL
-            .iter()
-            .map(|attribute| (attribute.spelling().to_owned(), Written::new(10)))
-            .collect();
-        let (sheet, budget) = (self.evaluate(&file).0, file.points.map_or(0.0, |points| *points));
-        let mut draft = Draft { generator: self, roller, file, sheet };
+        let (file, budget) = (self.start(), self.budget());
+        let sheet = self.evaluate(&file).0;
+        let mut draft =
+            Draft { generator: self, roller, file, sheet, is_steered: false, tolerated: Vec::new() };
         draft.take_flaws(budget);
         let purse = budget - draft.spent();
-        draft.raise_attributes(budget - purse * 0.5);
+        draft.raise_attributes(budget - purse * 0.5, &[]);
         draft.take_advantages(budget - purse * 0.28);
-        draft.learn(budget - purse * 0.08);
+        draft.learn(budget - purse * 0.08, &[]);
         draft.improve(budget);
-        draft.raise_attributes(budget);
+        draft.raise_attributes(budget, &[]);
         draft.equip();
         (draft.file, draft.sheet)
     }
 }
 
+/// Names that begin with `_` are notes, and a specialty cannot be made up.
+pub(super) fn is_usable(entity: &Entity) -> bool {
+    !entity.is_broken && !entity.name().starts_with('_') && !entity.has_flag(Flag::RequiredSpecialty)
+}
+
 type Want<'w, 'a> = &'w dyn Fn(&Sheet, &'a Entity) -> bool;
 
-fn choice(entity: &Entity) -> Choice {
+fn level_in(sheet: &Sheet, section: Section, name: &str) -> Option<i32> {
+    sheet.entries.iter().find(|line| section.kinds().contains(&line.kind) && line.name == name)?.level
+}
+
+pub(super) fn choice(entity: &Entity) -> Choice {
     Choice { name: Written::new(entity.name().to_owned()), ..Choice::default() }
 }
 
 impl<'a> Draft<'a> {
-    fn spent(&self) -> f64 {
+    pub fn spent(&self) -> f64 {
         self.sheet.points.value()
     }
 
     /// Keeps a change if the character stays legal and `is_good` likes the new sheet.
-    fn attempt(
+    pub fn attempt(
         &mut self,
         change: impl FnOnce(&mut CharacterFile),
         is_good: impl FnOnce(&Sheet) -> bool,
     ) -> bool {
         let mut file = self.file.clone();
         change(&mut file);
-        let (sheet, is_legal) = self.generator.evaluate(&file);
-        let is_kept = is_legal && sheet.unconfirmed.is_empty() && is_good(&sheet);
+        let (sheet, findings) = self.generator.evaluate(&file);
+        let is_tolerated = |fault: &str| self.tolerated.iter().any(|known| known == fault);
+        let is_kept = findings.iter().all(|found| is_tolerated(found.message()))
+            && sheet.unconfirmed.iter().all(|doubt| is_tolerated(doubt))
+            && is_good(&sheet);
         if is_kept {
             (self.file, self.sheet) = (file, sheet);
         }
         is_kept
     }
 
-    fn add(&mut self, entity: &Entity, choice: Choice, is_good: impl FnOnce(&Sheet) -> bool) -> bool {
+    pub fn add(&mut self, entity: &Entity, choice: Choice, is_good: impl FnOnce(&Sheet) -> bool) -> bool {
         let Some(section) = Section::of(entity.kind()) else { return false };
         if self.has(entity) {
             return false;
@@ -106,15 +132,13 @@ impl<'a> Draft<'a> {
     fn has(&self, entity: &Entity) -> bool {
         let is_trait = |kind| Section::of(kind) == Some(Section::Traits);
         let is_same = |kind| kind == entity.kind() || (is_trait(kind) && is_trait(entity.kind()));
-        self.sheet.entries.iter().any(|line| is_same(line.kind) && line.name == entity.name())
+        self.sheet.has(entity)
+            || self.sheet.entries.iter().any(|line| is_same(line.kind) && line.name == entity.name())
     }
 
-    /// In random order. Names that begin with `_` are notes, and a specialty cannot be made up.
-    fn shuffled(&mut self, kinds: &'a [Kind]) -> Vec<&'a Entity> {
-        let is_usable = |entity: &&Entity| {
-            !entity.is_broken && !entity.name().starts_with('_') && !entity.has_flag(Flag::RequiredSpecialty)
-        };
-        let mut entities: Vec<&Entity> = self.generator.catalog.of_kinds(kinds).filter(is_usable).collect();
+    pub fn shuffled(&mut self, kinds: &'a [Kind]) -> Vec<&'a Entity> {
+        let mut entities: Vec<&Entity> =
+            self.generator.catalog.of_kinds(kinds).filter(|entity| is_usable(entity)).collect();
         self.roller.shuffle(&mut entities);
         entities
     }
@@ -122,8 +146,15 @@ impl<'a> Draft<'a> {
     /// Up to `count` traits that move the total towards `limit`, one from a category, so that nobody has two races.
     fn take_traits(&mut self, kinds: &'a [Kind], count: usize, limit: f64) {
         let mut categories = Vec::new();
+        for listed in self.file.packages.iter().chain(&self.file.traits) {
+            let held =
+                kinds.iter().find_map(|&kind| self.generator.catalog.named(&listed.choice().name, kind));
+            if let Some(held) = held.filter(|held| self.is_steered && self.sheet.has(held)) {
+                categories.push(&held.category);
+            }
+        }
         for entity in self.shuffled(kinds).into_iter().take(PATIENCE) {
-            if categories.len() == count || (kinds != [Kind::Quirk] && categories.contains(&&entity.category))
+            if categories.len() >= count || (kinds != [Kind::Quirk] && categories.contains(&&entity.category))
             {
                 continue;
             }
@@ -151,14 +182,24 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn take_flaws(&mut self, budget: f64) {
-        let count = 1 + self.roller.index(3);
-        self.take_traits(&[Kind::Disadvantage], count, -MOST_DISADVANTAGE_POINTS.min(10.0 + budget * 0.4));
+    pub fn take_flaws(&mut self, budget: f64) {
+        // What the player has chosen may cost more than the budget, until these pay for it.
+        let points = self.file.points.take();
+        let is_short = self.spent() > budget;
+        let count = if is_short { PATIENCE } else { 1 + self.roller.index(3) };
+        let most = if is_short {
+            MOST_DISADVANTAGE_POINTS
+        } else {
+            MOST_DISADVANTAGE_POINTS.min(10.0 + budget * 0.4)
+        };
+        let taken = self.sheet.spent.get("disadvantages").map_or(0.0, |points| -points.value());
+        self.take_traits(&[Kind::Disadvantage], count, self.spent() - (most - taken).max(0.0));
         let count = 1 + self.roller.index(MOST_QUIRKS);
         self.take_traits(&[Kind::Quirk], count, self.spent() - count as f64);
+        self.file.points = points;
     }
 
-    fn take_advantages(&mut self, limit: f64) {
+    pub fn take_advantages(&mut self, limit: f64) {
         if self.roller.below(3) == 0 && self.spent() < limit {
             self.take_traits(&[Kind::Package], 1, limit);
         }
@@ -167,9 +208,15 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn raise_attributes(&mut self, limit: f64) {
-        let mut leanings: Vec<(&str, u32)> =
-            Attribute::ALL.iter().map(|attribute| (attribute.spelling(), 1 + self.roller.below(4))).collect();
+    /// The `favoured` ones above all, and none that the player has set.
+    pub fn raise_attributes(&mut self, limit: f64, favoured: &[Attribute]) {
+        let mut leanings: Vec<(&str, u32)> = Vec::new();
+        for attribute in Attribute::ALL {
+            let weight = 1 + self.roller.below(4) + if favoured.contains(attribute) { 8 } else { 0 };
+            if !self.generator.blank.attributes.contains_key(attribute.spelling()) {
+                leanings.push((attribute.spelling(), weight));
+            }
+        }
         while let Some(&(name, _)) = self.roller.weighted(&leanings, |&(_, weight)| weight) {
             let score = self.file.attributes.get(name).map_or(10, |score| **score);
             let is_affordable = score < MOST_SCORE
@@ -183,20 +230,23 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Mostly from a few categories, as a trade would have it.
-    fn learn(&mut self, limit: f64) {
+    /// Mostly from a few categories, as a trade would have it. Those of the `chosen` skills come first.
+    pub fn learn(&mut self, limit: f64, chosen: &[&'a Entity]) {
         let is_gifted =
             self.sheet.bonuses.keys().any(|name| name.contains("Spell") || name.contains("Magery"));
         let mut entities =
             self.shuffled(if is_gifted { &[Kind::Skill, Kind::Spell] } else { &[Kind::Skill] });
-        let trade: Vec<_> = entities.iter().take(3).map(|entity| &entity.category).collect();
+        let trade: Vec<_> =
+            chosen.iter().chain(&entities).take(chosen.len().max(3)).map(|entity| &entity.category).collect();
         let mut is_favoured: Vec<(bool, &Entity)> = entities
             .iter()
             .map(|&entity| (trade.contains(&&entity.category) && self.roller.below(3) > 0, entity))
             .collect();
         is_favoured.sort_by_key(|&(is_favoured, _)| !is_favoured);
         entities = is_favoured.into_iter().map(|(_, entity)| entity).take(4 * MOST_SKILLS).collect();
-        let most = MOST_SKILLS.min(4 + ((limit - self.spent()) / 2.5) as usize);
+        let most = self.file.skills.len()
+            + self.file.spells.len()
+            + MOST_SKILLS.min(4 + ((limit - self.spent()) / 2.5) as usize);
         // The second pass takes those whose prerequisites the first has met.
         for entity in entities.iter().chain(&entities) {
             if self.file.skills.len() + self.file.spells.len() < most && self.spent() + 0.5 <= limit {
@@ -207,42 +257,45 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Raises skills a level at a time, the lower ones first.
-    fn improve(&mut self, limit: f64) {
-        let listed = |section| (0..self.file.list(section).len()).map(move |index| (section, index));
+    /// Raises skills a level at a time, but not those that the player has chosen.
+    pub fn improve(&mut self, limit: f64) {
+        let listed = |section| {
+            (self.generator.blank.list(section).len()..self.file.list(section).len())
+                .map(move |index| (section, index))
+        };
         let mut open: Vec<(Section, usize)> =
             listed(Section::Skills).chain(listed(Section::Spells)).collect();
         while self.spent() < limit && !open.is_empty() {
             let (section, index) = open.swap_remove(self.roller.index(open.len()));
-            let Some(Choice { name, points: Some(points), .. }) =
-                self.file.list(section).get(index).map(|listed| listed.choice().clone())
-            else {
-                continue;
-            };
-            let level_in = |sheet: &Sheet| {
-                sheet
-                    .entries
-                    .iter()
-                    .find(|line| section.kinds().contains(&line.kind) && line.name == *name)
-                    .and_then(|line| line.level)
-            };
-            let before = level_in(&self.sheet);
-            let is_raised = [0.5, 1.0, 2.0, 4.0, 8.0].into_iter().any(|more| {
-                let raise = |file: &mut CharacterFile| {
-                    if let Some(listed) = file.list_mut(section).get_mut(index) {
-                        listed.value.0.points = Some(Written::new(*points + more));
-                    }
-                };
-                self.spent() + more <= limit && self.attempt(raise, |sheet| level_in(sheet) > before)
-            });
-            if is_raised && before < Some(20) {
+            let name = self.file.list(section).get(index).map_or("", |listed| listed.choice().name.as_str());
+            let before = level_in(&self.sheet, section, name);
+            if self.raise_skill(section, index, limit) && before < Some(20) {
                 open.push((section, index));
             }
         }
     }
 
+    /// By one level, if that fits.
+    pub fn raise_skill(&mut self, section: Section, index: usize, limit: f64) -> bool {
+        let Some(Choice { name, points: Some(points), .. }) =
+            self.file.list(section).get(index).map(|listed| listed.choice().clone())
+        else {
+            return false;
+        };
+        let before = level_in(&self.sheet, section, &name);
+        [0.5, 1.0, 2.0, 4.0, 8.0].into_iter().any(|more| {
+            let raise = |file: &mut CharacterFile| {
+                if let Some(listed) = file.list_mut(section).get_mut(index) {
+                    listed.value.0.points = Some(Written::new(*points + more));
+                }
+            };
+            self.spent() + more <= limit
+                && self.attempt(raise, |sheet| level_in(sheet, section, &name) > before)
+        })
+    }
+
     /// Weapons that the character can use, something to wear, and a few goods, at light encumbrance.
-    fn equip(&mut self) {
+    pub fn equip(&mut self) {
         let entities = self.shuffled(&[Kind::Equipment]);
         let knows = |sheet: &Sheet, entity: &Entity| {
             let mut skills = entity.as_equipment().into_iter().flat_map(|item| values(&item.skills));
@@ -264,9 +317,15 @@ impl<'a> Draft<'a> {
                 .is_some_and(|price| price.cost.value() <= purse)
         };
         for (mut count, is_wanted) in wants {
+            if self.is_steered {
+                let held =
+                    entities.iter().filter(|entity| self.sheet.has(entity) && is_wanted(&self.sheet, entity));
+                count = count.saturating_sub(held.count());
+            }
             let wanted: Vec<_> = entities
                 .iter()
                 .filter(|entity| is_affordable(entity) && is_wanted(&self.sheet, entity))
+                .filter(|entity| !self.is_steered || self.sheet.can_use(entity))
                 .take(PATIENCE)
                 .collect();
             for entity in wanted {

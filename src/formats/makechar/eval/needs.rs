@@ -12,7 +12,7 @@ use crate::formats::makechar::rules::examples::{character, data};
 
 pub(super) const RULES: &[&Rule] = &[&UNMET_PREREQUISITE];
 
-static UNMET_PREREQUISITE: Rule = Rule {
+pub(super) static UNMET_PREREQUISITE: Rule = Rule {
     name: "unmet-prerequisite",
     severity: Severity::Error,
     summary: "A character has learnt a skill or spell without its prerequisites.",
@@ -21,6 +21,14 @@ static UNMET_PREREQUISITE: Rule = Rule {
     good: character!("skills = [{ name = \"Rowing\", level = 12 }, { name = \"Racing\", points = 1 }]\n"),
 };
 
+/// A skill or spell whose prerequisites are not met.
+#[derive(Debug)]
+pub(super) struct Unmet {
+    pub entity: DefinitionId,
+    /// What each alternative lacks.
+    pub alternatives: Vec<Vec<Need>>,
+}
+
 /// What a set of skills and spells adds up to.
 #[derive(Default)]
 pub(super) struct Learnt<'a> {
@@ -28,6 +36,7 @@ pub(super) struct Learnt<'a> {
     colleges: BTreeSet<&'a str>,
     /// Each with the names that raised it.
     pub counters: BTreeMap<String, Vec<&'a str>>,
+    pub unmet: Vec<Unmet>,
 }
 
 impl<'a> Learnt<'a> {
@@ -128,6 +137,13 @@ impl<'a> Judge<'a, '_> {
             reporter
                 .add(&UNMET_PREREQUISITE, cause.span, message)
                 .with_related(cause.entity.place.clone(), "its prerequisites are here");
+            let mut alternatives = Vec::new();
+            for needs in cause.entity.as_skill().into_iter().flat_map(|skill| &skill.prerequisites) {
+                alternatives.push(
+                    values(needs).filter(|need| self.shortfall(need, &learnt).is_some()).cloned().collect(),
+                );
+            }
+            learnt.unmet.push(Unmet { entity: cause.entity.id, alternatives });
             learnt.add(cause.entity, table);
         }
         learnt

@@ -10,18 +10,18 @@ use super::bonuses::{Bonuses, Explanation, Ledger, exact, number};
 use super::catalog::Catalog;
 use super::file::{CharacterFile, Section};
 use super::holdings::{self, Holding, ILLEGAL_CHOICE, UNKNOWN_CHOICE};
-use super::needs::Judge;
+use super::needs::{Judge, Unmet};
 use super::skills::{self, Trainer, Training};
 use super::tables::attribute_cost;
 use super::weapons::Arms;
 use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
-use crate::formats::makechar::ir::{self, Attribute, Kind, value};
+use crate::formats::makechar::ir::{self, Attribute, DefinitionId, Kind, value};
 use crate::formats::makechar::rules::examples::{character, data};
 use crate::ir::Decimal;
 
 pub(super) const RULES: &[&Rule] = &[&OVER_BUDGET];
 
-static OVER_BUDGET: Rule = Rule {
+pub(super) static OVER_BUDGET: Rule = Rule {
     name: "over-budget",
     severity: Severity::Error,
     summary: "A character costs more points or dollars than its file allows.",
@@ -36,9 +36,9 @@ const MAX_FEEDING_ROUNDS: usize = 8;
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "MakeCharSheet")]
 pub(crate) struct Sheet {
-    pub(super) name: String,
+    pub name: String,
     pub(super) genre: String,
-    pub(super) points: Decimal,
+    pub points: Decimal,
     /// By what they were spent on.
     pub(super) spent: BTreeMap<&'static str, Decimal>,
     /// The part of `points` that pays for what packages give.
@@ -49,18 +49,23 @@ pub(crate) struct Sheet {
     #[serde(flatten)]
     pub(super) body: Body,
     /// Packages, traits, skills, spells and equipment.
-    pub(super) entries: Vec<Line>,
+    pub entries: Vec<Line>,
     pub(super) bonuses: BTreeMap<String, Decimal>,
     pub(super) counters: BTreeMap<String, usize>,
     pub(super) unconfirmed: Vec<String>,
     pub explanations: Vec<Explanation>,
     /// Of parries, blocks, punches and kicks.
     pub combat_explanations: Vec<Explanation>,
+    /// Before their bonuses.
+    #[serde(skip)]
+    pub bought_attributes: Attributes,
+    #[serde(skip)]
+    pub(super) unmet: Vec<Unmet>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "MakeCharLine")]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub kind: Kind,
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,6 +83,16 @@ pub(super) struct Line {
     pub given_by: Option<String>,
     #[serde(skip)]
     package_points: f64,
+    #[serde(skip)]
+    pub entity: DefinitionId,
+    #[serde(skip)]
+    pub modifier_ids: Vec<DefinitionId>,
+    #[serde(skip)]
+    pub relative_level: Option<i32>,
+    #[serde(skip)]
+    pub specialty: Option<String>,
+    #[serde(skip)]
+    pub tl: Option<i32>,
 }
 
 impl Sheet {
@@ -144,6 +159,8 @@ impl Sheet {
             unconfirmed: ledger.unconfirmed,
             explanations: ledger.explanations,
             combat_explanations: ledger.combat_explanations,
+            bought_attributes: bought,
+            unmet: learnt.unmet,
         };
         sheet.check_limits(file, reporter);
         sheet
@@ -268,6 +285,11 @@ fn line(holding: &Holding, own: &Bonuses, training: &Training, ledger: &mut Ledg
         modifiers: holding.modifiers.iter().map(|modifier| modifier.name().to_owned()).collect(),
         given_by: holding.giver.map(|giver| giver.name().to_owned()),
         package_points: 0.0,
+        entity: holding.entity.id,
+        modifier_ids: holding.modifiers.iter().map(|modifier| modifier.id).collect(),
+        relative_level: training.relative_level,
+        specialty: holding.choice.and_then(|choice| Some(choice.specialty.as_ref()?.value.clone())),
+        tl: holding.choice.and_then(|choice| Some(choice.tl?.value)),
     };
     let paid = if holding.free.is_some() { 0.0 } else { 1.0 };
     if let Some(giver) = holding.giver

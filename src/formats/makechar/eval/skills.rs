@@ -10,6 +10,7 @@ use super::tables::{Ladder, doubt};
 use crate::formats::makechar::ir::{Code, DefinitionId, Feed, Kind, Sign, SkillDefault, values};
 
 const USUAL_CEILING: i32 = 20;
+pub(super) const NO_KNOWN_DEFAULT: &str = "is measured from a default, and none of them is known";
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Training {
@@ -17,6 +18,8 @@ pub(super) struct Training {
     pub level: Option<i32>,
     /// Points were spent on it, or it was given. Only then does it meet a prerequisite or offer a default.
     pub is_known: bool,
+    /// What was bought or given, measured from its attribute or default.
+    pub relative_level: Option<i32>,
     pub points: f64,
     /// The part of `points` that a package's give costs.
     pub package_points: f64,
@@ -33,7 +36,7 @@ pub(super) struct Trainer<'a, 'b> {
     known: HashMap<DefinitionId, (i32, usize)>,
 }
 
-fn is_maneuver(entity: &Entity) -> bool {
+pub(super) fn is_maneuver(entity: &Entity) -> bool {
     entity.difficulty().is_some_and(|difficulty| difficulty.code.usual_attribute().is_none())
 }
 
@@ -176,9 +179,9 @@ impl<'a, 'b> Trainer<'a, 'b> {
         out.steps.extend(received.iter().map(|(name, amount)| format!("{amount:+} from {name}")));
         out.level =
             trained.max(default.map(|default| default.level)).map(|level| level.saturating_add(bonus));
-        out.is_known = trained.is_some();
+        (out.is_known, out.relative_level) = (trained.is_some(), relative);
         if out.level.is_none() && is_maneuver(entity) {
-            out.fault = Some("is measured from a default, and none of them is known");
+            out.fault = Some(NO_KNOWN_DEFAULT);
         }
         Some(out)
     }

@@ -93,6 +93,11 @@ impl<'a> Arms<'a> {
         combat.passive_defense.is_some() && (is_bare || self.has_skill_with(&["shield", "buckler"]))
     }
 
+    /// Whether it is a weapon or a shield.
+    pub fn needs_skill(self) -> bool {
+        !self.combat.damage.is_empty() || self.combat.has_ranged_data() || self.is_shield()
+    }
+
     pub fn usage(self, damage: &Damage) -> Usage {
         let (combat, skills) = (self.combat, self.skills());
         let has_hand_skill = skills.iter().any(|skill| !is_missile_skill(skill));

@@ -1,6 +1,7 @@
 //! Libraries and templates for GCS, the GURPS Character Sheet. It follows the fourth edition, so each row
 //! keeps a list of what it could not hold.
 
+mod character;
 mod equipment;
 mod features;
 mod skills;
@@ -16,7 +17,7 @@ use sha2::{Digest, Sha256};
 
 use super::eval::catalog::{Catalog, Entity};
 use super::ir::{DefinitionId, Kind};
-use super::load::Library;
+use super::load::MakeCharModel;
 use super::print::canonical_line;
 use crate::diagnostic::{Quoted, counted};
 use crate::format::{Export, Refusal};
@@ -104,7 +105,26 @@ struct Converter<'a> {
     rows_made: usize,
 }
 
-impl Converter<'_> {
+impl<'a> Converter<'a> {
+    fn new(catalog: &'a Catalog) -> Self {
+        let (receivers, givers) = (features::receivers(catalog), features::givers(catalog));
+        Self { catalog, receivers, givers, losses: BTreeMap::new(), rows_made: 0 }
+    }
+
+    /// Refuses if rows had to be left out.
+    fn count_losses(&self, name: &str, counts: &mut BTreeMap<&'static str, usize>) -> Result<(), Refusal> {
+        if self.is_past_the_limit() {
+            return Err(Refusal(format!(
+                "{} needs more GCS rows than the limit of {MAX_ROWS}",
+                Quoted(name)
+            )));
+        }
+        for (kind, entities) in &self.losses {
+            *counts.entry(kind).or_default() += entities.len();
+        }
+        Ok(())
+    }
+
     fn is_past_the_limit(&self) -> bool {
         self.rows_made > MAX_ROWS
     }
@@ -195,20 +215,14 @@ fn free_path(folder: &str, name: &str, extension: &str, taken: &mut foldhash::Ha
     candidates.find(|path| taken.insert(path.to_lowercase())).unwrap_or_default().into()
 }
 
-pub(super) fn export(library: &Library) -> Result<Export, Refusal> {
+pub(super) fn export(model: &MakeCharModel) -> Result<Export, Refusal> {
     let (mut out, mut taken) = (Export::default(), foldhash::HashSet::default());
     let mut losses: BTreeMap<&str, usize> = BTreeMap::new();
-    for unit in library.input_units() {
+    for unit in model.library.input_units() {
         let catalog = Catalog::new(unit);
         let file_stem = unit.source.path.file_stem().unwrap_or_default().to_string_lossy();
         let name = unit.genre.as_ref().map_or(&*file_stem, |genre| &genre.name);
-        let mut converter = Converter {
-            catalog: &catalog,
-            receivers: features::receivers(&catalog),
-            givers: features::givers(&catalog),
-            losses: BTreeMap::new(),
-            rows_made: 0,
-        };
+        let mut converter = Converter::new(&catalog);
         let mut add =
             |path: PathBuf, document: Value| out.files.insert(path, format!("{document:#}\n").into_bytes());
         for (extension, rows) in converter.libraries().into_iter().filter(|(_, rows)| !rows.is_empty()) {
@@ -219,15 +233,14 @@ pub(super) fn export(library: &Library) -> Result<Export, Refusal> {
         for (package, template) in packages().zip(converter.rows(packages(), Converter::template)) {
             add(free_path(&folder, package.name(), "gct", &mut taken), template);
         }
-        if converter.is_past_the_limit() {
-            return Err(Refusal(format!(
-                "{} needs more GCS rows than the limit of {MAX_ROWS}",
-                Quoted(name)
-            )));
-        }
-        for (kind, entities) in &converter.losses {
-            *losses.entry(kind).or_default() += entities.len();
-        }
+        converter.count_losses(name, &mut losses)?;
+    }
+    for character in &model.characters {
+        let Some(own) = character.converted() else { continue };
+        let (mut converter, name) = (Converter::new(&own.catalog), character.name());
+        let sheet = converter.character(&own.sheet);
+        out.files.insert(free_path("", &name, "gcs", &mut taken), format!("{sheet:#}\n").into_bytes());
+        converter.count_losses(&name, &mut losses)?;
     }
     out.omissions = losses
         .iter()

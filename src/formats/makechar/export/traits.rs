@@ -88,7 +88,20 @@ impl Converter<'_> {
         self.finish(row)
     }
 
-    /// A package's own price and effects become a trait, beside all that it gives.
+    /// A package's own price and effects become a trait.
+    pub(super) fn package_row(&mut self, package: &Entity, owner: &str) -> Value {
+        let Body::Package(own) = &package.entry.body else { return Value::Null };
+        let (mut row, cost) = (Row::new('t', package, owner), value(&own.cost));
+        row.set("base_points", json!(cost.map(|cost| cost.points)));
+        if let Some(dollars) = cost.and_then(|cost| cost.dollars).filter(|dollars| dollars.value() != 0.0) {
+            row.lose("a package's own dollars", format!("${dollars} on top of its equipment"));
+        }
+        let features = self.features(package.effects(), false, &mut row);
+        row.set("features", features);
+        self.finish(row)
+    }
+
+    /// The package, beside all that it gives.
     pub(super) fn template(&mut self, package: &Entity) -> Value {
         let owner = id('B', &[package.name()]);
         let [mut traits, mut skills, mut spells, mut equipment] = [const { Vec::new() }; 4];
@@ -100,17 +113,8 @@ impl Converter<'_> {
                 Body::Skill(_) => skills.push(self.skill_row(entity, level.or(Some(0)), &owner)),
                 Body::Spell(_) => spells.push(self.skill_row(entity, level.or(Some(0)), &owner)),
                 Body::Equipment(_) => equipment.push(self.equipment_row(entity, level.unwrap_or(1), &owner)),
-                Body::Package(own) => {
-                    let (mut row, cost) = (Row::new('t', entity, &owner), value(&own.cost));
-                    row.set("base_points", json!(cost.map(|cost| cost.points)));
-                    if let Some(dollars) =
-                        cost.and_then(|cost| cost.dollars).filter(|dollars| dollars.value() != 0.0)
-                    {
-                        row.lose("a package's own dollars", format!("${dollars} on top of its equipment"));
-                    }
-                    let features = self.features(entity.effects(), false, &mut row);
-                    row.set("features", features);
-                    traits.push(self.finish(row));
+                Body::Package(_) => {
+                    traits.push(self.package_row(entity, &owner));
                     pending.extend(
                         entity
                             .gives()

@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::eval::sheet::Sheet;
 use super::ir::{DataFile, DataRecord, Entry, Genre, GenreRecord, Kind};
 use super::link::Origin;
-use super::load::File;
+use super::load::{Character, File};
 use super::print::{DataSyntax, GenreSyntax};
 use crate::ir::{Fields, Text, TextFile};
 use crate::source::{Encoding, Source};
@@ -26,6 +27,22 @@ pub(super) struct Entity {
     /// The genres in which this is the definition that counts.
     #[serde(skip_deserializing)]
     pub genres: Vec<Text>,
+}
+
+/// A character whose file was named among the inputs.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "MakeCharCharacter")]
+pub(super) struct CharacterEntity<'a> {
+    #[schemars(extend("const" = "character"))]
+    kind: &'static str,
+    name: String,
+    sheet: &'a Sheet,
+}
+
+impl<'a> CharacterEntity<'a> {
+    pub fn new(character: &'a Character) -> Option<Self> {
+        Some(Self { kind: "character", name: character.name(), sheet: character.sheet()? })
+    }
 }
 
 /// What a file holds beside its entries.
@@ -47,6 +64,11 @@ pub(super) enum Outline {
     },
     #[serde(rename = "gen")]
     Genres { encoding: Encoding, version: u32, genres: Vec<Genre> },
+    #[serde(rename = "character")]
+    Character {
+        /// The choices in canonical layout. `rebuild` reads this, and not the sheet.
+        toml: String,
+    },
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -34,6 +34,7 @@ pub(crate) fn from_normalized(
                 entities,
             )
         }
+        Some(Outline::Character { toml }) => Ok(toml.into_bytes()),
         Some(Outline::Genres { encoding, version, genres }) => {
             let records = match (version, genres.as_slice(), entities.first()) {
                 (_, _, Some(entity)) => return Err(entity.error("a genre file cannot hold entries")),

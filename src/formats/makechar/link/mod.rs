@@ -13,7 +13,7 @@ use foldhash::HashMap;
 
 pub(crate) use names::{
     BUILT_IN_BONUSES, COLLEGES_COUNTER, Meaning, Names, SPELL_COUNTER, Target, college_counter,
-    is_read_by_makechar,
+    is_statistic_bonus,
 };
 pub(crate) use symbols::{Origin, Symbols};
 

@@ -17,7 +17,7 @@ pub(crate) const SPELL_COUNTER: &str = "Spell Count";
 pub(crate) const COLLEGES_COUNTER: &str = "Spell Colleges Count";
 
 /// Whether the bonus changes a statistic or a roll by its name alone, with no skill to receive it.
-pub(crate) fn is_read_by_makechar(bonus: &str) -> bool {
+pub(crate) fn is_statistic_bonus(bonus: &str) -> bool {
     const STATISTICS: [&str; 23] = [
         "ST",
         "DX",

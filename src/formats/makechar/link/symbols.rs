@@ -9,7 +9,7 @@ use crate::diagnostic::Place;
 use crate::format::model::Entity;
 use crate::formats::makechar::ir::{DefinitionId, Entry, Kind};
 use crate::formats::makechar::link;
-use crate::formats::makechar::load::Library;
+use crate::formats::makechar::load::{Character, Library};
 use crate::ir::Text;
 use crate::ir::links::{Links, Reference, Symbol, SymbolId, Target};
 use crate::source::{Source, Span};
@@ -20,6 +20,8 @@ pub(crate) struct Symbols {
     pub entities: Vec<Entity>,
     /// For the symbols that are entries.
     origins: HashMap<SymbolId, Origin>,
+    /// For the symbols that are characters, their positions among the characters.
+    pub characters: HashMap<SymbolId, usize>,
 }
 
 /// An entry in the first genre in which it counts.
@@ -71,7 +73,7 @@ struct Builder {
 }
 
 impl Symbols {
-    pub fn new(library: &Library) -> Self {
+    pub fn new(library: &Library, characters: &[Character]) -> Self {
         let mut builder = Builder::default();
         builder.add_entities(library);
         for unit in library.checked_units() {
@@ -81,6 +83,7 @@ impl Symbols {
             builder.add_file_alone(&unit.table());
         }
         builder.add_listed_files(library);
+        builder.add_characters(characters);
         builder.finish()
     }
 
@@ -115,6 +118,25 @@ impl Builder {
                 self.entities.insert(Arc::as_ptr(entry), symbol);
                 self.symbols.entities.push(Entity { symbol, source: Arc::clone(&file.source), line });
             }
+        }
+    }
+
+    fn add_characters(&mut self, characters: &[Character]) {
+        for (position, character) in
+            characters.iter().enumerate().filter(|(_, own)| own.converted().is_some())
+        {
+            let name = Text::from(character.name().as_str());
+            let symbol = self.define(Symbol {
+                kind: "character",
+                noun: "character",
+                category: Text::default(),
+                key: name.clone(),
+                name,
+                place: Place::new(&character.source, Span::at(0)),
+                can_rename: false,
+            });
+            self.symbols.characters.insert(symbol, position);
+            self.symbols.entities.push(Entity { symbol, source: Arc::clone(&character.source), line: 1 });
         }
     }
 

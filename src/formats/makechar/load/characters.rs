@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::{Library, Unit};
 use crate::diagnostic::{Findings, Quoted, Reporter};
 use crate::format::reading::read_text;
-use crate::format::{Job, Refusal};
+use crate::format::{Found, Job, Refusal};
 use crate::formats::makechar::CHARACTER;
 use crate::formats::makechar::eval::catalog::Catalog;
 use crate::formats::makechar::eval::file::CharacterFile;
@@ -18,7 +18,34 @@ use crate::source::{Source, TextPolicy, Workspace};
 pub(crate) struct Character {
     pub source: Arc<Source>,
     /// `None` if the file or its genre cannot be read, which has been reported.
-    pub sheet: Option<Sheet>,
+    pub evaluated: Option<Evaluated>,
+    /// Otherwise it was found in a folder, and is no entity.
+    pub is_named: bool,
+}
+
+pub(crate) struct Evaluated {
+    pub file: CharacterFile,
+    pub catalog: Arc<Catalog>,
+    pub sheet: Sheet,
+}
+
+impl Character {
+    pub fn sheet(&self) -> Option<&Sheet> {
+        Some(&self.evaluated.as_ref()?.sheet)
+    }
+
+    /// What `convert` writes of it.
+    pub fn converted(&self) -> Option<&Evaluated> {
+        self.evaluated.as_ref().filter(|_| self.is_named)
+    }
+
+    /// Its own name, or else that of its file.
+    pub fn name(&self) -> String {
+        match self.sheet() {
+            Some(sheet) if !sheet.name.is_empty() => sheet.name.clone(),
+            _ => self.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        }
+    }
 }
 
 pub(super) fn read(job: &Job, library: &Library, findings: &mut Findings) -> Vec<Character> {
@@ -28,8 +55,8 @@ pub(super) fn read(job: &Job, library: &Library, findings: &mut Findings) -> Vec
         let Some(source) = read_text(job.workspace, &input.path, TextPolicy::UTF8, findings) else {
             continue;
         };
-        let sheet = genres.evaluate(&mut Reporter { source: &source, findings });
-        characters.push(Character { source, sheet });
+        let evaluated = genres.evaluate(&mut Reporter { source: &source, findings });
+        characters.push(Character { source, evaluated, is_named: input.found != Found::InFolder });
     }
     characters
 }
@@ -39,22 +66,28 @@ struct Genres<'a> {
     workspace: &'a Workspace<'a>,
     library: &'a Library,
     /// By the path of the file and the name within it.
-    catalogs: HashMap<(PathBuf, Option<String>), Result<Catalog, Refusal>>,
+    catalogs: HashMap<(PathBuf, Option<String>), Result<Arc<Catalog>, Refusal>>,
 }
 
 impl Genres<'_> {
-    fn evaluate(&mut self, reporter: &mut Reporter) -> Option<Sheet> {
+    fn evaluate(&mut self, reporter: &mut Reporter) -> Option<Evaluated> {
         let file = CharacterFile::parse(reporter)?;
+        if file.genre.is_empty() {
+            file.report_bad_genre("the file names no `genre`".to_owned(), reporter);
+            return None;
+        }
         let Some(path) = locate(self.workspace, reporter.source.folder(), &file.genre) else {
             file.report_bad_genre(format!("{} does not exist", Quoted(&file.genre)), reporter);
             return None;
         };
-        let catalog = self
-            .catalogs
-            .entry((path.clone(), file.genre_name.clone()))
-            .or_insert_with(|| open(self.workspace, self.library, &path, file.genre_name.as_deref()));
+        let catalog = self.catalogs.entry((path.clone(), file.genre_name.clone())).or_insert_with(|| {
+            open(self.workspace, self.library, &path, file.genre_name.as_deref()).map(Arc::new)
+        });
         match catalog {
-            Ok(catalog) => Some(Sheet::new(catalog, &file, reporter)),
+            Ok(catalog) => {
+                let sheet = Sheet::new(catalog, &file, reporter);
+                Some(Evaluated { file, catalog: Arc::clone(catalog), sheet })
+            }
             Err(refusal) => {
                 file.report_bad_genre(refusal.to_string(), reporter);
                 None

@@ -66,11 +66,15 @@ impl MakeCharModel {
     }
 
     fn symbols(&self) -> &Symbols {
-        self.symbols.get_or_init(|| Symbols::new(&self.library))
+        self.symbols.get_or_init(|| Symbols::new(&self.library, &self.characters))
     }
 
     fn origin(&self, symbol: SymbolId) -> Option<&Origin> {
         self.symbols().origin(symbol)
+    }
+
+    fn character(&self, symbol: SymbolId) -> Option<&Character> {
+        self.characters.get(*self.symbols().characters.get(&symbol)?)
     }
 
     /// The checked file at this position, unless it is a character.
@@ -120,6 +124,9 @@ impl Model for MakeCharModel {
     }
 
     fn describe(&self, symbol: SymbolId) -> Vec<String> {
+        if let Some(sheet) = self.character(symbol).and_then(Character::sheet) {
+            return sheet.lines();
+        }
         let Some(origin) = self.origin(symbol) else { return Vec::new() };
         print::describe(&origin.table.resolved(origin.id))
     }
@@ -135,16 +142,29 @@ impl Model for MakeCharModel {
     }
 
     fn row(&self, symbol: SymbolId) -> Row {
+        if let Some(character) = self.character(symbol) {
+            return Row::of(&json::CharacterEntity::new(character));
+        }
         Row::of(&self.origin(symbol).map(json::Entity::new))
     }
 
     fn entity_json(&self, symbol: SymbolId) -> serde_json::Result<Fields> {
+        if let Some(character) = self.character(symbol) {
+            return Fields::compact(&json::CharacterEntity::new(character));
+        }
         Fields::compact(&self.origin(symbol).map(json::Entity::new))
     }
 
     fn outline_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {
-        let Some(file) = self.file(file) else { return Ok(None) };
-        Ok(Some(Fields::compact(&json::Outline::new(file))?))
+        let before_characters = self.checked.len() - self.characters.len();
+        let outline = match file.checked_sub(before_characters) {
+            Some(position) => {
+                let converted = self.characters.get(position).and_then(Character::converted);
+                converted.map(|own| json::Outline::Character { toml: own.file.to_string() })
+            }
+            None => self.file(file).map(json::Outline::new),
+        };
+        outline.as_ref().map(Fields::compact).transpose()
     }
 
     fn comparable_outline(&self, file: usize) -> Vec<String> {

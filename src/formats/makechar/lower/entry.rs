@@ -6,7 +6,7 @@ use super::repair::{self, Fields};
 use super::slips;
 use crate::diagnostic::{Quoted, Rule, Severity, counted};
 use crate::formats::makechar::ir::{
-    Adjustment, Body, Entry, Equipment, Field, Kind, Package, Skill, SkillDefault, Trait, value, values,
+    Adjustment, Body, Code, Entry, Equipment, Field, Kind, Package, Skill, SkillDefault, Trait, value, values,
 };
 use crate::formats::makechar::rules::amounts::{check_price, check_trait_cost};
 use crate::formats::makechar::rules::descriptions::check_description;
@@ -125,7 +125,8 @@ fn lower_trait(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Trait {
         gives: line.gives(field(4), Field::Gives),
         modifier_groups: line.names(field(5), Field::ModifierGroups),
     };
-    if !line.is_shifted && !line.is_explained(field(1)) {
+    let are_levels_sound = field(2).is_empty() || repair::is_sound(Field::Levels, line.slice(field(2)));
+    if are_levels_sound && !line.is_shifted && !line.is_explained(field(1)) {
         check_trait_cost(line.slice(field(0)), line.kind, &own, line.joined.locate(field(1)), line.reporter);
     }
     own
@@ -147,9 +148,9 @@ fn lower_skill(line: &mut EntryLine, field: impl Fn(usize) -> Span) -> Skill {
 }
 
 fn check_defaults(line: &mut EntryLine, own: &Skill, name: Span, defaults: Span) {
-    let is_maneuver =
-        value(&own.difficulty).is_some_and(|difficulty| difficulty.code.usual_attribute().is_none());
-    if is_maneuver && defaults.is_empty() {
+    // Real data has `MA/S` without a default, for a line that is only to be shown.
+    let code = value(&own.difficulty).map(|difficulty| difficulty.code);
+    if matches!(code, Some(Code::ManeuverAverage | Code::ManeuverHard)) && defaults.is_empty() {
         let message = format!("the maneuver {} has no default to be measured from", Quoted(line.slice(name)));
         line.report(&MISSING_FIELD, name, message).with_help("put one such as `Karate-2` in the third field");
     }

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::examples::data;
 use crate::diagnostic::{Findings, Quoted, Reporter, Rule, Severity};
 use crate::formats::makechar::ir::{Field, Kind, Trait, value};
-use crate::formats::makechar::link::{Link, Table, is_read_by_makechar};
+use crate::formats::makechar::link::{Link, Table, is_statistic_bonus};
 use crate::formats::makechar::lower::respell::without_thousands_separator;
 use crate::source::Span;
 
@@ -130,7 +130,7 @@ pub(super) fn check(table: &Table, findings: &mut Findings) {
         }
     }
     for (name, link) in raised {
-        if !read.contains(name) && !is_read_by_makechar(name) {
+        if !read.contains(name) && !is_statistic_bonus(name) {
             check_unread_bonus(table, link, findings);
         }
     }
@@ -139,8 +139,13 @@ pub(super) fn check(table: &Table, findings: &mut Findings) {
 fn check_give(table: &Table, link: &Link, findings: &mut Findings) {
     let Some(level) = link.level.filter(|&level| level >= LEAST_ABSOLUTE_LEVEL) else { return };
     let Some(skill) = link.definition().and_then(|id| table[id].entry.as_skill()) else { return };
-    let attribute = value(&skill.difficulty).and_then(|own| own.attribute.or(own.code.usual_attribute()));
-    let base = attribute.map_or("its default", |attribute| attribute.spelling());
+    let base = match value(&skill.difficulty) {
+        Some(own) => own
+            .code
+            .usual_attribute()
+            .map_or("its default", |usual| own.attribute.unwrap_or(usual).spelling()),
+        None => "its attribute",
+    };
     let written = format!("{}@{level}", link.name);
     let message = format!("{} gives the skill at {base}+{level}, and not at level {level}", Quoted(&written));
     findings

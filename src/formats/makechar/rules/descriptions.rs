@@ -113,7 +113,7 @@ fn meant(text: &str) -> Option<String> {
                 rest.len() == words.len() && !is_conditional
             }
             Part::Statistic(Statistic::Accuracy | Statistic::SnapShot, _) | Part::RateOfFire(_) => {
-                rest.len() == words.len() && !is_conditional
+                after.is_empty() || (rest.len() == words.len() && !is_conditional)
             }
             _ => after.is_empty() && rest.len() == words.len(),
         };

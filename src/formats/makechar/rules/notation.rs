@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Quoted;
 use crate::formats::makechar::ir::{Field, Kind};
-use crate::formats::makechar::link::{COLLEGES_COUNTER, Names, SPELL_COUNTER, is_read_by_makechar};
+use crate::formats::makechar::link::{COLLEGES_COUNTER, Names, SPELL_COUNTER, is_statistic_bonus};
 use crate::formats::makechar::lower::respell::{DASH_CAUSE, with_minus_signs};
 use crate::formats::makechar::syntax::lists::{List, name_with_amount};
 
@@ -156,10 +156,10 @@ impl Notation<'_> {
         if self.is_known(name) { rewrite("the sign is missing", format!("{name}-{number}")) } else { None }
     }
 
-    /// `+1 Stealth`, `+1 to ST`, and a bonus that MakeChar acts on but that no file declares.
+    /// `+1 Stealth`, `+1 to ST`, and a bonus to a statistic that no file declares.
     fn bonus(&self, text: &str) -> Option<Advice> {
-        if is_read_by_makechar(text) {
-            let cause = "even a bonus that MakeChar acts on must be declared".to_owned();
+        if is_statistic_bonus(text) {
+            let cause = "even the bonus to a statistic must be declared".to_owned();
             return Some(Advice { cause, help: Some(how_to_declare(text, Kind::Bonus)), meant: None });
         }
         let name = text.strip_prefix("to ").unwrap_or(text);
@@ -172,7 +172,7 @@ impl Notation<'_> {
         let mut help = how_to_declare(&bonus, Kind::Bonus);
         if is_skill {
             help += &format!(", and put `+{bonus}` in the skill's fifth field");
-        } else if !is_read_by_makechar(&bonus) {
+        } else if !is_statistic_bonus(&bonus) {
             return None;
         }
         Some(Advice { cause: format!("{cause}, so write {}", Quoted(&bonus)), help: Some(help), meant: None })

@@ -7,6 +7,7 @@ mod manual;
 mod properties;
 mod rebuilding;
 mod slips;
+mod steering;
 
 use serde_json::{Value, json};
 
@@ -43,7 +44,7 @@ fn last_entity(body: &str) -> Value {
 fn evaluate(mut files: MemoryFiles, text: &str) -> (Value, Vec<String>) {
     files.insert("c.toml", text);
     let checked = Project::new(&files, ["c.toml"]).read_as(CHARACTER).load(&MakeChar).unwrap();
-    let sheet = json!(checked.model::<MakeCharModel>().unwrap().characters[0].sheet);
+    let sheet = json!(checked.model::<MakeCharModel>().unwrap().characters[0].sheet());
     let finding = |found: &Diagnostic| format!("{}: {}", marked(found), found.message());
     (sheet, checked.diagnostics.iter().map(finding).collect())
 }
