@@ -17,7 +17,7 @@ use crate::format::Refusal;
 use crate::formats::makechar::ir::{Attribute, DefinitionId, Kind, Need, Operation, values};
 use crate::formats::makechar::link::COLLEGES_COUNTER;
 
-/// The deepest spell in real data takes about a hundred.
+/// A step is one purchase, or one raise. Deep spells in real data need about forty others.
 const MAX_STEPS: usize = 400;
 /// Of so many entries that raise a counter, the one with the fewest prerequisites is learnt.
 const RAISERS_COMPARED: usize = 8;
