@@ -64,6 +64,16 @@ fn every_json_output_matches_its_schema() {
 }
 
 #[test]
+fn the_schema_types_a_pcgen_value_by_its_tag() {
+    let validator = jsonschema::validator_for(&lorec(&["schema", "normalized"]).json()).unwrap();
+    let mut document = lorec(&["convert", "corpus/pcgen"]).json();
+    for (tag, is_valid) in [("OUTPUTNAME", true), ("CLASSES", false)] {
+        document["entities"][0]["fields"] = serde_json::json!([{"tag": tag, "value": "banana"}]);
+        assert_eq!(validator.is_valid(&document), is_valid, "{tag}");
+    }
+}
+
+#[test]
 fn output_does_not_depend_on_threads_or_argument_order() {
     for verb in ["check", "convert"] {
         let with = |threads: &str, paths: [&str; 2]| {

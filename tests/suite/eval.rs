@@ -267,3 +267,41 @@ fn cost_and_weight_follow_the_modifiers() {
     let lamp = campaign.item(&["Lamp"]);
     assert_eq!([&lamp["cost"], &lamp["needs_character"]], [&json!(1 + 2 * 100), &json!(["TL"])]);
 }
+
+#[test]
+fn an_ability_is_tested_by_its_category_and_its_choice() {
+    let campaign = Campaign::with(&[
+        ("gadgets.pcc", "\nABILITY:more.lst\n"),
+        (
+            "more.lst",
+            "Climb→CATEGORY:FEAT\nClimb→CATEGORY:Trick\nFocus→CATEGORY:FEAT→MULT:YES→CHOOSE:STRING|Ice|Rock\n",
+        ),
+        ("pc.toml", "abilities = ['CATEGORY=FEAT|Climb', 'Focus (Ice)']\n"),
+    ]);
+    for (items, expected) in [
+        ("FEAT,Climb", "true"),
+        ("Trick,Climb", "false"),
+        ("FEAT,Focus (Ice)", "true"),
+        ("FEAT,Focus (Rock)", "false"),
+    ] {
+        let output = campaign.eval(&["prerequisite", &format!("PREABILITY:1,CATEGORY={items}")]);
+        assert_eq!(output.stdout.trim(), expected, "{items}: {}", output.stderr);
+    }
+}
+
+#[test]
+fn a_test_of_an_items_variable_needs_the_item() {
+    let campaign = Campaign::with(&[]);
+    let refused = campaign.eval(&["prerequisite", "PREEQVAREQ:VehicleSpeed,70"]);
+    assert_eq!((refused.status, refused.stdout.as_str()), (2, ""));
+    assert!(refused.stderr.contains("--item"), "{}", refused.stderr);
+    let tested = campaign.eval(&["prerequisite", "PREEQVARGT:VehicleSpeed,1", "--item", "VW bug"]);
+    assert_eq!(tested.stdout.trim(), "true", "{}", tested.stderr);
+}
+
+#[test]
+fn an_item_whose_cost_pcgen_drops_has_no_total() {
+    let output = Campaign::with(&[("equipment.lst", "Oar→COST:1O\n")]).eval(&["item", "Oar"]);
+    assert_eq!(output.status, 1);
+    assert!(output.stderr.contains("1O") && !output.stdout.contains("cost = 0"), "{}", output.stdout);
+}
