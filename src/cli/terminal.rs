@@ -14,7 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::disk::Disk;
 use super::repository;
-use crate::diagnostic::{Diagnostic, Severity, counted, printable, tally};
+use crate::diagnostic::{Diagnostic, Severity, Verdict, counted, printable, tally};
 use crate::report::odds::Screen;
 use crate::report::{self, OutputFormat};
 
@@ -97,12 +97,22 @@ impl Terminal {
         diagnostics: &[&Diagnostic],
         format: Option<OutputFormat>,
     ) -> anyhow::Result<()> {
-        self.write_diagnostics(io::stdout().lock(), diagnostics, format)
+        self.print_report(diagnostics, &[], format)
+    }
+
+    /// Only a format that has a place for the verdicts prints them.
+    pub fn print_report(
+        self,
+        diagnostics: &[&Diagnostic],
+        verdicts: &[Verdict],
+        format: Option<OutputFormat>,
+    ) -> anyhow::Result<()> {
+        self.write_diagnostics(io::stdout().lock(), diagnostics, verdicts, format)
     }
 
     /// Diagnostics beside the result of another command.
     pub fn say_diagnostics(self, diagnostics: &[&Diagnostic]) -> anyhow::Result<()> {
-        self.write_diagnostics(io::stderr().lock(), diagnostics, None)
+        self.write_diagnostics(io::stderr().lock(), diagnostics, &[], None)
     }
 
     /// The worst few errors and warnings.
@@ -122,6 +132,7 @@ impl Terminal {
         self,
         stream: impl RawStream,
         diagnostics: &[&Diagnostic],
+        verdicts: &[Verdict],
         format: Option<OutputFormat>,
     ) -> anyhow::Result<()> {
         let format =
@@ -132,7 +143,7 @@ impl Terminal {
             ColorChoice::Never => false,
         };
         let root = repository::root_for(diagnostics);
-        write_to(stream, |out| report::write(diagnostics, format, color, root.as_deref(), out))?;
+        write_to(stream, |out| report::write(diagnostics, verdicts, format, color, root.as_deref(), out))?;
         if let Some(remark) = report::left_out(diagnostics, format) {
             self.say(&format!("warning: {remark}"));
         }

@@ -33,6 +33,7 @@ impl Findings {
             note: None,
             help: None,
             fix: None,
+            aborts_load: false,
         });
         &mut self.all[index]
     }
@@ -49,7 +50,7 @@ impl Findings {
         self.all.iter()
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+    pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Diagnostic> {
         self.all.iter_mut()
     }
 
@@ -78,7 +79,9 @@ impl Findings {
                 if Arc::ptr_eq(left, right) { std::cmp::Ordering::Equal } else { left.name.cmp(&right.name) };
             by_file.then(a.place.span.cmp(&b.place.span)).then_with(|| a.rule.name.cmp(b.rule.name))
         };
-        self.all.sort_by(|a, b| by_place(a, b).then(b.severity.cmp(&a.severity)));
+        self.all.sort_by(|a, b| {
+            by_place(a, b).then((b.severity, b.aborts_load).cmp(&(a.severity, a.aborts_load)))
+        });
         self.all.dedup_by(|a, b| by_place(a, b).is_eq());
         if self.all.len() > MAX_OF_A_RULE_IN_A_FILE {
             self.drop_those_past_the_limit();

@@ -5,6 +5,7 @@ mod fix;
 mod identity;
 mod rule;
 pub(crate) mod suggest;
+mod verdict;
 mod wording;
 
 use std::borrow::Cow;
@@ -17,11 +18,14 @@ pub(crate) use findings::{Findings, MAX_OF_A_RULE_IN_A_FILE, Reporter};
 pub(crate) use fix::{Edit, Fix, Safety, edited};
 pub(crate) use identity::{Identity, short_hash};
 pub(crate) use rule::{Example, Rule};
+pub(crate) use verdict::{LoadResult, Verdict};
 pub(crate) use wording::{
     Quoted, alternatives, counted, one_of, percent, printable, printable_with_tabs, tally,
 };
 
 use crate::source::{Position, Source, Span};
+
+const ABORT_NOTICE: &str = " (this aborts the whole load)";
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -74,6 +78,8 @@ pub struct Diagnostic {
     /// What to do about it.
     pub(crate) help: Option<Words>,
     pub(crate) fix: Option<Box<Fix>>,
+    /// The original program gives up here, and loads nothing at all.
+    pub(crate) aborts_load: bool,
 }
 
 impl Diagnostic {
@@ -115,6 +121,21 @@ impl Diagnostic {
     pub(crate) fn with_severity(&mut self, severity: Severity) -> &mut Self {
         self.severity = severity;
         self
+    }
+
+    pub(crate) fn aborting_load(&mut self) -> &mut Self {
+        if !std::mem::replace(&mut self.aborts_load, true) {
+            self.message = format!("{}{ABORT_NOTICE}", self.message).into();
+        }
+        self
+    }
+
+    /// For an error in a file that is not loaded as things stand.
+    pub(crate) fn made_dormant(&mut self) -> &mut Self {
+        if std::mem::take(&mut self.aborts_load) {
+            self.message = self.message.trim_end_matches(ABORT_NOTICE).to_owned().into();
+        }
+        self.with_severity(Severity::Warning)
     }
 
     pub(crate) fn with_label(&mut self, label: impl Into<Words>) -> &mut Self {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, Verdict};
 use crate::source::Source;
 
 /// What a check found.
@@ -10,6 +10,7 @@ pub struct Report {
     /// By the configuration, or by the choice of rules.
     pub(super) hidden: Vec<Diagnostic>,
     pub(super) checked: Vec<Arc<Source>>,
+    pub(super) verdicts: Vec<Verdict>,
 }
 
 impl Report {
@@ -25,6 +26,10 @@ impl Report {
 
     pub(crate) fn checked(&self) -> &[Arc<Source>] {
         &self.checked
+    }
+
+    pub(crate) fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
     }
 
     /// Whether any diagnostic is an error.

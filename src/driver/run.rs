@@ -58,15 +58,18 @@ impl<'a> Project<'a> {
             Part::load(format, &Job { workspace: &workspace, inputs, options: &self.options })
         };
         let loaded: Vec<(Part, Findings)> = found.inputs.into_par_iter().map(load).collect();
-        let (mut parts, mut checked) = (Vec::new(), Vec::new());
+        let (mut parts, mut checked, mut verdicts) = (Vec::new(), Vec::new(), Vec::new());
         for (part, own) in loaded {
             findings.append(own);
             let sources = part.model.checked().iter();
             checked.extend(sources.filter(|source| !self.excludes(&workspace, &source.path)).cloned());
+            let judged = part.model.verdicts().iter();
+            verdicts
+                .extend(judged.filter(|verdict| !self.excludes(&workspace, &verdict.source.path)).cloned());
             parts.push(part);
         }
         let (diagnostics, hidden) = self.apply_configuration(&workspace, findings);
-        Ok(Run { report: Report { diagnostics, hidden, checked }, parts, folders: found.folders })
+        Ok(Run { report: Report { diagnostics, hidden, checked, verdicts }, parts, folders: found.folders })
     }
 
     /// Loads one format alone, for its own commands and exporters.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::editing::{Completion, Notes};
 use super::table::Row;
 use super::{FileEdits, HistoryStep};
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Findings, Verdict};
 use crate::ir::Fields;
 use crate::ir::links::{Links, SymbolId};
 use crate::source::{Source, Workspace};
@@ -35,6 +35,11 @@ pub(crate) trait Model: Any + Send + Sync {
 
     /// The genres, campaigns or projects that were loaded as context for an input.
     fn context(&self) -> &[PathBuf] {
+        &[]
+    }
+
+    /// For a format whose program loads campaigns as a whole.
+    fn verdicts(&self) -> &[Verdict] {
         &[]
     }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Safety, Severity};
+use crate::diagnostic::{Diagnostic, LoadResult, Safety, Severity, Verdict};
 use crate::format::output::write_element;
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::ir::write_array;
@@ -18,6 +18,17 @@ use crate::source::{Encoding, Source, Span};
 struct Document<'a> {
     schema_version: u32,
     diagnostics: Vec<Finding<'a>>,
+    /// Whether the original program would load each campaign.
+    campaigns: Vec<Campaign<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Campaign<'a> {
+    name: &'a str,
+    file: &'a str,
+    verdict: LoadResult,
+    /// False if something that it builds on was not at hand, which may hide further errors.
+    complete: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -27,6 +38,9 @@ struct Finding<'a> {
     message: &'a str,
     #[serde(flatten)]
     range: FileRange<'a>,
+    /// The original program gives up here, and loads nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    aborts_load: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,7 +101,11 @@ impl<'a> FileRange<'a> {
     }
 }
 
-pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    diagnostics: &[&Diagnostic],
+    verdicts: &[Verdict],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     write!(out, "{{\n  \"schema_version\": {SCHEMA_VERSION},\n  \"diagnostics\": ")?;
     write_array(out, "  ", diagnostics, |diagnostic, out| {
         let finding = Finding {
@@ -95,6 +113,7 @@ pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Res
             severity: diagnostic.severity,
             message: &diagnostic.message,
             range: FileRange::new(&diagnostic.place.source, diagnostic.place.span),
+            aborts_load: diagnostic.aborts_load,
             label: diagnostic.label.as_deref(),
             note: diagnostic.note.as_deref(),
             help: diagnostic.help(),
@@ -113,6 +132,16 @@ pub(super) fn write(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> io::Res
             }),
         };
         write_element(&finding, out)
+    })?;
+    out.write_all(b",\n  \"campaigns\": ")?;
+    write_array(out, "  ", verdicts, |verdict, out| {
+        let campaign = Campaign {
+            name: &verdict.name,
+            file: &verdict.source.name,
+            verdict: verdict.result,
+            complete: verdict.is_complete,
+        };
+        write_element(&campaign, out)
     })?;
     out.write_all(b"\n}\n")
 }

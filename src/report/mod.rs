@@ -12,6 +12,7 @@ mod sarif;
 pub(crate) mod statistics;
 #[cfg(test)]
 mod tests;
+pub(crate) mod verdicts;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -21,7 +22,7 @@ use rayon::prelude::*;
 pub(crate) use ci::full_text;
 pub(crate) use json::schema as diagnostics_schema;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum OutputFormat {
@@ -57,13 +58,14 @@ const TASKS_PER_BATCH: usize = 32;
 /// `root` is the repository, from which the formats for CI systems give their paths.
 pub(crate) fn write(
     diagnostics: &[&Diagnostic],
+    verdicts: &[Verdict],
     format: OutputFormat,
     color: bool,
     root: Option<&Path>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let render: fn(&Diagnostic, bool, &mut Vec<u8>) -> io::Result<()> = match format {
-        OutputFormat::Json => return json::write(diagnostics, out),
+        OutputFormat::Json => return json::write(diagnostics, verdicts, out),
         OutputFormat::Sarif => return sarif::write(diagnostics, root, out),
         OutputFormat::Gitlab => return ci::write_gitlab(diagnostics, root, out),
         OutputFormat::Junit => return ci::write_junit(diagnostics, out),

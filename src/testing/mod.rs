@@ -118,7 +118,7 @@ pub fn meaning(files: &MemoryFiles, path: &str) -> Vec<Value> {
 
 pub fn rendered(diagnostics: &[Diagnostic], format: OutputFormat) -> String {
     let mut out = Vec::new();
-    report::write(&diagnostics.iter().collect::<Vec<_>>(), format, false, None, &mut out).unwrap();
+    report::write(&diagnostics.iter().collect::<Vec<_>>(), &[], format, false, None, &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 

@@ -50,7 +50,7 @@ pub(super) fn run(args: &CheckArgs, terminal: Terminal) -> anyhow::Result<Outcom
         Severity::Error
     };
     let outcome = Outcome::failing_if(diagnostics.iter().any(|diagnostic| diagnostic.severity >= failing));
-    show(args, diagnostics, report.files_checked(), remarks, args.fix && opened.is_piped(), terminal)?;
+    show(args, diagnostics, &report, remarks, args.fix && opened.is_piped(), terminal)?;
     // The process is about to end, which frees it all at once.
     std::mem::forget(report);
     Ok(outcome)

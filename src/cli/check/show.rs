@@ -3,6 +3,7 @@
 use super::args::CheckArgs;
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Safety, Severity, counted, tally};
+use crate::driver::Report;
 use crate::format::output::write_json;
 use crate::report::{self, OutputFormat, statistics};
 
@@ -16,11 +17,13 @@ const SNIPPETS_IN_A_SUMMARY: usize = 10;
 pub(super) fn show(
     args: &CheckArgs,
     mut diagnostics: Vec<&Diagnostic>,
-    files: usize,
+    report: &Report,
     remarks: Vec<String>,
     is_aside: bool,
     terminal: Terminal,
 ) -> anyhow::Result<()> {
+    let files = report.files_checked();
+    diagnostics.sort_by_key(|diagnostic| !diagnostic.aborts_load);
     let (tally, is_json) = (tally(&diagnostics), args.output_format == Some(OutputFormat::Json));
     let notes = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
     let is_asked = args.show_notes
@@ -49,7 +52,7 @@ pub(super) fn show(
             gravest.len()
         ));
     } else {
-        terminal.print_diagnostics(&diagnostics, args.output_format)?;
+        terminal.print_report(&diagnostics, report.verdicts(), args.output_format)?;
     }
     let checked = counted(files, "file");
     match (files, tally.as_str()) {
@@ -62,7 +65,7 @@ pub(super) fn show(
         }
         _ => terminal.say(&format!("Checked {checked}: {tally}.")),
     }
-    for remark in &remarks {
+    for remark in report::verdicts::lines(report.verdicts()).iter().chain(&remarks) {
         terminal.say(remark);
     }
     let [safe, guessed] = [Safety::Safe, Safety::Unsafe]
