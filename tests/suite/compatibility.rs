@@ -72,7 +72,8 @@ fn normalized_json_opens_with_the_same_meaning() {
 fn the_configuration_and_its_baseline_still_apply() {
     for release in releases() {
         let folder = unpacked(&release, "lossless.json");
-        let output = lorec_in(folder.path(), &["check", "data"]);
+        // The stored slingshot is neither melee nor ranged, which its release had no rule for.
+        let output = lorec_in(folder.path(), &["check", "data", "--ignore", "weapon-kind"]);
         assert_eq!((output.status, output.stdout.as_str()), (0, ""), "{}", output.stderr);
         assert!(!output.stderr.contains("no longer occur"), "{}", output.stderr);
         assert_eq!(lorec_in(folder.path(), &["check", "data", "--no-baseline"]).status, 1);

@@ -48,6 +48,17 @@ impl Chooser {
         }
     }
 
+    /// The kind of object, if it offers every one.
+    pub fn offers_all(&self) -> Option<FileKind> {
+        let Options::Objects { of, selection, .. } = &self.options else { return None };
+        let is_all = |criterion: &Criterion| matches!(criterion, Criterion::Key(key) if &**key == "ALL");
+        let offers_all = selection.any_of.iter().any(|alternative| match alternative {
+            Alternative::AllOf(criteria) => criteria.iter().any(is_all),
+            Alternative::One(criterion) => is_all(criterion),
+        });
+        of.filter(|_| offers_all)
+    }
+
     /// Whether the item builder asks for a spell or a type, of which a modifier keeps only the last.
     pub fn is_item_builder(&self) -> bool {
         ["EQBUILDER.SPELL", "EQBUILDER.EQTYPE"].iter().any(|kind| kind.eq_ignore_ascii_case(&self.kind))

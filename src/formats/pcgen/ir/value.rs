@@ -134,6 +134,18 @@ impl Value {
         self.member(key).map_or(&[], Self::items)
     }
 
+    /// Whether this word stands anywhere in its plain lists.
+    pub fn has_word(&self, word: &str) -> bool {
+        match self {
+            Self::Text(text) => &**text == word,
+            Self::List(items) => items.iter().any(|item| item.has_word(word)),
+            Self::Record(members) => {
+                members.iter().any(|(key, member)| *key != "clear" && member.has_word(word))
+            }
+            _ => false,
+        }
+    }
+
     /// Calls `visit` on each prerequisite in it, however deep.
     pub fn visit_prerequisites<'v>(&'v self, visit: &mut impl FnMut(&'v Prerequisite)) {
         let trailers = match self {

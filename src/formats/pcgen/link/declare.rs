@@ -6,10 +6,12 @@ use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::{Namespace, Role};
 use crate::formats::pcgen::ir::tags::TagId;
 
-const BUILT_IN: [(Namespace, &str); 5] = [
+const BUILT_IN: [(Namespace, &str); 7] = [
     (Namespace::Category, FEAT),
     (Namespace::Object(FileKind::WeaponProf), "Unarmed Strike"),
     (Namespace::Object(FileKind::EquipMod), "ADDTYPE"),
+    (Namespace::Object(FileKind::EquipMod), "PCGENi_WEAPON"),
+    (Namespace::Object(FileKind::EquipMod), "PCGENi_ARMOR"),
     (Namespace::Type(FileKind::WeaponProf), "Natural"),
     (Namespace::DeclaredVariable, "Face"),
 ];

@@ -3,8 +3,10 @@
 #![allow(clippy::indexing_slicing, reason = "ids are indices that the world gave out")]
 
 mod built_in;
+pub(crate) mod categories;
 mod declare;
 mod objects;
+mod rare_tags;
 mod resolve;
 mod resolved;
 mod symbols;
@@ -16,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 
 pub(crate) use built_in::{needs_character, terms};
-pub(crate) use resolve::Resolution;
+pub(crate) use resolve::{Resolution, choice_after};
 pub(crate) use resolved::{FieldRef, Resolved};
 pub(crate) use symbols::{AnyCase, Scope, SymbolId, Symbols};
 
@@ -24,7 +26,7 @@ use crate::diagnostic::Place;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Namespace;
 use crate::formats::pcgen::ir::record::Record;
-use crate::formats::pcgen::ir::{File, Line};
+use crate::formats::pcgen::ir::{Field, File, Line};
 use crate::formats::pcgen::load::{Listed, Unit};
 use crate::source::Span;
 
@@ -60,7 +62,7 @@ impl Deref for LinkedFile {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ObjectId(u32);
 
 #[derive(Clone, Copy)]
@@ -104,10 +106,13 @@ pub(crate) struct Object<'a> {
     pub name_span: Span,
     /// Every line that applies to it, in order. A copy begins with those of its original.
     pub lines: Vec<LineRef<'a>>,
-    /// The SOURCE line in force where it was defined.
-    pub header: Option<LineRef<'a>>,
+    /// The SOURCE lines in force where it was defined.
+    pub headers: Arc<[LineRef<'a>]>,
     pub date: Option<i32>,
     pub is_alive: bool,
+    /// Whether an asked file defines or modifies it.
+    pub is_asked: bool,
+    rare_tags: rare_tags::RareTags,
 }
 
 impl<'a> Object<'a> {
@@ -147,6 +152,19 @@ pub(crate) enum Event<'a> {
         earlier: ObjectId,
         later: ObjectId,
     },
+    /// Two objects with one key that PCGen does not take for the same, so that it drops neither.
+    Clash {
+        earlier: ObjectId,
+        later: ObjectId,
+    },
+    /// An edit that PCGen cannot apply to the object that it names.
+    Unreachable(LineRef<'a>, Obstacle),
+    /// A .FORGET, or a .MOD with a KEY, took this key away.
+    Removed {
+        at: LineRef<'a>,
+        scope: Scope<'a>,
+        key: Span,
+    },
     /// A copy at the end of more than [`MAX_COPY_CHAIN`] others.
     LongChain(LineRef<'a>, Span),
     /// A key that a filter lists and its file does not define.
@@ -154,6 +172,16 @@ pub(crate) enum Event<'a> {
         listed: &'a Listed,
         key: &'a str,
     },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Obstacle {
+    /// PCGen cuts the key of a .MOD off at its first colon.
+    Colon,
+    /// No key in an INCLUDE ever matches the .MOD of an ability.
+    Inclusion,
+    /// `STARTPACK:` is taken for part of the key.
+    KitPrefix,
 }
 
 /// Everything that one unit loads.
@@ -169,6 +197,10 @@ pub(crate) struct World<'a> {
     parents: HashMap<AnyCase<'a>, &'a str>,
     /// Lines that PCGen reads and then discards, by address, so that their references do not count.
     discarded: HashSet<usize>,
+    /// The same for fields that a later `.CLEAR` drops.
+    cleared: HashSet<usize>,
+    /// In a union, the keys that campaigns which may never meet give to different objects.
+    pub contested: HashSet<SymbolId>,
 }
 
 impl<'a> World<'a> {
@@ -182,6 +214,8 @@ impl<'a> World<'a> {
             edits: Vec::new(),
             parents: HashMap::default(),
             discarded: HashSet::default(),
+            cleared: HashSet::default(),
+            contested: HashSet::default(),
         };
         world.declare_built_ins();
         world.declare_categories();
@@ -190,6 +224,7 @@ impl<'a> World<'a> {
                 world.load_objects(same_kind);
             }
         }
+        world.note_cleared_fields();
         for file in files {
             world.declare_names_in(file);
         }
@@ -214,6 +249,11 @@ impl<'a> World<'a> {
             .iter()
             .take_while(move |object| object.kind == kind)
             .filter(|object| object.is_alive)
+    }
+
+    /// Whether PCGen still holds the field when it looks for the names in it.
+    pub fn keeps(&self, line: &Line, field: &Field) -> bool {
+        !self.is_discarded(line) && !self.cleared.contains(&std::ptr::from_ref(field).addr())
     }
 
     pub fn is_discarded(&self, line: &Line) -> bool {

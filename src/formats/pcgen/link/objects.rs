@@ -1,21 +1,24 @@
 //! For each kind of object: all definitions, then copies, then mods, then forgets.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    AnyCase, Event, FEAT, FieldRef, LineRef, LinkedFile, MAX_COPY_CHAIN, Object, ObjectId, Scope, World,
+    AnyCase, Event, FEAT, FieldRef, LineRef, LinkedFile, MAX_COPY_CHAIN, Object, ObjectId, Obstacle,
+    Resolved, Scope, World,
 };
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
 use crate::formats::pcgen::ir::name::Namespace;
 use crate::formats::pcgen::ir::tags::{TagId, date_of};
-use crate::formats::pcgen::ir::{Address, Head};
+use crate::formats::pcgen::ir::{Address, Clears, Head};
 use crate::formats::pcgen::load::Listed;
 use crate::source::Span;
 
 /// A line that defines or edits an object, with the lines that continue it.
 struct Block<'a> {
-    header: Option<LineRef<'a>>,
+    headers: Arc<[LineRef<'a>]>,
     date: Option<i32>,
     lines: SmallVec<[LineRef<'a>; 1]>,
 }
@@ -57,13 +60,18 @@ impl<'a> Block<'a> {
 
 fn blocks(file: &LinkedFile) -> Vec<Block<'_>> {
     let mut blocks: Vec<Block> = Vec::new();
-    let mut header = None;
-    let mut date = file.listed.campaign().and_then(|campaign| campaign.date);
+    let mut headers: Arc<[LineRef]> = Arc::default();
+    // The PCC's own date is never given to its objects.
+    let mut date = None;
     for line in &file.lines {
         let at = LineRef { file, line };
         match (line.head, blocks.last_mut()) {
             (Head::Fields, _) if line.context == Context::Source => {
-                header = file.value_of(line, TagId::REGION).is_none().then_some(at);
+                if file.value_of(line, TagId::REGION).is_some() {
+                    (headers, date) = (Arc::default(), None);
+                } else {
+                    headers = with_header(&headers, at);
+                }
                 if let Some(written) = file.value_of(line, TagId::SOURCEDATE) {
                     date = date_of(file.text(written));
                 }
@@ -71,12 +79,27 @@ fn blocks(file: &LinkedFile) -> Vec<Block<'_>> {
             (head, Some(open)) if head.is_subordinate() => open.lines.push(at),
             (Head::Definition(name), Some(open)) if open.is_continued_by(name) => open.lines.push(at),
             (Head::Definition(_) | Head::Mod(_) | Head::Copy(..) | Head::Forget(_), _) => {
-                blocks.push(Block { header, date, lines: smallvec![at] });
+                blocks.push(Block { headers: Arc::clone(&headers), date, lines: smallvec![at] });
             }
             _ => {}
         }
     }
     blocks
+}
+
+/// SOURCE lines add up. One whose every tag has been given again is left out, which keeps the list short.
+fn with_header<'a>(earlier: &[LineRef<'a>], new: LineRef<'a>) -> Arc<[LineRef<'a>]> {
+    let mut given = HashSet::default();
+    let mut headers = Vec::new();
+    for &at in [new].iter().chain(earlier.iter().rev()) {
+        let known = given.len();
+        given.extend(at.fields().filter_map(|at| at.field.tag));
+        if given.len() > known {
+            headers.push(at);
+        }
+    }
+    headers.reverse();
+    headers.into()
 }
 
 /// What the filters did, within one kind.
@@ -168,9 +191,14 @@ impl<'a> World<'a> {
             origin,
             name_span,
             lines,
-            header: block.header,
             date: block.value_of(TagId::SOURCEDATE).and_then(date_of).or(block.date),
+            headers: block.headers,
             is_alive: true,
+            is_asked: origin.file.is_asked,
+            rare_tags: original
+                .map(|original| self[original].rare_tags)
+                .unwrap_or_default()
+                .with(&block.lines),
         });
         self.assign_other_names(id);
         if let Some(earlier) = earlier {
@@ -194,18 +222,31 @@ impl<'a> World<'a> {
         // Conditions may keep two files of one book from ever being loaded together.
         let may_be_apart = !std::ptr::eq(first, second) && first.is_conditional() && second.is_conditional();
         if self.unit.is_union && (!first.has_campaign_of(second) || may_be_apart) {
+            self.contested.insert(self[later].symbol);
             return;
         }
-        let (winner, loser) =
-            if self[later].date > self[earlier].date { (later, earlier) } else { (earlier, later) };
+        let is_clash = match self[later].kind {
+            FileKind::Equipment => self[earlier].name != self[later].name,
+            FileKind::Language => self[earlier].key != self[later].key,
+            _ => false,
+        };
+        let later_wins = !is_clash && self[later].date > self[earlier].date;
+        let (winner, loser) = if later_wins { (later, earlier) } else { (earlier, later) };
         self.symbols.assign(self.scope(self[winner].kind, self[winner].category), self[winner].key, winner);
         if AnyCase(self[winner].name) == AnyCase(self[loser].name) || self[winner].kind == FileKind::Class {
             self.assign_other_names(winner);
         }
         self.objects[loser.0 as usize].is_alive = false;
         if !std::ptr::eq(self[earlier].origin.line, self[later].origin.line) {
-            self.events.push(Event::Duplicate { earlier, later });
-            self.discard(&[self[loser].origin]);
+            self.events.push(if is_clash {
+                Event::Clash { earlier, later }
+            } else {
+                Event::Duplicate { earlier, later }
+            });
+            let Object { origin, lines, .. } = &self[loser];
+            let own: Vec<_> =
+                lines.iter().copied().skip_while(|at| !std::ptr::eq(at.line, origin.line)).collect();
+            self.discard(&own);
         }
     }
 
@@ -213,15 +254,53 @@ impl<'a> World<'a> {
         self.discarded.extend(lines.iter().map(|at| at.line.address()));
     }
 
+    /// The object that a line edits, as PCGen reads the line.
+    fn address_of(at: LineRef<'a>) -> Option<Address> {
+        let mut address = at.line.head.address()?;
+        // `CLASS:` and `STARTPACK:` have been cut off already.
+        if matches!(at.line.head, Head::Mod(_))
+            && at.file.kind.name_prefix().is_empty()
+            && address.category.is_none()
+            && let Some(colon @ 1..) = at.file.text(address.key).find(':')
+        {
+            address.key.start += colon as u32 + 1;
+        }
+        Some(address)
+    }
+
+    fn object_at(&self, file: &'a LinkedFile, Address { category, key }: Address) -> Option<ObjectId> {
+        let scope = self.scope(file.kind, category.map_or("", |span| file.text(span)));
+        self.symbols.object(scope, file.text(key))
+    }
+
     fn addressed(&self, at: LineRef<'a>) -> Option<ObjectId> {
-        let Address { category, key } = at.line.head.address()?;
-        let scope = self.scope(at.file.kind, category.map_or("", |span| at.file.text(span)));
-        self.symbols.object(scope, at.file.text(key))
+        self.object_at(at.file, Self::address_of(at)?)
+    }
+
+    /// Why an edit of an object that exists does not reach it.
+    fn obstacle(&self, at: LineRef<'a>) -> Option<Obstacle> {
+        let (file, written) = (at.file, at.line.head.address()?);
+        let is_included = !self.unit.is_union && file.listed.filter().is_some_and(|filter| filter.includes);
+        let obstacle = match at.line.head {
+            Head::Mod(_)
+                if file.kind.name_prefix().is_empty()
+                    && file.text(written.key).contains(':')
+                    && (written.category.is_some() || self.addressed(at).is_none()) =>
+            {
+                Obstacle::Colon
+            }
+            Head::Mod(_) if file.kind == FileKind::Ability && is_included => Obstacle::Inclusion,
+            Head::Forget(_) if file.kind == FileKind::Kit && written.key.start > at.line.span.start => {
+                Obstacle::KitPrefix
+            }
+            _ => return None,
+        };
+        self.object_at(file, written).map(|_| obstacle)
     }
 
     fn edit(&mut self, block: Block<'a>, filtering: &mut Filtering<'a>) {
         let at = block.first();
-        let Some(address) = at.line.head.address() else { return };
+        let Some(address) = Self::address_of(at) else { return };
         let category = address.category.map_or("", |span| at.file.text(span));
         let (key, scope) = (at.file.text(address.key), self.scope(at.file.kind, category));
         let new_key = match at.line.head {
@@ -233,9 +312,25 @@ impl<'a> World<'a> {
         let is_admitted =
             self.admits(&at.file.listed, category, at.file.text(new_key.unwrap_or(address.key)), filtering)
                 || is_exclusion && new_key.is_none();
+        if let Some(obstacle) = self.obstacle(at) {
+            if is_admitted {
+                self.events.push(Event::Unreachable(at, obstacle));
+            }
+            return self.discard(&block.lines);
+        }
         let Some(id) = self.addressed(at) else {
-            if is_admitted && !filtering.excused.contains(&AnyCase(key)) && !self.symbols.contains(scope, key)
-            {
+            // PCGen remembers what it has filtered out by the bare key, which an ability's edit never matches.
+            let is_excused = filtering.excused.contains(&AnyCase(key))
+                && match at.line.head {
+                    Head::Copy(..) => false,
+                    Head::Mod(_) => at.file.kind != FileKind::Ability,
+                    _ => true,
+                };
+            let is_skipped = matches!(at.line.head, Head::Mod(_))
+                && at.file.kind == FileKind::Ability
+                && !self.unit.is_union
+                && at.file.listed.filter().is_some_and(|filter| filter.includes);
+            if is_admitted && !is_excused && !is_skipped && !self.symbols.contains(scope, key) {
                 self.events.push(Event::Missed {
                     at,
                     kind: at.file.kind.of_objects(),
@@ -257,9 +352,9 @@ impl<'a> World<'a> {
                 self.discard(&block.lines);
             }
             Head::Copy(_, name) => self.define(block, name, Some(id), filtering),
-            Head::Mod(_) if is_admitted => self.modify(id, block, scope, key),
+            Head::Mod(_) if is_admitted => self.modify(id, block, scope, address.key),
             Head::Mod(_) => self.discard(&block.lines),
-            _ => self.forget(id, at, scope, key, filtering),
+            _ => self.forget(id, at, scope, address.key, filtering),
         }
     }
 
@@ -277,17 +372,20 @@ impl<'a> World<'a> {
         }
     }
 
-    fn modify(&mut self, id: ObjectId, block: Block<'a>, scope: Scope<'a>, key: &str) {
+    fn modify(&mut self, id: ObjectId, block: Block<'a>, scope: Scope<'a>, key: Span) {
         if let Some(new_key) = block.value_of(TagId::KEY) {
             // In a union, other campaigns still know it by its old key.
             if !self.unit.is_union {
-                self.symbols.remove(scope, key);
+                self.remove_key(block.first(), scope, key);
             }
             let (symbol, _) = self.symbols.assign(scope, new_key, id);
             let object = &mut self.objects[id.0 as usize];
             (object.key, object.symbol) = (new_key, symbol);
         }
-        self.objects[id.0 as usize].lines.extend(block.lines);
+        let object = &mut self.objects[id.0 as usize];
+        object.is_asked |= block.first().file.is_asked;
+        object.rare_tags = object.rare_tags.with(&block.lines);
+        object.lines.extend(block.lines);
     }
 
     fn forget(
@@ -295,7 +393,7 @@ impl<'a> World<'a> {
         id: ObjectId,
         at: LineRef<'a>,
         scope: Scope<'a>,
-        key: &'a str,
+        key: Span,
         filtering: &mut Filtering<'a>,
     ) {
         let object = &mut self.objects[id.0 as usize];
@@ -306,8 +404,38 @@ impl<'a> World<'a> {
         }
         object.is_alive = false;
         object.lines.push(at);
-        self.symbols.remove(scope, key);
-        filtering.excused.insert(AnyCase(key));
+        self.remove_key(at, scope, key);
+        filtering.excused.insert(AnyCase(at.file.text(key)));
         self.discard(&[self[id].origin]);
+    }
+
+    fn remove_key(&mut self, at: LineRef<'a>, scope: Scope<'a>, key: Span) {
+        self.symbols.remove(scope, at.file.text(key));
+        self.events.push(Event::Removed { at, scope, key });
+    }
+
+    /// A copy keeps what is later cleared from its original, and the other way round.
+    pub(super) fn note_cleared_fields(&mut self) {
+        let (mut copied, mut clearing) = (HashSet::default(), HashSet::default());
+        for &(at, id) in &self.edits {
+            match at.line.head {
+                Head::Copy(..) => _ = copied.insert(id),
+                _ if at.fields().any(|at| at.field.clears != Clears::Nothing) => _ = clearing.insert(id),
+                _ => {}
+            }
+        }
+        let mut cleared = HashSet::default();
+        for &id in clearing.difference(&copied) {
+            let object = &self[id];
+            let address = |at: FieldRef| std::ptr::from_ref(at.field).addr();
+            let counting: HashSet<usize> = Resolved::fields_of(object).into_iter().map(address).collect();
+            let own = object.own_lines().skip_while(|at| !std::ptr::eq(at.line, object.origin.line));
+            for at in own.flat_map(|at| at.fields()) {
+                if !at.field.is(TagId::CATEGORY) && !counting.contains(&address(at)) {
+                    cleared.insert(address(at));
+                }
+            }
+        }
+        self.cleared = cleared;
     }
 }

@@ -87,6 +87,11 @@ impl<'a> World<'a> {
         let whole = |scope| self.look_up(scope, name);
         let elsewhere = |namespace| whole(Scope::of(namespace));
         let found = whole(scope).or_else(|| match scope.namespace {
+            // PCGen trims the name while it looks for a choice in it.
+            Namespace::Object(FileKind::Ability) if role == Role::Requires && name.ends_with(' ') => {
+                let name = name.trim_end();
+                self.look_up(scope, name).or_else(|| self.look_up_before_choice(scope, name))
+            }
             Namespace::Object(FileKind::Ability | FileKind::EquipMod) | Namespace::EquipmentName => {
                 self.look_up_before_choice(scope, name)
             }
@@ -94,7 +99,9 @@ impl<'a> World<'a> {
             Namespace::Variable if self.is_term(name) => Some(Resolution::BuiltIn),
             Namespace::Variable => elsewhere(Namespace::EquipmentVariable),
             // A proficiency is also matched by the types of its weapon.
-            Namespace::Type(FileKind::WeaponProf) => elsewhere(Namespace::Type(FileKind::Equipment)),
+            Namespace::Type(FileKind::WeaponProf) if role != Role::Requires => {
+                elsewhere(Namespace::Type(FileKind::Equipment))
+            }
             // A template gives the race its types.
             Namespace::Type(FileKind::Race) if role == Role::Tests => {
                 elsewhere(Namespace::Type(FileKind::Template))
@@ -171,11 +178,13 @@ impl<'a> World<'a> {
         let span = choice_after(file.text(used.span), key_length)?.shifted(used.span.start);
         let ability = &self[self.symbols[symbol].object?];
         let choose = ability.last_field(TagId::CHOOSE).filter(|_| ability.kind == FileKind::Ability)?;
-        let Options::Objects { of: Some(kind), category, .. } = &choose.value()?.chooser()?.options else {
-            return None;
-        };
+        let chooser = choose.value()?.chooser()?;
+        let Options::Objects { of: Some(kind), category, .. } = &chooser.options else { return None };
         let text = file.text(span);
-        if text.is_empty() || text.contains('%') || argument(text, "TYPE").is_some() {
+        let is_a_group =
+            argument(text, "TYPE").is_some() || ["DEITYWEAPON", "SPELLCASTER", "LANGBONUS"].contains(&text);
+        // A selection is an ability together with a choice of its own, which PCGen does not look up.
+        if text.is_empty() || text.contains(['%', ',']) || is_a_group || chooser.kind.ends_with("SELECTION") {
             return None;
         }
         let scope = self.scope(*kind, category.as_ref().map_or("", |category| category));
@@ -186,7 +195,14 @@ impl<'a> World<'a> {
 impl<'a> Object<'a> {
     /// The one that counts, of a tag that has one value.
     pub fn last_field(&self, tag: TagId) -> Option<FieldRef<'a>> {
-        self.own_lines().rev().find_map(|at| at.fields().rfind(|at| at.field.is(tag)))
+        self.fields_tagged(tag).next_back()
+    }
+
+    /// On its own lines, whether or not a later one replaces them.
+    pub fn fields_tagged(&self, tag: TagId) -> impl DoubleEndedIterator<Item = FieldRef<'a>> {
+        let lines = if self.rare_tags.may_have(tag) { &self.lines[..] } else { &[] };
+        let own = lines.iter().filter(|at| !at.line.head.is_subordinate());
+        own.flat_map(|at| at.fields()).filter(move |at| at.field.is(tag))
     }
 }
 

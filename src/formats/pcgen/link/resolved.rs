@@ -32,6 +32,11 @@ impl<'a> FieldRef<'a> {
         self.file.place(self.field.span)
     }
 
+    /// What stands before the first bar, if the field has this tag and the tag has kinds, as in `AUTO:LANG|…`.
+    pub fn subtag(self, tag: TagId) -> Option<&'a str> {
+        if self.field.is(tag) { self.value()?.member("kind")?.text() } else { None }
+    }
+
     /// The text of each name in it.
     pub fn names(self) -> impl Iterator<Item = &'a str> {
         self.file.uses_in(self.field).iter().map(|used| self.file.text(used.span))
@@ -62,7 +67,12 @@ impl<'a> Resolved<'a> {
         is_closed[TagId::CATEGORY as usize] = true;
         let mut removed = HashSet::default();
         let mut counting = Vec::with_capacity(object.origin.line.fields.len() + 4);
-        for at in object.own_lines().rev().chain(object.header).flat_map(|at| at.fields().rev()) {
+        for at in object
+            .own_lines()
+            .rev()
+            .chain(object.headers.iter().rev().copied())
+            .flat_map(|at| at.fields().rev())
+        {
             let Some(tag) = at.field.row() else { continue };
             if is_closed[tag.id as usize] || tag.id.is_prerequisite() && is_closed[TagId::PRE as usize] {
                 continue;
@@ -133,6 +143,20 @@ impl<'a> Resolved<'a> {
 
     pub fn has_types(&self, names: &[Name]) -> bool {
         names.iter().all(|name| self.has_type(name))
+    }
+}
+
+impl<'a> Object<'a> {
+    /// The same as [`Resolved::types`], without resolving its other fields.
+    pub fn types(&self) -> Vec<&'a str> {
+        let mut words = Vec::new();
+        for at in self.fields_tagged(TagId::TYPE) {
+            if matches!(at.field.clears, Clears::All | Clears::AllThenAdds) {
+                words.clear();
+            }
+            words.extend(at.names());
+        }
+        types_after(words.into_iter())
     }
 }
 

@@ -7,7 +7,7 @@ use crate::diagnostic::{Quoted, Reporter, suggest};
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::prerequisite::Prerequisite;
-use crate::formats::pcgen::ir::tags::{TagId, date_of};
+use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::rules::campaigns::{FILE_NAME_CASE, MISSING_FILE, REMOTE_FILE};
 use crate::source::{Span, Workspace, paths};
@@ -16,11 +16,11 @@ const DEFAULT_RANK: i32 = 9;
 
 pub(crate) struct Campaign {
     pub file: Arc<File>,
+    pub name: String,
     pub key: String,
     pub modes: Vec<String>,
     pub book_types: Vec<String>,
     pub rank: i32,
-    pub date: Option<i32>,
     pub entries: Vec<Entry>,
     /// LSTEXCLUDE.
     pub excluded: Vec<(Span, Option<PathBuf>)>,
@@ -117,11 +117,11 @@ impl Campaign {
                 .collect()
         };
         Self {
+            name: text(TagId::CAMPAIGN).unwrap_or(file.source.file_name()).to_owned(),
             key: text(TagId::KEY).or(text(TagId::CAMPAIGN)).unwrap_or(file.source.file_name()).to_owned(),
             modes: list(TagId::GAMEMODE),
             book_types: list(TagId::BOOKTYPE),
             rank: last(TagId::RANK).and_then(Value::integer).unwrap_or(DEFAULT_RANK),
-            date: text(TagId::SOURCEDATE).and_then(date_of),
             requirements,
             entries,
             excluded,

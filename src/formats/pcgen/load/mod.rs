@@ -8,12 +8,13 @@ pub(crate) mod model;
 pub(super) mod options;
 mod plan;
 mod selection;
+mod verdict;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use campaign::{Campaign, Entry, Filter};
 pub(crate) use library::{Library, MAX_INCLUDE_DEPTH};
@@ -23,6 +24,7 @@ pub(crate) use plan::Plan;
 use crate::format::Found;
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::Namespace;
 
 /// Campaigns that are linked together.
 #[derive(Default)]
@@ -32,18 +34,24 @@ pub(crate) struct Unit {
     pub campaigns: Vec<Arc<Campaign>>,
     /// Those and all that they include, each once.
     pub parts: Vec<Arc<Campaign>>,
-    /// In load order, each once.
+    /// In load order. In a selection, a file is there once for each PCC that lists it.
     pub files: Vec<Listed>,
     /// Every campaign of a game mode at once, without filters, to see what none of them supplies.
     pub is_union: bool,
+    /// The campaigns to report on.
+    pub chosen: Vec<Arc<Campaign>>,
     /// The files to report on.
     pub asked: HashSet<PathBuf>,
     /// Files that build on a campaign that is not at hand.
     pub incomplete: HashSet<PathBuf>,
     /// Only the core rules have stats, so without them the core rules are not at hand.
     pub has_core: bool,
-    /// Kinds of which a listed file is missing. With `FileKind::Campaign` anything may be.
+    /// Kinds of which a listed file is missing.
     pub missing: BTreeSet<FileKind>,
+    /// The same in a union, for each file of the campaign that lists the missing one.
+    pub missing_beside: HashMap<PathBuf, BTreeSet<FileKind>>,
+    /// The entries of the chosen campaigns that do not load, because their PRECAMPAIGN is false.
+    pub dormant: Vec<(Arc<Campaign>, usize)>,
 }
 
 /// A file as one campaign lists it.
@@ -78,6 +86,36 @@ impl Listed {
 }
 
 impl Unit {
+    /// Whether something that is not at hand might define a name that this file uses.
+    pub fn may_lack(&self, namespace: Namespace, path: &Path) -> bool {
+        let beside = self.missing_beside.get(path).into_iter().flatten();
+        let mut missing = self.missing.iter().chain(beside).copied();
+        let source_is_missing = match namespace {
+            Namespace::Object(own) | Namespace::Type(own) => missing.any(|kind| kind == own),
+            Namespace::Category => {
+                self.mode.is_none() || missing.any(|kind| kind == FileKind::AbilityCategory)
+            }
+            Namespace::Wield => self.mode.is_none(),
+            Namespace::Fact | Namespace::FactSet => missing.any(|kind| kind == FileKind::DataControl),
+            Namespace::ClassList => missing.any(|kind| kind == FileKind::Class),
+            Namespace::EquipmentName => missing.any(|kind| kind == FileKind::Equipment),
+            _ => missing.any(|kind| kind != FileKind::DataControl),
+        };
+        !self.has_core || source_is_missing || self.incomplete.contains(path)
+    }
+
+    pub fn dormant_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.dormant.iter().filter_map(|(campaign, index)| campaign.entries.get(*index))
+    }
+
+    /// Whether this is all that PCGen would load, so that what it lacks is really missing.
+    pub fn is_whole(&self) -> bool {
+        (!self.is_union || self.campaigns.len() == 1)
+            && self.has_core
+            && self.mode.is_some()
+            && self.chosen.iter().all(|campaign| !self.incomplete.contains(campaign.path()))
+    }
+
     /// The object files that were given a kind but belong to no campaign, so that they convert too.
     pub fn of_lone_files(asked: &[Arc<File>], library: &Library) -> Self {
         let is_forced = |file: &&Arc<File>| {

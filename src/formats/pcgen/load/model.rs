@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::options::Options;
-use super::{Library, Plan, Unit};
-use crate::diagnostic::Findings;
+use super::{Library, Plan, Unit, verdict};
+use crate::diagnostic::{Findings, Verdict};
 use crate::format::editing::{Completion, Notes};
 use crate::format::model::{Entity, Loaded, Model};
 use crate::format::table::Row;
@@ -52,6 +52,7 @@ pub(crate) struct PcgenModel {
     asked: Vec<Arc<File>>,
     checked: Vec<Arc<Source>>,
     context: Vec<PathBuf>,
+    verdicts: Vec<Verdict>,
     multi_line: bool,
     table: OnceLock<Table>,
     /// The addresses of the lines that are part of an object of the asked files.
@@ -77,6 +78,13 @@ pub(crate) fn load(job: &Job) -> Loaded {
             rules::name_suppliers(&unresolved, &World::new(&everything, &files), &mut found);
         }
         findings.append(found);
+        rules::listing::check_conditions(world.unit, &mut library, &mut findings);
+        if let Some(awakened) = library.awakened(world.unit) {
+            let files = library.files_of(&awakened);
+            let (mut found, _) = rules::check_world(&World::new(&awakened, &files));
+            found.retain(|found| awakened.asked.contains(&found.place.source.path));
+            findings.append(found);
+        }
     }
     findings.append(std::mem::take(&mut library.findings));
 
@@ -86,12 +94,16 @@ pub(crate) fn load(job: &Job) -> Loaded {
         reported.contains(found.place.source.path.as_path()) || rules::campaigns::is_about_the_run(found.rule)
     });
     rules::eqvars::weigh_uses(&mut findings, options.stock);
+    let units: Vec<&Unit> = checked_worlds.iter().map(|world| world.unit).collect();
+    verdict::weigh(&units, &mut findings);
+    let verdicts = verdict::verdicts(&units, &library, &findings);
 
     let model = PcgenModel {
         worlds,
         checked: asked.iter().map(|file| Arc::clone(&file.source)).collect(),
         asked,
         context: owners,
+        verdicts,
         multi_line: options.multi_line,
         table: OnceLock::new(),
         absorbed: OnceLock::new(),
@@ -124,7 +136,7 @@ impl PcgenModel {
             let mut absorbed = HashSet::default();
             for object in self.worlds().iter().flat_map(|world| &world.objects) {
                 if asked.contains(&Arc::as_ptr(&object.origin.file.file)) {
-                    absorbed.extend(object.lines.iter().chain(&object.header).map(|at| at.line.address()));
+                    absorbed.extend(object.lines.iter().chain(&*object.headers).map(|at| at.line.address()));
                 }
             }
             absorbed
@@ -151,6 +163,10 @@ impl Model for PcgenModel {
 
     fn context(&self) -> &[PathBuf] {
         &self.context
+    }
+
+    fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
     }
 
     fn links(&self) -> &Links {

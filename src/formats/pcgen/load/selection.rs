@@ -1,5 +1,6 @@
 //! From chosen campaigns to the files that load.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -61,6 +62,34 @@ impl Library<'_> {
         self.unit(campaigns, mode, asked, true)
     }
 
+    /// The dormant files of a selection, among the books that would let them load.
+    pub fn awakened(&mut self, unit: &Unit) -> Option<Unit> {
+        let mode = unit.mode.clone().filter(|_| !unit.is_union)?;
+        let chosen = Chosen { library: self, campaigns: &unit.campaigns, is_union: false };
+        let (mut dormant, mut wanted) = (HashSet::default(), Vec::new());
+        for entry in unit.dormant_entries() {
+            dormant.extend(entry.path.clone());
+            wanted.extend(entry.conditions.iter().flat_map(|test| chosen.wanted(test)));
+        }
+        for listed in &unit.files {
+            dormant.remove(&listed.path);
+        }
+        dormant.retain(|path| unit.asked.contains(path));
+        if dormant.is_empty() {
+            return None;
+        }
+        let mut books = self.catalog();
+        books.retain(|book| {
+            mode.takes(book) && wanted.iter().any(|test| self.answers_to(book, &test.meaning))
+        });
+        books.extend(unit.campaigns.iter().cloned());
+        let books = self.completed(&books, &mode);
+        let mut awakened = self.union(&unit.chosen, Some(mode), &books);
+        awakened.asked = dormant;
+        self.read(awakened.files.iter().map(|listed| (listed.path.as_path(), listed.kind)));
+        Some(awakened)
+    }
+
     pub fn lists_stats(&self, campaigns: &[Arc<Campaign>]) -> bool {
         let mut entries = campaigns
             .iter()
@@ -120,8 +149,9 @@ impl Library<'_> {
         is_union: bool,
     ) -> Unit {
         let chosen = Chosen { library: self, campaigns: &campaigns, is_union };
-        let mut unit = Unit { mode, campaigns: campaigns.clone(), is_union, ..Unit::default() };
-        let mut unmet = Vec::new();
+        let mut unit =
+            Unit { mode, campaigns: campaigns.clone(), chosen: asked.to_vec(), is_union, ..Unit::default() };
+        let (mut unmet, has_core) = (Vec::new(), self.lists_stats(&campaigns));
         for campaign in asked {
             let failed = campaign.requirements.iter().find(|test| !chosen.wanted(test).is_empty());
             if let Some(test) = failed {
@@ -129,9 +159,15 @@ impl Library<'_> {
                 unmet.push((Place::new(&campaign.file.source, test.span), wanted.join("`, `")));
             }
             for part in self.with_includes(campaign) {
-                for entry in &part.entries {
-                    if failed.is_some() || !entry.conditions.iter().all(|test| chosen.passes(test)) {
+                for (index, entry) in part.entries.iter().enumerate() {
+                    let is_dormant = entry.kind != FileKind::Campaign
+                        && !entry.conditions.iter().all(|test| chosen.passes(test));
+                    if failed.is_some() || is_dormant && is_union {
                         unit.incomplete.extend(entry.path.clone());
+                    }
+                    // Without the core rules, a condition on them only seems to be false.
+                    if is_dormant && has_core {
+                        unit.dormant.push((Arc::clone(part), index));
                     }
                 }
                 unit.asked.extend(
@@ -185,9 +221,13 @@ impl Library<'_> {
             .collect();
         let mut seen_entries = HashSet::default();
         for part in &parts {
-            let lacks_a_file = part.entries.iter().any(|entry| entry.path.is_none());
-            if unit.is_union && lacks_a_file && unit.asked.contains(part.path()) {
-                unit.incomplete.extend(part.entries.iter().filter_map(|entry| entry.path.clone()));
+            let absent =
+                part.entries.iter().filter(|entry| entry.path.is_none() && entry.kind != FileKind::Campaign);
+            let absent: BTreeSet<FileKind> = absent.map(|entry| entry.kind.of_objects()).collect();
+            if unit.is_union && !absent.is_empty() && unit.asked.contains(part.path()) {
+                for path in part.entries.iter().filter_map(|entry| entry.path.clone()) {
+                    unit.missing_beside.entry(path).or_default().extend(&absent);
+                }
             }
             for (index, entry) in part.entries.iter().enumerate() {
                 if !unit.is_union
@@ -197,13 +237,17 @@ impl Library<'_> {
                     continue;
                 }
                 let Some(path) = &entry.path else {
-                    unit.missing.extend((!unit.is_union).then(|| entry.kind.of_objects()));
+                    if !unit.is_union && entry.kind != FileKind::Campaign {
+                        unit.missing.insert(entry.kind.of_objects());
+                    }
                     continue;
                 };
                 let filter = entry.filter.as_ref().filter(|_| !unit.is_union);
+                // PCGen compares paths together with the PCC that they are written in.
+                let lister = Some(part.path()).filter(|_| !unit.is_union && entry.kind.holds_objects());
                 if entry.kind != FileKind::Campaign
                     && !excluded.contains(path)
-                    && seen_entries.insert((path, entry.kind, filter))
+                    && seen_entries.insert((path, entry.kind, filter, lister))
                 {
                     unit.files.push(Listed {
                         path: path.clone(),
@@ -214,7 +258,8 @@ impl Library<'_> {
             }
             unit.files.push(Listed { path: part.path().to_owned(), kind: FileKind::Campaign, by: None });
         }
-        if unit.is_union || !unit.files.iter().any(|listed| listed.kind == FileKind::DataControl) {
+        let has_several = unit.is_union && chosen.campaigns.len() > 1;
+        if has_several || !unit.files.iter().any(|listed| listed.kind == FileKind::DataControl) {
             let default = |root: &PathBuf| {
                 self.job.workspace.find_file(root, "system/gameModes/default/compatibilityDataControl.lst")
             };

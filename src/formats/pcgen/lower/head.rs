@@ -3,6 +3,7 @@
 use super::{Lowering, trimmed};
 use crate::diagnostic::{Quoted, Rule, Severity, one_of, suggest};
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::name::{Namespace, Role};
 use crate::formats::pcgen::ir::tags::checks;
 use crate::formats::pcgen::ir::{Address, Head, Level};
 use crate::formats::pcgen::rules::examples::{gear, listed};
@@ -121,7 +122,18 @@ impl Lowering<'_> {
         let Some((head, context)) = read else {
             return (Head::Unparsed(first.to(whole)), Context::Unchecked);
         };
+        let (first_field, first_use) = (self.fields.len(), self.reader.uses.len());
         self.fields(if head == Head::Fields { fields } else { rest }, head, context);
+        if context == Context::Category
+            && let Some(opener) = self.fields.get(first_field)
+        {
+            // An ABILITYLIST names abilities of the category that its line opens.
+            for used in self.reader.uses.iter_mut().skip(first_use) {
+                if used.namespace == Namespace::Object(FileKind::Ability) && used.role == Role::Requires {
+                    used.within = opener.value();
+                }
+            }
+        }
         if let Head::Definition(name) = head {
             self.check_name(name, context);
         }

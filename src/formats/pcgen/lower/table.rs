@@ -13,6 +13,8 @@ pub(crate) struct Table {
     opener: Option<Span>,
     /// Known once the row of names has been read.
     columns: Option<usize>,
+    /// With those of the names and the formats.
+    rows: usize,
 }
 
 impl Lowering<'_> {
@@ -44,31 +46,39 @@ impl Lowering<'_> {
     }
 
     fn check_row(&mut self, row: Span, text: &str, cells: usize) {
+        const HEADING_ROWS: usize = 2;
         if text.starts_with("STARTTABLE:") {
             self.finish_table();
             self.table.opener = Some(row);
         } else if self.table.opener.is_none() {
-            self.reporter.add(
-                &BAD_LINE,
-                row,
-                format!("expected `STARTTABLE:` and a name, found {}", Quoted(text)),
-            );
+            let message = format!("expected `STARTTABLE:` and a name, found {}", Quoted(text));
+            self.reporter.add(&BAD_LINE, row, message).aborting_load();
             self.table.opener = Some(row);
         } else if text.starts_with("ENDTABLE:") {
-            self.table = Table::default();
-        } else if *self.table.columns.get_or_insert(cells) != cells {
-            let columns = counted(self.table.columns.unwrap_or(0), "column");
-            self.reporter.add(
-                &BAD_LINE,
-                row,
-                format!("this row has {}, but the table has {columns}", counted(cells, "cell")),
-            );
+            if std::mem::take(&mut self.table).rows <= HEADING_ROWS {
+                let message = "a table needs a row of names, a row of formats and at least one row of data";
+                self.reporter.add(&BAD_LINE, row, message).aborting_load();
+            }
+        } else {
+            self.table.rows += 1;
+            let columns = *self.table.columns.get_or_insert(cells);
+            if columns != cells {
+                let message = format!(
+                    "this row has {}, but the table has {}",
+                    counted(cells, "cell"),
+                    counted(columns, "column")
+                );
+                let found = self.reporter.add(&BAD_LINE, row, message);
+                if self.table.rows == HEADING_ROWS {
+                    found.aborting_load();
+                }
+            }
         }
     }
 
     pub(crate) fn finish_table(&mut self) {
         if let Some(opener) = std::mem::take(&mut self.table).opener {
-            self.reporter.add(&BAD_LINE, opener, "this table has no `ENDTABLE:` row");
+            self.reporter.add(&BAD_LINE, opener, "this table has no `ENDTABLE:` row").aborting_load();
         }
     }
 }

@@ -46,7 +46,6 @@ pub(crate) struct Explainer<'a> {
     world: &'a World<'a>,
     pub findings: Findings,
     pub unresolved: Vec<Unresolved>,
-    has_core: bool,
     spellers: HashMap<Scope<'a>, Speller<'a>>,
     causes: HashMap<(Scope<'a>, &'a str), Cause<'a>>,
     /// Objects by their names and keys, where looking up the key would not find them.
@@ -55,12 +54,10 @@ pub(crate) struct Explainer<'a> {
 
 impl<'a> Explainer<'a> {
     pub fn new(world: &'a World<'a>) -> Self {
-        let (findings, has_core) = (Findings::default(), world.unit.has_core);
         Self {
             world,
-            findings,
+            findings: Findings::default(),
             unresolved: Vec::new(),
-            has_core,
             spellers: HashMap::default(),
             causes: HashMap::default(),
             elsewhere: std::array::from_fn(|_| OnceCell::new()),
@@ -73,7 +70,7 @@ impl<'a> Explainer<'a> {
         self.causes.insert((scope, name), cause);
         let span = Span::whole(name).shifted(place.span.start);
         let is_sure = !matches!(cause, Cause::Absent | Cause::Near(_, false));
-        let severity = match self.may_be_elsewhere(scope.namespace, &place) {
+        let severity = match self.world.unit.may_lack(scope.namespace, &place.source.path) {
             true if is_sure => Severity::Warning,
             true => return,
             false if is_sure => weight.rule.severity,
@@ -127,22 +124,6 @@ impl<'a> Explainer<'a> {
             }
             Cause::Near(..) | Cause::Absent => {}
         }
-    }
-
-    /// Whether something that could not be loaded might define it.
-    fn may_be_elsewhere(&self, namespace: Namespace, place: &Place) -> bool {
-        let unit = self.world.unit;
-        let source_is_missing = match namespace {
-            Namespace::Object(kind) | Namespace::Type(kind) => unit.missing.contains(&kind),
-            Namespace::Category => unit.mode.is_none() || unit.missing.contains(&FileKind::AbilityCategory),
-            Namespace::Wield => unit.mode.is_none(),
-            Namespace::Fact | Namespace::FactSet => unit.missing.contains(&FileKind::DataControl),
-            _ => unit.missing.iter().any(|&kind| kind != FileKind::DataControl),
-        };
-        !self.has_core
-            || source_is_missing
-            || unit.missing.contains(&FileKind::Campaign)
-            || !unit.incomplete.is_empty() && unit.incomplete.contains(&place.source.path)
     }
 
     fn diagnose(&mut self, scope: Scope<'a>, name: &'a str) -> Cause<'a> {

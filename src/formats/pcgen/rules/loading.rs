@@ -1,14 +1,17 @@
-//! Rules about edits, duplicates and filters.
+//! Rules about edits and filters.
+
+use foldhash::HashMap;
 
 use super::examples::complete;
 use super::explanation::{Explainer, Weight};
+use super::references::UNRESOLVED_REFERENCE;
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::Head;
-use crate::formats::pcgen::ir::name::Namespace;
-use crate::formats::pcgen::ir::tags::TagId;
-use crate::formats::pcgen::link::{Event, Object, Scope, World};
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::{Namespace, Role};
+use crate::formats::pcgen::link::{AnyCase, Event, LineRef, Obstacle, Resolution, Scope, World};
 
-pub(crate) const RULES: &[&Rule] = &[&MISSING_EDIT_TARGET, &IDLE_FORGET, &IDLE_FILTER, &DUPLICATE_KEY];
+pub(crate) const RULES: &[&Rule] = &[&MISSING_EDIT_TARGET, &IDLE_FORGET, &IDLE_FILTER];
 
 static MISSING_EDIT_TARGET: Rule = Rule {
     name: "missing-edit-target",
@@ -37,16 +40,6 @@ static IDLE_FILTER: Rule = Rule {
     good: complete!("EQUIPMENT:fen.lst|(EXCLUDE:Oar)\n", "Oar\n"),
 };
 
-static DUPLICATE_KEY: Rule = Rule {
-    name: "duplicate-key",
-    severity: Severity::Warning,
-    summary: "Two objects of a kind have one key.",
-    why: "PCGen keeps the first without a message, unless the second has a newer SOURCEDATE. Between two campaigns \
-          that is how one overrides the other, and only a note.",
-    bad: complete!("Oar\tCOST:2\nOar\tCOST:3\n"),
-    good: complete!("Oar\tCOST:2\nOar\tKEY:Oar (Fine)\tCOST:3\n"),
-};
-
 pub(crate) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
     for event in &world.events {
         match *event {
@@ -70,12 +63,18 @@ pub(crate) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
                         at.place(key),
                     );
                 } else {
+                    let weight = Weight { rule: &MISSING_EDIT_TARGET, when_absent: Severity::Error };
                     explainer.report(weight, categories, category, "ability category", at.place(key));
+                    if let Some(found) = explainer.findings.iter_mut().next_back()
+                        && found.severity == Severity::Error
+                        && found.place.span == key
+                    {
+                        // The marked text is the ability's key, which a guess at the category must not replace.
+                        found.aborting_load().fix = None;
+                    }
                 }
             }
-            Event::Duplicate { earlier, later } => {
-                report_duplicate(world, &world[earlier], &world[later], &mut explainer.findings)
-            }
+            Event::Unreachable(at, obstacle) => report_unreachable(at, obstacle, &mut explainer.findings),
             Event::Unmatched { listed, key } => {
                 let Some((campaign, entry)) = listed.campaign().zip(listed.entry()) else { continue };
                 let line = campaign.file.source.line_around(entry.span.start);
@@ -102,9 +101,10 @@ pub(crate) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
                 );
                 explainer.findings.add(&crate::formats::pcgen::lower::BAD_LINE, at.place(name), message);
             }
-            Event::Missed { .. } => {}
+            Event::Missed { .. } | Event::Duplicate { .. } | Event::Clash { .. } | Event::Removed { .. } => {}
         }
     }
+    check_removals(world, &mut explainer.findings);
     for campaign in world.unit.campaigns.iter().filter(|_| world.unit.has_core) {
         for (span, _) in campaign.excluded.iter().filter(|(_, path)| path.is_none()) {
             let message =
@@ -114,29 +114,61 @@ pub(crate) fn check<'a>(world: &'a World<'a>, explainer: &mut Explainer<'a>) {
     }
 }
 
-fn report_duplicate<'a>(world: &World, earlier: &Object<'a>, later: &Object<'a>, findings: &mut Findings) {
-    for campaign in &world.unit.campaigns {
-        let mut allowed =
-            campaign.file.fields_tagged(TagId::ALLOWDUPES).map(|field| campaign.file.text(field.value()));
-        if allowed.any(|kind| kind.eq_ignore_ascii_case(later.kind.word())) {
-            return;
+fn report_unreachable(at: LineRef, obstacle: Obstacle, findings: &mut Findings) {
+    let Some(address) = at.line.head.address() else { return };
+    let (key, place) = (Quoted(at.file.text(address.key)), at.place(address.key));
+    match obstacle {
+        Obstacle::Colon => findings
+            .add(&MISSING_EDIT_TARGET, place, format!("PCGen cannot modify {key}, because it cuts the key off at the colon"))
+            .with_help("give the object a `KEY` without a colon"),
+        Obstacle::Inclusion => findings
+            .add(&IDLE_FILTER, place, format!("PCGen skips this `.MOD` of {key}, as it does every ability's in a file that has an INCLUDE"))
+            .with_help("move the line to a file that is listed without a filter"),
+        Obstacle::KitPrefix => findings
+            .add(&IDLE_FORGET, place, format!("PCGen cannot forget the kit {key}, because it takes `STARTPACK:` for part of the key"))
+            .with_help("leave the kit out with `(EXCLUDE:…)` where its file is listed"),
+    };
+}
+
+/// A book that is only required gets no findings, so what breaks it is reported on the line that took the key away.
+fn check_removals<'a>(world: &'a World<'a>, findings: &mut Findings) {
+    let mut removals = HashMap::default();
+    for event in &world.events {
+        if let Event::Removed { at, scope, key } = *event
+            && at.file.is_asked
+        {
+            removals.insert((scope, AnyCase(at.file.text(key))), at.place(key));
         }
     }
-    // It is shown on whichever of the two was asked about.
-    let (shown, other) = if later.origin.file.is_asked { (later, earlier) } else { (earlier, later) };
-    let dropped = if later.date > earlier.date { earlier } else { later };
-    let is_dropped = shown.id == dropped.id;
-    let (first, second) = (earlier.listed(), later.listed());
-    let is_one_file = std::ptr::eq(first, second);
-    let overrides = earlier.date != later.date
-        && (!is_dropped && !is_one_file || other.origin.file.is_asked && !first.has_campaign_of(second));
-    let may_be_apart = world.unit.is_union
-        && !is_one_file
-        && [first, second].iter().any(|listed| listed.filter().is_some() || listed.is_conditional());
-    let outcome = if is_dropped { "so PCGen drops this one" } else { "and this one wins" };
-    let message = format!("another {} has the key {}, {outcome}", shown.kind.noun(), Quoted(shown.key));
-    findings
-        .add(&DUPLICATE_KEY, shown.place(), message)
-        .with_severity(if overrides || may_be_apart { Severity::Note } else { Severity::Warning })
-        .with_related(other.place(), "the other");
+    if removals.is_empty() {
+        return;
+    }
+    for file in world.files.iter().filter(|file| !file.is_asked) {
+        for (used, &resolution) in file.uses.iter().zip(world.resolutions(file)) {
+            if resolution != Resolution::Missing || used.role != Role::Requires {
+                continue;
+            }
+            let mut scope = world.scope_of(file, used);
+            if scope.namespace == Namespace::ClassList {
+                scope = Scope::of(Namespace::Object(FileKind::Class));
+            }
+            let name = file.text(used.span);
+            let without_choice = name.rsplit_once('(').map_or(name, |(key, _)| key.trim_end());
+            let is_kept =
+                file.field_at(used.span.start).is_some_and(|(line, field)| world.keeps(line, field));
+            for key in [name, without_choice] {
+                if is_kept && let Some(place) = removals.remove(&(scope, AnyCase(key))) {
+                    let book = Quoted(file.listed.campaign().map_or("", |campaign| &campaign.name));
+                    let message = format!(
+                        "this takes away the {} {}, which {book} still refers to",
+                        scope.namespace.noun(),
+                        Quoted(key)
+                    );
+                    findings
+                        .add(&UNRESOLVED_REFERENCE, place, message)
+                        .with_related(file.place(used.span), "used here");
+                }
+            }
+        }
+    }
 }

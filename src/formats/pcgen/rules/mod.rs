@@ -1,10 +1,19 @@
 //! PCGen's rules. Those that one file can show are applied while lowering, and the rest by [`check_world`].
 
+mod blame;
 pub(crate) mod campaigns;
+mod categories;
+mod choices;
+mod classes;
+mod data_set;
+mod duplicates;
 pub(crate) mod eqvars;
 pub(crate) mod examples;
 mod explanation;
+mod groups;
+pub(crate) mod listing;
 mod loading;
+mod objects;
 mod references;
 mod types;
 pub(crate) mod values;
@@ -17,6 +26,12 @@ use crate::formats::pcgen::link::World;
 pub(crate) fn all() -> Vec<&'static Rule> {
     [
         campaigns::RULES,
+        categories::RULES,
+        choices::RULES,
+        data_set::RULES,
+        duplicates::RULES,
+        listing::RULES,
+        objects::RULES,
         eqvars::RULES,
         crate::formats::pcgen::lower::RULES,
         loading::RULES,
@@ -33,6 +48,15 @@ pub(crate) fn check_world<'a>(world: &'a World<'a>) -> (Findings, Vec<Unresolved
     loading::check(world, &mut explainer);
     references::check(world, &mut explainer);
     types::check(world, &references::selected_types(world), &mut explainer.findings);
-    eqvars::check_items(world, &mut explainer.findings);
+    let (findings, categories) = (&mut explainer.findings, world.categories());
+    eqvars::check_items(world, findings);
+    duplicates::check(world, findings);
+    objects::check(world, findings);
+    classes::check(world, findings);
+    choices::check(world, findings);
+    categories::check(world, &categories, findings);
+    groups::check(world, &categories, findings);
+    data_set::check(world, findings);
+    listing::check(world, findings);
     (explainer.findings, explainer.unresolved)
 }

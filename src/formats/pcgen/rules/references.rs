@@ -7,15 +7,16 @@ use super::examples::complete;
 use super::explanation::{Explainer, Weight};
 use crate::diagnostic::{Rule, Severity};
 use crate::formats::pcgen::ir::Field;
-use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::kind::{Context, FileKind};
 use crate::formats::pcgen::ir::name::{Namespace, Role, Use};
-use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
+use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::link::{AnyCase, LinkedFile, Resolution, World};
 
 pub(crate) const RULES: &[&Rule] =
     &[&UNRESOLVED_REFERENCE, &UNDECLARED_NAME, &UNDEFINED_VARIABLE, &UNMATCHED_NAME];
 
-static UNRESOLVED_REFERENCE: Rule = Rule {
+pub(super) static UNRESOLVED_REFERENCE: Rule = Rule {
     name: "unresolved-reference",
     severity: Severity::Error,
     summary: "A tag grants or lists an object that does not exist.",
@@ -73,14 +74,14 @@ fn check_use<'a>(
     explainer: &mut Explainer<'a>,
 ) {
     // The field is looked for only when there is something to report.
-    let counting_field = || file.field_at(used.span.start).filter(|(line, _)| !world.is_discarded(line));
+    let counting_field = || file.field_at(used.span.start).filter(|(line, field)| world.keeps(line, field));
     let name = file.text(used.span);
     match resolution {
         Resolution::Missing if used.role != Role::Declares => {
             if let Some((_, field)) = counting_field() {
                 let scope = world.scope_of(file, used);
                 explainer.report(
-                    weight(field, used),
+                    weight(file, field, used),
                     scope,
                     name,
                     used.namespace.noun(),
@@ -101,7 +102,10 @@ fn check_use<'a>(
                 && choice.resolution == Resolution::Missing
                 && counting_field().is_some()
             {
-                let weight = Weight { rule: &UNMATCHED_NAME, when_absent: Severity::Note };
+                let weight = match used.role {
+                    Role::Requires => Weight { rule: &UNRESOLVED_REFERENCE, when_absent: Severity::Error },
+                    _ => Weight { rule: &UNMATCHED_NAME, when_absent: Severity::Note },
+                };
                 let noun = choice.scope.namespace.noun();
                 explainer.report(weight, choice.scope, file.text(choice.span), noun, file.place(choice.span));
             }
@@ -122,10 +126,20 @@ pub(crate) fn selected_types<'a>(world: &World<'a>) -> HashSet<AnyCase<'a>> {
     selected
 }
 
-fn weight(field: &Field, used: &Use) -> Weight {
+fn weight(file: &LinkedFile, field: &Field, used: &Use) -> Weight {
+    let is_bonus = |kind| file.value(field).and_then(Value::bonus).is_some_and(|bonus| bonus.kind == kind);
     let (rule, when_absent) = match (used.namespace, used.role) {
         (Namespace::Variable, Role::Tests) => (&UNDEFINED_VARIABLE, Severity::Note),
         (Namespace::Variable | Namespace::EquipmentVariable, _) => (&UNDEFINED_VARIABLE, Severity::Warning),
+        // PCGen looks at the bonuses of an object, but not at those of a class level.
+        (Namespace::Category, Role::Mentions) if field.context == Context::Level => {
+            (&UNMATCHED_NAME, Severity::Warning)
+        }
+        (Namespace::Object(FileKind::Class), Role::Mentions)
+            if field.context != Context::Level && is_bonus(BonusKind::UDAM) =>
+        {
+            (&UNRESOLVED_REFERENCE, Severity::Error)
+        }
         (Namespace::Category, Role::Mentions) if field.is(TagId::BONUS) => {
             (&UNDECLARED_NAME, Severity::Error)
         }

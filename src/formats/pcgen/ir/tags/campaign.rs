@@ -94,7 +94,7 @@ pub(crate) const TAGS: &[Tag] = &[
     many(Id::URL, PCC, Parts(Loose(b'|'), &[One("kind", Text), One("address", Checked(checks::web_address, &Text)), One("description", Text)]), "A link"),
 
     one(Id::ABILITYCATEGORY, POOL, Name(Namespace::Category, Role::Declares), "Opens a category"),
-    many(Id::ABILITYLIST, POOL, List(BARS, &Checked(checks::key_spelling, &Text)), "Abilities of the parent that it offers"),
+    many(Id::ABILITYLIST, POOL, List(BARS, &key(Kind::Ability)), "Abilities of the parent that it offers"),
     one(Id::CATEGORY, POOL, CATEGORY, "The parent category, or its own name"),
     one(Id::DISPLAYLOCATION, POOL, Text, "The tab that shows it"),
     one(Id::EDITABLE, POOL, Boolean, "Whether the player picks from it"),

@@ -72,7 +72,7 @@ pub(crate) const DESCRIPTION: Shape = OneOf(&[
         &Parts(
             BARS,
             &[
-                One("text", Checked(checks::parentheses_nest, &Text)),
+                One("text", Checked(checks::bare_percent, &Checked(checks::parentheses_nest, &Text))),
                 Many("arguments", ARGUMENT),
                 Prerequisites,
             ],

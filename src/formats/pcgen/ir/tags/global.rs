@@ -45,7 +45,7 @@ macro_rules! automatic {
     };
 }
 
-const EQUIPMENT_TYPES: Shape = List(DOTS, &Name(Namespace::Type(Kind::Equipment), Role::Mentions));
+const EQUIPMENT_TYPES: Shape = List(DOTS, &Name(Namespace::Type(Kind::Equipment), Role::Requires));
 
 #[rustfmt::skip]
 const GRANTS: &[Subtag] = &[
@@ -57,9 +57,8 @@ const GRANTS: &[Subtag] = &[
     sub("WEAPONPROF", automatic!(Words(&["DEITYWEAPONS"]), Prefixed("TYPE=", "type", &WEAPON_TYPES), Prefixed("TYPE.", "type", &WEAPON_TYPES), key(Kind::WeaponProf))),
 ];
 
-/// PCGen allows a group of proficiencies to be empty.
 const WEAPON_TYPES: Shape =
-    List(DOTS, &Checked(checks::one_type, &Name(Namespace::Type(Kind::WeaponProf), Role::Tests)));
+    List(DOTS, &Checked(checks::one_type, &Name(Namespace::Type(Kind::WeaponProf), Role::Requires)));
 
 const REMOVED_FEAT: Shape = OneOf(&[
     Words(&["CHOICE", "ANY"]),

@@ -119,6 +119,23 @@ pub(crate) fn arguments_exist(value: &str) -> Verdict {
     not_a_prerequisite(text)
 }
 
+/// In a description, `%` begins a placeholder unless it is doubled or comes last.
+pub(crate) fn bare_percent(text: &str) -> Verdict {
+    let mut marks = memchr::memchr_iter(b'%', text.as_bytes());
+    while let Some(at) = marks.next() {
+        match text.as_bytes().get(at + 1) {
+            Some(b'%') => _ = marks.next(),
+            Some(b'0'..=b'9' | b'{') | None => {}
+            Some(_) => {
+                let message =
+                    "PCGen warns of a `%` that is not followed by a number; write `%%` for a percent sign";
+                return Some(Complaint::new(&SUSPECT_VALUE, place_of(&text[at..=at], text), message));
+            }
+        }
+    }
+    None
+}
+
 pub(crate) fn aspect(text: &str) -> Verdict {
     if text.starts_with('|') {
         no_stray_bar(text)
