@@ -6,6 +6,8 @@ mod adoption;
 mod cgu;
 mod makechar;
 mod pcgen;
+mod pcgen_loading;
+mod pcgen_model;
 mod pokegame;
 
 use std::path::{Path, PathBuf};

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::shared;
 use crate::support::*;
 
-fn json_lines(path: &str) -> Vec<Value> {
+pub(super) fn json_lines(path: &str) -> Vec<Value> {
     fs::read_to_string(shared(path))
         .unwrap()
         .lines()
@@ -15,7 +15,7 @@ fn json_lines(path: &str) -> Vec<Value> {
         .collect()
 }
 
-fn text<'a>(value: &'a Value, key: &str) -> &'a str {
+pub(super) fn text<'a>(value: &'a Value, key: &str) -> &'a str {
     value[key].as_str().unwrap()
 }
 
@@ -25,7 +25,7 @@ fn count_by<'a>(values: impl IntoIterator<Item = &'a Value>, key: &str) -> BTree
     counts
 }
 
-fn copy_tree(from: &Path, to: &Path) {
+pub(super) fn copy_tree(from: &Path, to: &Path) {
     for (path, bytes) in tree(from) {
         fs::create_dir_all(to.join(&path).parent().unwrap()).unwrap();
         fs::write(to.join(path), bytes).unwrap();
