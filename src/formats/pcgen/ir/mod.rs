@@ -34,8 +34,10 @@ pub(crate) struct File {
     /// In the order of the text.
     pub uses: Vec<Use>,
     /// One for each field.
-    values: OnceLock<Box<[OnceLock<Option<Box<Value>>>]>>,
+    values: OnceLock<Box<[LazyValue]>>,
 }
+
+type LazyValue = OnceLock<Option<Box<Value>>>;
 
 #[derive(Debug)]
 pub(crate) struct Line {

@@ -209,11 +209,11 @@ impl<'a> World<'a> {
     /// A class also names its lists, and prerequisites know equipment by its display name.
     fn assign_other_names(&mut self, id: ObjectId) {
         let Object { kind, key, name, .. } = self[id];
-        match kind {
-            FileKind::Class => self.symbols.assign(Scope::of(Namespace::ClassList), key, id),
-            FileKind::Equipment => self.symbols.assign(Scope::of(Namespace::EquipmentName), name, id),
-            _ => return,
-        };
+        if kind == FileKind::Class {
+            self.symbols.assign(Scope::of(Namespace::ClassList), key, id);
+        } else if kind == FileKind::Equipment {
+            self.symbols.assign(Scope::of(Namespace::EquipmentName), name, id);
+        }
     }
 
     /// The later one wins only if its date is newer, and nothing is said either way.

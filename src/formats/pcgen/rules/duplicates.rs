@@ -50,10 +50,10 @@ pub(super) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
     let mut ambiguous = HashSet::default();
     for event in &world.events {
         match *event {
+            Event::Duplicate { later, .. } if may_override && allows_duplicates(world, world[later].kind) => {
+            }
             Event::Duplicate { earlier, later } if may_override => {
-                if !allows_duplicates(world, world[later].kind) {
-                    report_duplicate(world, &world[earlier], &world[later], findings);
-                }
+                report_duplicate(world, &world[earlier], &world[later], findings);
             }
             Event::Clash { later, .. } if allows_duplicates(world, world[later].kind) => {
                 ambiguous.insert(world[later].symbol);
