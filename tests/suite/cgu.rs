@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::json;
+
 use crate::support::{Output, command, lorec, lorec_in, repository, run, tree};
 
 fn scratch() -> tempfile::TempDir {
@@ -155,4 +157,17 @@ fn generate_mentions_only_what_the_configuration_reports() {
     fs::write(folder.path().join("lorec.toml"), "ignore = [\"value-out-of-range\"]\n").unwrap();
     assert_eq!(words(folder.path(), "generate . --seed 1").stderr, "");
     assert_eq!(words(folder.path(), "roster list .").stderr, "");
+}
+
+#[test]
+fn a_change_of_class_rolls_only_missing_hit_points_unless_asked() {
+    let folder = scratch();
+    let classes = |line: &str| words(folder.path(), line).json()["characters"][0]["classes"].clone();
+    let paladin = classes("roster edit . Brannoc class=paladin --seed 1 --json");
+    assert_eq!((&paladin[0]["name"], &paladin[0]["hit_points"]), (&json!("PALADIN"), &json!([10, 7, 12])));
+    let both = classes("roster edit . Brannoc class=cleric/thief --seed 1 --json");
+    assert_eq!(both[0]["hit_points"], json!([10, 7, 12]));
+    assert_eq!(both[1]["hit_points"].as_array().unwrap().len(), 3);
+    let rerolled = classes("roster edit . Brannoc class=magic-user --reroll hit-points --seed 1 --json");
+    assert!(rerolled[0]["hit_points"].as_array().unwrap().iter().all(|points| points.as_i64() <= Some(6)));
 }

@@ -290,7 +290,9 @@ impl Session<'_> {
         if let RosterCommand::Add { changes, .. } = command {
             let mut character = referee.recruit();
             super::stamp(&mut character.person, self.host);
-            self.edit(&mut referee, &mut character, changes)?;
+            let mut remarks = Vec::new();
+            referee.edit_recruit(&mut character, changes, &mut remarks)?;
+            self.warn(&remarks);
             return Ok(vec![roster.add(&mut character)?]);
         }
         let mut changed = Vec::new();
@@ -330,10 +332,14 @@ impl Session<'_> {
         for (field, value) in changes {
             referee.edit(character, field, value, &mut remarks)?;
         }
-        for remark in &remarks {
+        self.warn(&remarks);
+        Ok(())
+    }
+
+    fn warn(&self, remarks: &[String]) {
+        for remark in remarks {
             self.host.say(&format!("warning: {}", printable(remark)));
         }
-        Ok(())
     }
 }
 

@@ -69,6 +69,31 @@ impl Referee<'_> {
         }
     }
 
+    /// Like `edit`, for a recruit. Its hit points were rolled for a fighter, so another class rolls its own.
+    pub fn edit_recruit(
+        &mut self,
+        character: &mut Character,
+        changes: &[(String, String)],
+        remarks: &mut Vec<String>,
+    ) -> Result<(), Refusal> {
+        let mut has_given_hit_points = false;
+        for (field, value) in changes {
+            let (mut before, field) = (character.clone(), field_name(field));
+            has_given_hit_points |= field == "hit_points";
+            self.assign(character, &field, value, remarks)?;
+            if field == "classes" && !has_given_hit_points {
+                let kept = self.link(&character.person).singles();
+                for (position, class) in self.link(&before.person).singles() {
+                    if kept.iter().all(|(_, own)| *own != class) {
+                        before.career.hit_points[position].clear();
+                    }
+                }
+            }
+            self.follow_up(character, &field, &before);
+        }
+        Ok(())
+    }
+
     /// Sets one field. `remarks` gets a line for each number that had to be brought into range.
     pub fn edit(
         &mut self,
@@ -77,15 +102,9 @@ impl Referee<'_> {
         value: &str,
         remarks: &mut Vec<String>,
     ) -> Result<(), Refusal> {
-        let (before, field) = (character.clone(), field.to_lowercase().replace('-', "_"));
-        let field = match field.as_str() {
-            "class" => "classes",
-            "level" => "levels",
-            "xp" => "experience",
-            other => other,
-        };
-        self.assign(character, field, value, remarks)?;
-        self.follow_up(character, field, &before);
+        let (before, field) = (character.clone(), field_name(field));
+        self.assign(character, &field, value, remarks)?;
+        self.follow_up(character, &field, &before);
         Ok(())
     }
 
@@ -232,9 +251,11 @@ impl Referee<'_> {
         }
     }
 
-    /// A class that stays keeps its level, experience and hit points. A new one starts at the first class's level.
+    /// A class that stays keeps its level, experience and hit points. A new class takes over the level and the hit
+    /// points of one that goes, or else starts at the first class's level. As in CGU, only what is missing is rolled.
     fn change_classes(&mut self, character: &mut Character, before: &Character) {
         let (singles, old) = (self.link(&character.person).singles(), self.link(&before.person).singles());
+        let mut dropped = old.iter().filter(|(_, class)| singles.iter().all(|(_, own)| own != class));
         let Character { person, career } = &mut *character;
         (person.classes, person.levels, career.experience, career.hit_points) = Default::default();
         for &(position, class) in &singles {
@@ -243,11 +264,16 @@ impl Referee<'_> {
                 person.levels[position] = before.person.levels[was_at];
                 career.experience[position] = before.career.experience[was_at];
                 career.hit_points[position].clone_from(&before.career.hit_points[was_at]);
-            } else {
-                let (progression, level) = (&self.tables.progressions[class], before.person.level(0));
-                person.levels[position] = level.min(progression.last_level()).number();
-                career.experience[position] = progression.experience[person.level(position)].max(1);
+                continue;
             }
+            let mut level = before.person.level(0);
+            if let Some(&(was_at, _)) = dropped.next() {
+                level = before.person.level(was_at);
+                career.hit_points[position].clone_from(&before.career.hit_points[was_at]);
+            }
+            let progression = &self.tables.progressions[class];
+            person.levels[position] = level.min(progression.last_level()).number();
+            career.experience[position] = progression.experience[person.level(position)].max(1);
         }
         if singles.len() == 1 || &*career.class_type != DUAL_CLASS {
             career.class_type = if singles.len() == 1 { SINGLE_CLASS } else { MULTI_CLASS }.into();
@@ -255,6 +281,18 @@ impl Referee<'_> {
         self.roll_percentages(person, singles.iter().map(|(_, class)| *class));
         self.fill_hit_points(character);
     }
+}
+
+/// As JSON names it.
+fn field_name(written: &str) -> String {
+    let name = written.to_lowercase().replace('-', "_");
+    let usual = match name.as_str() {
+        "class" => "classes",
+        "level" => "levels",
+        "xp" => "experience",
+        other => other,
+    };
+    usual.to_owned()
 }
 
 fn list_of(field: &str) -> List {
