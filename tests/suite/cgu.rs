@@ -15,6 +15,13 @@ fn scratch() -> tempfile::TempDir {
     folder
 }
 
+/// With the roster that lorec 0.1.0 wrote, as `old.cgu`.
+fn scratch_with_old_roster() -> tempfile::TempDir {
+    let folder = scratch();
+    fs::copy(repository().join("tests/releases/0.1.0/roster.cgu"), folder.path().join("old.cgu")).unwrap();
+    folder
+}
+
 fn words(folder: &Path, line: &str) -> Output {
     lorec_in(folder, &line.split(' ').collect::<Vec<_>>())
 }
@@ -69,7 +76,7 @@ fn each_roster_command_touches_only_its_own_slot() {
     let slots = || {
         fs::read(folder.path().join("chrctrs.cgu"))
             .unwrap()
-            .chunks(267)
+            .chunks(300)
             .map(<[u8]>::to_vec)
             .collect::<Vec<_>>()
     };
@@ -139,7 +146,11 @@ fn descriptions_follow_the_sheet() {
 
 #[test]
 fn diff_sees_what_a_sheet_leaves_out() {
-    for (change, line) in [("encumbrance=77", "encumbrance: 77"), ("attack_modes=2", "psionic powers")] {
+    for (change, line) in [
+        ("encumbrance=77", "encumbrance of 77"),
+        ("attack_modes=2", "psionic powers"),
+        ("shares=110,5", "unused class 2"),
+    ] {
         let (old, new) = (scratch(), scratch());
         assert_eq!(words(new.path(), &format!("roster edit . Brannoc {change}")).status, 0);
         let shown = lorec_in(new.path(), &["diff", old.path().to_str().unwrap(), "."]).stdout;
@@ -170,4 +181,100 @@ fn a_change_of_class_rolls_only_missing_hit_points_unless_asked() {
     assert_eq!(both[1]["hit_points"].as_array().unwrap().len(), 3);
     let rerolled = classes("roster edit . Brannoc class=magic-user --reroll hit-points --seed 1 --json");
     assert!(rerolled[0]["hit_points"].as_array().unwrap().iter().all(|points| points.as_i64() <= Some(6)));
+}
+
+#[test]
+fn a_roster_of_the_release_is_edited_in_its_own_layout() {
+    let folder = scratch_with_old_roster();
+    let size = || fs::read(folder.path().join("old.cgu")).unwrap().len();
+    let output = words(folder.path(), "roster award old.cgu Maelis 2000 --json");
+    assert_eq!(output.json()["characters"][0]["classes"][1]["experience"], 23_501);
+    assert_eq!((&output.json()["characters"][0]["hit_points"], size()), (&json!(33), 8 * 267));
+    assert!(output.stderr.contains("CGU and FRP cannot read"), "{}", output.stderr);
+    assert_eq!(words(folder.path(), "generate . --append old.cgu").status, 0);
+    assert_eq!(size(), 9 * 267);
+    let refused = words(folder.path(), "roster edit old.cgu Maelis armor_class=3");
+    assert!(refused.status == 1 && refused.stderr.contains("roster import"), "{}", refused.stderr);
+}
+
+#[test]
+fn import_moves_everyone_between_the_layouts() {
+    let folder = scratch_with_old_roster();
+    let summary = |file: &str| {
+        let json = words(folder.path(), &format!("roster list {file} --json")).json();
+        let keys =
+            ["name", "class", "level", "dual_class", "abilities", "strength_percent", "hit_points", "coins"];
+        let characters = json["characters"].as_array().unwrap().iter();
+        Vec::from_iter(characters.map(|character| keys.map(|key| character[key].clone())))
+    };
+    for (line, file, length) in [
+        ("roster import new.cgu old.cgu", "new.cgu", 300),
+        ("roster import back.cgu new.cgu --record-length 267", "back.cgu", 267),
+    ] {
+        assert_eq!(words(folder.path(), line).status, 0, "{line}");
+        assert_eq!(fs::read(folder.path().join(file)).unwrap().len(), 7 * length);
+        assert_eq!(summary(file), summary("old.cgu"));
+    }
+    assert_eq!(words(folder.path(), "check --deny-warnings").status, 0);
+}
+
+/// The hit points are those that lorec 0.1.0 gave.
+#[test]
+fn a_seed_gives_the_same_character_in_a_new_roster() {
+    for (line, points) in [
+        ("generate . --class fighter/magic-user --level 5 --seed 4 --append new.cgu", 33),
+        ("roster add new.cgu class=fighter/thief level=4,5 --seed 5", 24),
+        ("roster add new.cgu class=paladin --seed 5", 6),
+    ] {
+        let folder = scratch();
+        assert_eq!(words(folder.path(), line).status, 0);
+        let stored = &words(folder.path(), "roster show new.cgu 1 --json").json()["characters"][0];
+        let shown = ["hit_points", "current_hit_points", "armor_class", "movement"].map(|key| &stored[key]);
+        assert_eq!(shown, [points, points, 10, 12], "{line}");
+    }
+}
+
+#[test]
+fn an_unknown_layout_is_flagged_and_gives_no_made_up_numbers() {
+    let folder = scratch();
+    let path = folder.path().join("chrctrs.cgu");
+    let longer: Vec<u8> =
+        fs::read(&path).unwrap().chunks(300).flat_map(|record| [record, b"more"].concat()).collect();
+    fs::write(&path, &longer).unwrap();
+    let output = words(folder.path(), "roster show . 1 --json");
+    assert!(output.stderr.contains("fit no known layout"), "{}", output.stderr);
+    let character = &output.json()["characters"][0];
+    assert_eq!(character["unknown_layout"], true);
+    for pointer in ["/hit_points", "/gold", "/strength_percent", "/classes/0/experience"] {
+        assert_eq!(character.pointer(pointer), Some(&json!(null)), "{pointer}");
+    }
+    let sheet = words(folder.path(), "roster show . 1").stdout;
+    assert!(sheet.contains("a guess") && sheet.contains("STR 18  INT") && !sheet.contains("XP"), "{sheet}");
+    assert_eq!(words(folder.path(), "roster age .").status, 1);
+    let forced = words(folder.path(), "roster list . --record-length 300");
+    assert_eq!((forced.status, forced.stdout.as_str()), (1, ""));
+    assert_eq!(fs::read(&path).unwrap(), longer);
+}
+
+#[test]
+fn what_the_release_converted_from_cgus_layout_still_rebuilds() {
+    let folder = scratch();
+    let roster = fs::read(repository().join("corpus/cgu/CHRCTRS.CGU")).unwrap();
+    let document = repository().join("tests/releases/0.1.0/cgu-layout.json");
+    let output = lorec_in(folder.path(), &["rebuild", document.to_str().unwrap(), "-o", "out"]);
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    assert_eq!(fs::read(folder.path().join("out/CHRCTRS.CGU")).unwrap(), roster);
+}
+
+#[test]
+fn numbers_come_with_their_names() {
+    let sheet = &lorec(&["roster", "show", "corpus/cgu", "2", "--json"]).json()["characters"][0];
+    let abilities = json!({"str": 13, "int": 16, "wis": 10, "dex": 17, "con": 11, "cha": 12, "com": 17});
+    let coins = json!({"platinum": 3, "gold": 210, "electrum": 8, "silver": 0, "copper": 0});
+    assert_eq!((&sheet["named_abilities"], &sheet["named_coins"]), (&abilities, &coins));
+    let derived = &lorec(&["convert", "corpus/cgu/CHRCTRS.CGU"]).json()["entities"][1]["derived"];
+    assert_eq!((&derived["abilities"], &derived["coins"]), (&abilities, &coins));
+    assert_eq!([&derived["race"], &derived["class"]], ["ELF", "FIGHTER/MAGIC-USER/THIEF"]);
+    let shown = lorec(&["show", "Ilyrienne of the Fen", "corpus/cgu"]).stdout;
+    assert!(shown.contains("female ELF FIGHTER/MAGIC-USER/THIEF 2/2/3, CHAOTIC NEUTRAL"), "{shown}");
 }

@@ -66,7 +66,11 @@ fn roll_a_character(loaded: &cgu::load::Collection, choice: usize, roller: &mut 
     }
     let mut character = generator.generate(roller).ok()?.character;
     Sheet::of(&character, Some(&generator.tables)).lines();
-    roster.add(&mut character).and_then(|_| roster.to_bytes()).ok().map(drop)
+    roster
+        .add(&mut character, Some(&generator.tables), &mut Vec::new())
+        .and_then(|_| roster.to_bytes())
+        .ok()
+        .map(drop)
 }
 
 fn play(world: &pokegame::load::World, roller: &mut Roller) -> Option<()> {

@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::shared;
 use crate::support::{diagnostics, lorec_in, meaning, round_trip, tree};
@@ -71,4 +71,44 @@ fn three_eighteens_take_about_twelve_thousand_tries() {
             / 150.0;
     // Tries are geometric, so the standard error of this mean is 995.
     assert!((mean - 12_191.15).abs() < 2500.0, "{mean}");
+}
+
+#[test]
+#[ignore = "needs the shared data"]
+fn cgus_own_layout_holds_what_frp_displays() {
+    let folder = shared("samples/cgu-real-layout");
+    let expected: Value =
+        serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    let characters = meaning(&folder);
+    assert_eq!(characters.len(), 3);
+    for (character, record) in characters.iter().zip(expected["records"].as_array().unwrap()) {
+        for (key, value) in record.as_object().unwrap() {
+            assert_eq!(&as_frp_names_it(character, key), value, "{key}");
+        }
+    }
+    assert_eq!(diagnostics(&folder, &["CHRCTRS.CGU"]), [Value::Null; 0]);
+    for flags in [&["--lossless"][..], &[]] {
+        let name = std::path::Path::new("CHRCTRS.CGU");
+        assert!(tree(round_trip(&folder, flags).path())[name] == tree(&folder)[name]);
+    }
+}
+
+fn as_frp_names_it(character: &Value, key: &str) -> Value {
+    let unpadded = |own: &str| {
+        character[own].as_array().unwrap().iter().filter(|&number| number != 0).cloned().collect()
+    };
+    match key {
+        "abilities" | "coins" | "total_hit_points" | "loaded_in_frp" => character["derived"][key].clone(),
+        "unmodified_cha" => character["base_charisma"].clone(),
+        "unmodified_com" => character["base_comeliness"].clone(),
+        "hit_points_by_level" => character["hit_points"].clone(),
+        "attack_modes" | "major_disciplines" | "minor_disciplines" => unpadded(key),
+        "defense_modes" => unpadded("defence_modes"),
+        "percentages" => json!({
+            "str": character["strength_percent"].as_i64().filter(|&percent| percent != 0),
+            "dex": character["dexterity_percent"],
+            "con": character["constitution_percent"],
+        }),
+        _ => character[key].clone(),
+    }
 }

@@ -192,12 +192,14 @@ pub(crate) fn run(
     };
     let mut saved = Vec::new();
     if let Some((mut roster, path)) = roster {
+        let mut remarks = Vec::new();
         for _ in 0..args.count {
             let mut generated = next()?;
             super::stamp(&mut generated.character.person, host);
-            let slot = roster.add(&mut generated.character)?;
+            let slot = roster.add(&mut generated.character, Some(&generator.tables), &mut remarks)?;
             saved.push((Some(slot), generated));
         }
+        super::warn(&remarks, host);
         super::save_roster(&roster, &path, host)?;
         host.say(&format!(
             "Added {} to `{}`.",

@@ -143,7 +143,20 @@ impl<'a> Opened<'a> {
 
 fn save_roster(roster: &Roster, path: &Path, host: &dyn Host) -> anyhow::Result<()> {
     let bytes = roster.to_bytes()?;
-    host.save_edit(path, &bytes)
+    host.save_edit(path, &bytes)?;
+    if !roster.has_cgu_layout() {
+        host.say(
+            "note: CGU and FRP cannot read this file's layout; `lorec roster import NEW OLD` copies its \
+             characters into a new file that they can",
+        );
+    }
+    Ok(())
+}
+
+fn warn(remarks: &[String], host: &dyn Host) {
+    for remark in remarks {
+        host.say(&format!("warning: {}", printable(remark)));
+    }
 }
 
 fn stamp(person: &mut Person, host: &dyn Host) {

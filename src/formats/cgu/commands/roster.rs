@@ -30,9 +30,10 @@ use crate::source::{EntryKind, Workspace};
 const FIELDS: &str = "Fields:
   name player god home race class alignment sex skill status    names, or numbers
   str int wis dex con cha com strength_percent dexterity_percent constitution_percent
-  level experience                                              one for each class: level=3,4
+  level experience experience_percentages                       one for each class: level=3,4
   hit_points                                                    by level, then by class: 8,5/4,2
-  age true_age lifespan height_feet height_inches weight encumbrance new_experience
+  current_hit_points armor_class movement encumbrance new_experience
+  age true_age lifespan height_feet height_inches weight        FRP shows true_age as the age
   platinum gold electrum silver copper psionic_strength
   attack_modes defence_modes minor_disciplines major_disciplines    lists, or 0 for none
 
@@ -111,14 +112,14 @@ enum RosterCommand {
     },
     /// Empty a character's slot; the others keep theirs
     Delete(Who),
-    /// Copy a character from another file
+    /// Copy characters from another file, into this file's layout
     Import {
         #[command(flatten)]
         target: File,
         /// The other file, which is left as it is
         from: PathBuf,
-        /// A slot's number or a name in that file
-        who: String,
+        /// A slot's number or a name in that file [default: everyone]
+        who: Option<String>,
     },
     /// Share out experience, with any that was waiting, and gain the levels that it earns
     Award {
@@ -126,7 +127,8 @@ enum RosterCommand {
         target: Who,
         #[arg(default_value_t = 0, value_parser = clap::value_parser!(i32).range(0..=9_999_999))]
         points: i32,
-        /// A percentage for each class; 110 is a bonus of 10% [default: an even split]
+        /// A percentage for each class; 110 is a bonus of 10% [default: the character's
+        /// experience_percentages, or an even split in a layout without them]
         #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = clap::value_parser!(i32).range(0..=200))]
         shares: Vec<i32>,
     },
@@ -187,6 +189,20 @@ impl Session<'_> {
         }
     }
 
+    /// An import into a new folder goes by the tables that the characters come with.
+    fn data_path(&self, roster_path: &Path) -> Option<PathBuf> {
+        if let Some(given) = &self.args.data {
+            return Some(self.locate(given, DATA_FILE));
+        }
+        let beside = |path: &Path| self.workspace.find_file(path.parent()?, DATA_FILE);
+        match &self.args.command {
+            RosterCommand::Import { from, .. } => {
+                beside(roster_path).or(beside(&self.locate(from, ROSTER_FILE)))
+            }
+            _ => beside(roster_path),
+        }
+    }
+
     /// Loads the character file, the tables, and whatever else the command needs.
     fn load(&self, path: &Path, data_path: Option<&Path>) -> anyhow::Result<Checked<'_>> {
         let mut files = Vec::new();
@@ -212,10 +228,7 @@ impl Session<'_> {
         let (args, host) = (self.args, self.host);
         let (file, who, access) = args.command.target();
         let path = self.locate(file, ROSTER_FILE);
-        let data_path = match &args.data {
-            Some(given) => Some(self.locate(given, DATA_FILE)),
-            None => self.workspace.find_file(path.parent().unwrap_or(&path), DATA_FILE),
-        };
+        let data_path = self.data_path(&path);
         let loaded = self.load(&path, data_path.as_deref())?;
         let checked = Opened::new(&loaded, host)?;
 
@@ -224,6 +237,11 @@ impl Session<'_> {
             Some(data_path) => Some(&checked.data(data_path)?.tables),
             None => None,
         };
+        if tables.is_none() && roster.people().any(|(_, person)| person.has_combined_class()) {
+            host.say(
+                "warning: there is no DATA.CGU beside the file, so multi-classes are taken as CGU ships them",
+            );
+        }
         let mut slots = Vec::new();
         if let Some(who) = who {
             slots.push(roster.find(who)?);
@@ -241,11 +259,8 @@ impl Session<'_> {
                 return Ok(());
             }
             RosterCommand::Import { from, who, .. } => {
-                let other = checked.roster(&self.locate(from, ROSTER_FILE), Access::Read)?;
-                let Some(character) = other.character(other.find(who)?) else {
-                    return Err(Refusal("a record of an unknown layout cannot be imported".to_owned()).into());
-                };
-                slots.push(roster.add(&mut character.clone())?);
+                let other = self.other_roster(&checked, &self.locate(from, ROSTER_FILE))?;
+                slots = self.import(&mut roster, &other, who.as_deref(), tables)?;
             }
             _ => {
                 let tables =
@@ -261,12 +276,8 @@ impl Session<'_> {
                 printable(&self.workspace.name(&path))
             ));
         }
-        let characters: Vec<(usize, Character)> =
-            slots.into_iter().filter_map(|slot| Some((slot, roster.as_far_as_known(slot)?))).collect();
-        let sheets: Vec<Sheet> = characters
-            .iter()
-            .map(|(slot, character)| Sheet::of(character, tables).in_slot(Some(*slot)))
-            .collect();
+        let sheets: Vec<Sheet> =
+            slots.into_iter().filter_map(|slot| Sheet::stored(&roster, slot, tables)).collect();
         host.print(|out| match &args.command {
             _ if args.json => {
                 write_json(&json!({"schema_version": SCHEMA_VERSION, "characters": sheets}), out)
@@ -277,6 +288,36 @@ impl Session<'_> {
                 out,
             ),
         })
+    }
+
+    /// The file to import from. `--record-length` may be meant for the other file alone.
+    fn other_roster(&self, checked: &Opened, path: &Path) -> anyhow::Result<Roster> {
+        if self.args.record_length.is_none() || checked.files.roster(path).is_some_and(Roster::is_whole) {
+            return checked.roster(path, Access::Read);
+        }
+        let files = vec![(path.to_owned(), Kind::Characters)];
+        let detected = super::load(files, &options::Options::default(), self.host)?;
+        Opened::new(&detected, self.host)?.roster(path, Access::Read)
+    }
+
+    /// Gives the slots that were filled.
+    fn import(
+        &self,
+        roster: &mut Roster,
+        other: &Roster,
+        who: Option<&str>,
+        tables: Option<&Tables>,
+    ) -> Result<Vec<usize>, Refusal> {
+        let wanted = match who {
+            Some(who) => vec![other.find(who)?],
+            None => other.people().map(|(slot, _)| slot).collect(),
+        };
+        let (mut slots, mut remarks) = (Vec::new(), Vec::new());
+        for from in wanted {
+            slots.push(roster.import(other, from, tables, &mut remarks)?);
+        }
+        super::warn(&remarks, self.host);
+        Ok(slots)
     }
 
     /// The commands that follow the tables. Gives the slots that were changed.
@@ -291,9 +332,10 @@ impl Session<'_> {
             let mut character = referee.recruit();
             super::stamp(&mut character.person, self.host);
             let mut remarks = Vec::new();
-            referee.edit_recruit(&mut character, changes, &mut remarks)?;
-            self.warn(&remarks);
-            return Ok(vec![roster.add(&mut character)?]);
+            referee.edit_recruit(&mut character, changes, roster.has_cgu_layout(), &mut remarks)?;
+            let slot = roster.add(&mut character, Some(tables), &mut remarks)?;
+            super::warn(&remarks, self.host);
+            return Ok(vec![slot]);
         }
         let mut changed = Vec::new();
         for (slot, character) in
@@ -332,25 +374,15 @@ impl Session<'_> {
         for (field, value) in changes {
             referee.edit(character, field, value, &mut remarks)?;
         }
-        self.warn(&remarks);
+        super::warn(&remarks, self.host);
         Ok(())
-    }
-
-    fn warn(&self, remarks: &[String]) {
-        for remark in remarks {
-            self.host.say(&format!("warning: {}", printable(remark)));
-        }
     }
 }
 
 fn write_list(sheets: &[Sheet], out: &mut dyn Write) -> io::Result<()> {
     let row = |sheet: &Sheet| {
-        let (slot, levels, points, age) = (
-            sheet.slot.unwrap_or(0).to_string(),
-            sheet.levels(),
-            sheet.hit_points.to_string(),
-            sheet.age.to_string(),
-        );
+        let (slot, levels, points, age) =
+            (sheet.slot.unwrap_or(0).to_string(), sheet.levels(), sheet.health(), sheet.age.to_string());
         [&slot, sheet.name, sheet.player, &sheet.race, &sheet.class, &levels, &points, &age, &sheet.status]
             .map(|cell| printable(cell).into_owned())
     };

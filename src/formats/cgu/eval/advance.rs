@@ -16,11 +16,22 @@ fn refuse<T>(person: &Person, reason: String) -> Result<T, Refusal> {
 }
 
 impl Referee<'_> {
-    /// Shares out `points` and any new experience that was waiting. `shares` are percentages by class; by
-    /// default a multi-class splits evenly, and a dual class gives all to its current class.
+    /// Shares out `points` and any new experience that was waiting. `shares` are percentages by class, in place of
+    /// the record's. Where there are neither, a multi-class splits evenly, and a dual class gives all to its current
+    /// class.
     pub fn award(&mut self, character: &mut Character, points: i32, shares: &[i32]) -> Result<(), Refusal> {
         let mut singles = self.link(&character.person).singles();
-        if &*character.career.class_type == DUAL_CLASS && shares.len() <= 1 {
+        let mut shares = shares.to_vec();
+        if shares.is_empty()
+            && let Some(play) = &character.career.play
+        {
+            singles.retain(|&(position, _)| play.experience_percentages[position] > 0);
+            shares = singles.iter().map(|&(position, _)| play.experience_percentages[position]).collect();
+            if singles.is_empty() {
+                let reason = "has no class with a part of new experience; set `experience_percentages`";
+                return refuse(&character.person, reason.to_owned());
+            }
+        } else if character.is_dual_class() && shares.len() <= 1 {
             singles.truncate(1);
         }
         if singles.is_empty() || (!shares.is_empty() && shares.len() != singles.len()) {
@@ -37,7 +48,10 @@ impl Referee<'_> {
             let earned =
                 self.earn(character, single, i64::from(character.career.experience[single.0]) + gain);
             // An award never takes a level that the editor gave.
-            self.reach_level(character, single, earned.max(character.person.level(single.0)));
+            let level = earned.max(character.person.level(single.0));
+            self.keeping_wounds(character, |referee, character| {
+                referee.reach_level(character, single, level)
+            });
         }
         Ok(())
     }
@@ -83,13 +97,13 @@ impl Referee<'_> {
             }
         }
         self.qualify(person, new)?;
-        self.begin_career(character, new);
+        self.keeping_wounds(character, |referee, character| referee.begin_career(character, new));
         Ok(())
     }
 
     /// One step on the way: a fighter becomes a thief, and that thief a bard.
     pub fn towards_bard(&mut self, character: &mut Character) -> Result<(), Refusal> {
-        let (person, is_dual) = (&character.person, &*character.career.class_type == DUAL_CLASS);
+        let (person, is_dual) = (&character.person, character.is_dual_class());
         let next = match self.link(person).singles()[..] {
             _ if person.race != RaceId::HUMAN.number() => {
                 return refuse(person, "is not human, and cannot become a bard".to_owned());
@@ -110,7 +124,7 @@ impl Referee<'_> {
             );
         }
         self.qualify(person, SingleClass::BARD)?;
-        self.begin_career(character, next);
+        self.keeping_wounds(character, |referee, character| referee.begin_career(character, next));
         Ok(())
     }
 
@@ -137,7 +151,15 @@ impl Referee<'_> {
     }
 
     fn begin_career(&mut self, character: &mut Character, class: SingleClass) {
+        let is_cgu_bard = character.has_cgu_layout() && class == SingleClass::BARD;
         let Character { person, career } = character;
+        // CGU can leave a level beside a class that is not there, and it must not become a former class's.
+        if person.classes[1] == 0 {
+            person.levels[1] = 0;
+        }
+        if let Some(play) = &mut career.play {
+            play.experience_percentages = [play.experience_percentages[0], 0, 0];
+        }
         for (list, first) in
             [(&mut person.classes, class.number()), (&mut person.levels, 1), (&mut career.experience, 1)]
         {
@@ -145,7 +167,7 @@ impl Referee<'_> {
         }
         career.hit_points.rotate_right(1);
         career.hit_points[0].clear();
-        career.class_type = DUAL_CLASS.into();
+        career.class_type = if is_cgu_bard { SINGLE_CLASS } else { DUAL_CLASS }.into();
         let classes = self.link(person).singles().into_iter().map(|(_, class)| class);
         self.roll_percentages(person, classes);
         self.fill_hit_points(character);
@@ -153,6 +175,7 @@ impl Referee<'_> {
 
     pub fn birthday(&mut self, character: &mut Character) {
         character.person.true_age = (character.person.true_age + 1).min(MAX_AGE);
-        self.reach_age(character, (character.person.age + 1).min(MAX_AGE));
+        let age = (character.person.age + 1).min(MAX_AGE);
+        self.keeping_wounds(character, |referee, character| referee.reach_age(character, age));
     }
 }

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Quoted, counted, suggest};
 use crate::format::Refusal;
 use crate::formats::cgu::eval::Referee;
-use crate::formats::cgu::ir::character::{Career, Character, DUAL_CLASS, MULTI_CLASS, Person, SINGLE_CLASS};
+use crate::formats::cgu::eval::class_change::Inheritance;
+use crate::formats::cgu::ir::character::{Career, Character, Person, SINGLE_CLASS};
 use crate::formats::cgu::ir::ids::{
     Ability, AlignmentId, ClassId, RaceId, Sex, SingleClass, SkillId, StatusId,
 };
@@ -13,6 +14,9 @@ use crate::formats::cgu::ir::rows::SCORE;
 use crate::formats::cgu::link::names::{List, STOCK_COINS};
 use crate::formats::cgu::syntax::fields::{Content, LEVELS, MAX_COINS, MAX_HIT_POINTS, fields};
 use crate::formats::cgu::syntax::layout::Layout;
+
+/// The fields that only CGU's layout has.
+const PLAY_FIELDS: [&str; 4] = ["armor_class", "movement", "current_hit_points", "experience_percentages"];
 
 /// What can be rolled again on request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -55,11 +59,13 @@ impl Referee<'_> {
     }
 
     pub fn reroll(&mut self, character: &mut Character, what: Reroll) {
-        let person = &mut character.person;
         if what == Reroll::HitPoints {
-            character.career.hit_points = Default::default();
-            return self.fill_hit_points(character);
+            return self.keeping_wounds(character, |referee, character| {
+                character.career.hit_points = Default::default();
+                referee.fill_hit_points(character);
+            });
         }
+        let person = &mut character.person;
         let singles = self.link(person).singles();
         let class = self.whole_class(&singles).or(singles.first().map(|(_, class)| (*class).into()));
         if let (Some(race), Some(sex), Some(class)) =
@@ -70,26 +76,25 @@ impl Referee<'_> {
     }
 
     /// Like `edit`, for a recruit. Its hit points were rolled for a fighter, so another class rolls its own.
+    ///
+    /// It is rolled as `generate` rolls, so that a seed gives the same character in every layout. It moves to
+    /// CGU's layout only for a field that means something else there.
     pub fn edit_recruit(
         &mut self,
         character: &mut Character,
         changes: &[(String, String)],
+        is_for_cgu_layout: bool,
         remarks: &mut Vec<String>,
     ) -> Result<(), Refusal> {
         let mut has_given_hit_points = false;
         for (field, value) in changes {
-            let (mut before, field) = (character.clone(), field_name(field));
+            let field = field_name(field);
             has_given_hit_points |= field == "hit_points";
-            self.assign(character, &field, value, remarks)?;
-            if field == "classes" && !has_given_hit_points {
-                let kept = self.link(&character.person).singles();
-                for (position, class) in self.link(&before.person).singles() {
-                    if kept.iter().all(|(_, own)| *own != class) {
-                        before.career.hit_points[position].clear();
-                    }
-                }
+            if field == "hit_points" || PLAY_FIELDS.contains(&field.as_str()) {
+                character.convert(is_for_cgu_layout, Some(self.tables), remarks)?;
             }
-            self.follow_up(character, &field, &before);
+            let inherits = if has_given_hit_points { Inheritance::HitPoints } else { Inheritance::LevelOnly };
+            self.change(character, &field, value, inherits, remarks)?;
         }
         Ok(())
     }
@@ -102,10 +107,36 @@ impl Referee<'_> {
         value: &str,
         remarks: &mut Vec<String>,
     ) -> Result<(), Refusal> {
-        let (before, field) = (character.clone(), field_name(field));
-        self.assign(character, &field, value, remarks)?;
-        self.follow_up(character, &field, &before);
-        Ok(())
+        let field = field_name(field);
+        if field == "name" && value.trim().is_empty() {
+            return Err(Refusal("a character needs a name".to_owned()));
+        }
+        self.change(character, &field, value, Inheritance::HitPoints, remarks)
+    }
+
+    fn change(
+        &mut self,
+        character: &mut Character,
+        field: &str,
+        value: &str,
+        inherits: Inheritance,
+        remarks: &mut Vec<String>,
+    ) -> Result<(), Refusal> {
+        if PLAY_FIELDS.contains(&field) && !character.has_cgu_layout() {
+            return Err(Refusal(format!(
+                "this file's layout has no place for `{field}`; `lorec roster import` copies its characters into \
+                 a new file, which has"
+            )));
+        }
+        let before = character.clone();
+        self.keeping_wounds(character, |referee, character| {
+            referee.assign(character, field, value, remarks)?;
+            if field == "classes" {
+                return referee.change_classes(character, &before, inherits, remarks);
+            }
+            referee.follow_up(character, field, &before);
+            Ok(())
+        })
     }
 
     fn assign(
@@ -138,7 +169,8 @@ impl Referee<'_> {
             character.career.coins[coin] = number(value, &(0..=MAX_COINS))?;
             return Ok(());
         }
-        let all = fields(character, Layout::USUAL);
+        let layout = if character.has_cgu_layout() { Layout::CGU } else { Layout::MANUAL };
+        let all = fields(character, layout);
         let names: Vec<&str> = all
             .iter()
             .map(|field| field.name)
@@ -159,7 +191,7 @@ impl Referee<'_> {
             _ => Ok(values),
         };
         match field.content {
-            Content::Text(text, _) => *text = value.trim().into(),
+            Content::Text(text, _) | Content::Letter(text) => *text = value.trim().into(),
             Content::Numbers(places, _, range) => {
                 let values = fitted(
                     value.split(',').map(|part| number(part, &range)).collect::<Result<_, _>>()?,
@@ -169,18 +201,19 @@ impl Referee<'_> {
                     *place = value;
                 }
             }
-            Content::Choices(places, range) => {
-                let is_emptied = matches!(value, "" | "0") && places.len() > 1 && name != "classes";
-                let mut values = Vec::new();
-                if !is_emptied {
-                    for part in value.split(',') {
-                        values.push(list_of(name).number(part.trim(), self.tables)?);
-                    }
-                }
-                let mut values = fitted(values, places.len())?;
-                values.resize(places.len(), *range.start());
+            Content::Choices(places, _) => {
+                let mut values = fitted(self.choices(name, value, places.len())?, places.len())?;
+                values.resize(places.len(), 0);
                 places.copy_from_slice(&values);
             }
+            Content::Flags(places) => {
+                let mut values = self.choices(name, value, places.len())?;
+                values.sort_unstable();
+                values.dedup();
+                values.resize(places.len(), 0);
+                places.copy_from_slice(&values);
+            }
+            Content::Sex(sex) => *sex = List::Sexes.number(value.trim(), self.tables)?,
             Content::HitPoints(classes, _) => {
                 for (list, written) in classes.iter_mut().zip(value.splitn(3, '/')) {
                     *list = fitted(
@@ -196,10 +229,17 @@ impl Referee<'_> {
         Ok(())
     }
 
+    /// The numbers that a list of names stands for. A field with room for several can be emptied.
+    fn choices(&self, field: &str, written: &str, room: usize) -> Result<Vec<i32>, Refusal> {
+        if matches!(written, "" | "0") && room > 1 && field != "classes" {
+            return Ok(Vec::new());
+        }
+        written.split(',').map(|part| list_of(field).number(part.trim(), self.tables)).collect()
+    }
+
     fn follow_up(&mut self, character: &mut Character, field: &str, before: &Character) {
         let singles = self.link(&character.person).singles();
         match field {
-            "classes" => self.change_classes(character, before),
             "hit_points" => self.fill_hit_points(character),
             "age" => {
                 let age = std::mem::replace(&mut character.person.age, before.person.age);
@@ -250,37 +290,6 @@ impl Referee<'_> {
             person.abilities[ability] = score.clamp(*SCORE.start(), *SCORE.end());
         }
     }
-
-    /// A class that stays keeps its level, experience and hit points. A new class takes over the level and the hit
-    /// points of one that goes, or else starts at the first class's level. As in CGU, only what is missing is rolled.
-    fn change_classes(&mut self, character: &mut Character, before: &Character) {
-        let (singles, old) = (self.link(&character.person).singles(), self.link(&before.person).singles());
-        let mut dropped = old.iter().filter(|(_, class)| singles.iter().all(|(_, own)| own != class));
-        let Character { person, career } = &mut *character;
-        (person.classes, person.levels, career.experience, career.hit_points) = Default::default();
-        for &(position, class) in &singles {
-            person.classes[position] = class.number();
-            if let Some(&(was_at, _)) = old.iter().find(|(_, own)| *own == class) {
-                person.levels[position] = before.person.levels[was_at];
-                career.experience[position] = before.career.experience[was_at];
-                career.hit_points[position].clone_from(&before.career.hit_points[was_at]);
-                continue;
-            }
-            let mut level = before.person.level(0);
-            if let Some(&(was_at, _)) = dropped.next() {
-                level = before.person.level(was_at);
-                career.hit_points[position].clone_from(&before.career.hit_points[was_at]);
-            }
-            let progression = &self.tables.progressions[class];
-            person.levels[position] = level.min(progression.last_level()).number();
-            career.experience[position] = progression.experience[person.level(position)].max(1);
-        }
-        if singles.len() == 1 || &*career.class_type != DUAL_CLASS {
-            career.class_type = if singles.len() == 1 { SINGLE_CLASS } else { MULTI_CLASS }.into();
-        }
-        self.roll_percentages(person, singles.iter().map(|(_, class)| *class));
-        self.fill_hit_points(character);
-    }
 }
 
 /// As JSON names it.
@@ -290,6 +299,11 @@ fn field_name(written: &str) -> String {
         "class" => "classes",
         "level" => "levels",
         "xp" => "experience",
+        "ac" | "armour_class" => "armor_class",
+        "move" => "movement",
+        "hp" => "current_hit_points",
+        "shares" => "experience_percentages",
+        "defense_modes" => "defence_modes",
         other => other,
     };
     usual.to_owned()

@@ -2,11 +2,11 @@
 
 use crate::formats::cgu::eval::Referee;
 use crate::formats::cgu::eval::choices::Limits;
-use crate::formats::cgu::ir::character::{Character, DUAL_CLASS, MULTI_CLASS, Person};
+use crate::formats::cgu::ir::character::{Character, Person};
 use crate::formats::cgu::ir::ids::{Ability, ClassId, Level, RaceId, Sex, SingleClass, StatusId};
 use crate::formats::cgu::ir::rows::SCORE;
 use crate::formats::cgu::ir::tables::{MAX_EXPERIENCE, Scores};
-use crate::formats::cgu::syntax::fields::MAX_HIT_POINTS;
+use crate::formats::cgu::syntax::fields::{CURRENT_HIT_POINTS, MAX_HIT_POINTS};
 
 impl Limits {
     /// A change stops at a limit, and leaves alone a score that an editor has put beyond it.
@@ -37,44 +37,81 @@ impl Referee<'_> {
         })
     }
 
+    pub(super) fn maximum_hit_points(&self, character: &Character) -> Option<i32> {
+        character.maximum_hit_points(self.link(&character.person).singles().len())
+    }
+
+    /// Makes a change, and moves the current hit points with the maximum. Wounds stay, but a lower maximum alone
+    /// never fells a character.
+    pub(super) fn keeping_wounds<R>(
+        &mut self,
+        character: &mut Character,
+        change: impl FnOnce(&mut Self, &mut Character) -> R,
+    ) -> R {
+        let before = self.maximum_hit_points(character);
+        let result = change(self, character);
+        if let (Some(before), Some(now)) = (before, self.maximum_hit_points(character))
+            && let Some(play) = &mut character.career.play
+        {
+            // A maximum past what the current hit points can hold is no wound.
+            let most = *CURRENT_HIT_POINTS.end();
+            let moved = play.current_hit_points + now.min(most) - before.min(most);
+            play.current_hit_points = moved.clamp(play.current_hit_points.min(1), most);
+        }
+        result
+    }
+
+    /// What a level's hit points are divided by before they are stored. CGU's layout stores them whole.
+    fn shares(&self, character: &Character) -> i32 {
+        if character.has_cgu_layout() || !character.is_multi_class() {
+            return 1;
+        }
+        self.link(&character.person).singles().len().max(1) as i32
+    }
+
     /// Gives each class one entry for each of its levels, rolling those that are missing.
-    pub(super) fn fill_hit_points(&mut self, Character { person, career }: &mut Character) {
-        let singles = self.link(person).singles();
-        let shares = if &*career.class_type == MULTI_CLASS { singles.len() as i32 } else { 1 };
-        let is_new = career.hit_points.iter().all(Vec::is_empty);
+    pub(super) fn fill_hit_points(&mut self, character: &mut Character) {
+        let singles = self.link(&character.person).singles();
+        let is_new = character.career.hit_points.iter().all(Vec::is_empty);
         for &(position, class) in &singles {
-            // A second career gives nothing until it passes the first.
-            let is_dual = &*career.class_type == DUAL_CLASS;
-            let earlier = if is_dual { person.levels.iter().skip(position + 1).max() } else { None };
-            let list = &mut career.hit_points[position];
-            list.truncate(person.level(position).index() + 1);
-            for level in Level::all().take(person.level(position).index() + 1).skip(list.len()) {
-                let is_passed = earlier.is_none_or(|&earlier| level.number() > earlier);
-                let constitution = person.abilities[Ability::CON];
-                list.push(if is_passed { self.hit_points(class, level, constitution, shares) } else { 0 });
+            // A second career gives nothing until it passes the first, but FRP counts all of a bard's levels.
+            let mut earlier = 0;
+            if character.is_dual_class() && !(position == 0 && character.is_cgu_bard()) {
+                for &(former, _) in singles.iter().filter(|&&(at, _)| at > position) {
+                    earlier = earlier.max(character.person.levels[former]);
+                }
+            }
+            let levels = character.person.level(position).index() + 1;
+            character.career.hit_points[position].truncate(levels);
+            for level in Level::all().take(levels).skip(character.career.hit_points[position].len()) {
+                let points =
+                    if level.number() > earlier { self.hit_points(character, class, level) } else { 0 };
+                character.career.hit_points[position].push(points);
             }
         }
         if is_new
-            && shares > 1
+            && character.is_multi_class()
+            && singles.len() > 1
             && let Some(whole) = self.whole_class(&singles)
         {
-            let first_levels: i32 = career.hit_points.iter().filter_map(|list| list.first()).sum();
-            let shortfall =
-                (self.tables.classes[whole].least_hit_points.min(MAX_HIT_POINTS) - first_levels).max(0);
-            if let Some(points) = career.hit_points[0].first_mut() {
-                *points += shortfall;
+            let least = self.tables.classes[whole].least_hit_points.clamp(0, MAX_HIT_POINTS)
+                * character.hit_point_divisor(singles.len());
+            let first_levels: i32 = character.career.hit_points.iter().filter_map(|list| list.first()).sum();
+            if let Some(points) = character.career.hit_points[0].first_mut() {
+                *points = (*points + (least - first_levels).max(0)).min(MAX_HIT_POINTS);
             }
         }
     }
 
-    fn hit_points(&mut self, class: SingleClass, level: Level, constitution: i32, shares: i32) -> i32 {
+    pub(super) fn hit_points(&mut self, character: &Character, class: SingleClass, level: Level) -> i32 {
+        let (constitution, shares) = (character.person.abilities[Ability::CON], self.shares(character));
         let progression = &self.tables.progressions[class];
         if level.number() > progression.last_level_with_die {
             let fixed = progression.points_per_later_level.clamp(0, MAX_HIT_POINTS);
             return (fixed / shares).max(fixed.min(1));
         }
         let is_first = level == Level::FIRST;
-        let least = if is_first && shares == 1 {
+        let least = if is_first && !character.is_multi_class() {
             self.tables.classes[ClassId::from(class)].least_hit_points
         } else {
             0
@@ -87,13 +124,9 @@ impl Referee<'_> {
     }
 
     /// Hit points have the CON bonus built in, so they follow a change of CON.
-    pub(super) fn rebase_hit_points(
-        &self,
-        Character { person, career }: &mut Character,
-        old_constitution: i32,
-    ) {
-        let singles = self.link(person).singles();
-        let shares = if &*career.class_type == MULTI_CLASS { singles.len() as i32 } else { 1 };
+    pub(super) fn rebase_hit_points(&self, character: &mut Character, old_constitution: i32) {
+        let (singles, shares) = (self.link(&character.person).singles(), self.shares(character));
+        let Character { person, career } = character;
         for (position, class) in singles {
             let progression = &self.tables.progressions[class];
             let share =

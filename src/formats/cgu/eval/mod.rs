@@ -3,6 +3,8 @@
 pub(crate) mod advance;
 pub(crate) mod book;
 pub(crate) mod choices;
+mod class_change;
+mod conversion;
 pub(crate) mod edit;
 pub(crate) mod generate;
 mod growth;

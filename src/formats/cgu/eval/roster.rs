@@ -4,6 +4,7 @@ use crate::diagnostic::{Quoted, suggest};
 use crate::format::Refusal;
 use crate::formats::cgu::ir::character::Character;
 use crate::formats::cgu::ir::roster::{MAX_SLOTS, Roster};
+use crate::formats::cgu::ir::tables::Tables;
 use crate::formats::cgu::syntax::slot::Slot;
 use crate::ir::Text;
 
@@ -45,7 +46,14 @@ impl Roster {
 
     /// Puts a character after the last record, or in an empty slot once there is no room there. A slot
     /// that was used before may still have a spellbook in the companion programs.
-    pub fn add(&mut self, character: &mut Character) -> Result<usize, Refusal> {
+    ///
+    /// The record holds the character as this file's layout has it. `remarks` gets a line for whatever is not kept.
+    pub fn add(
+        &mut self,
+        character: &mut Character,
+        tables: Option<&Tables>,
+        remarks: &mut Vec<String>,
+    ) -> Result<usize, Refusal> {
         let index = if self.records.len() < MAX_SLOTS {
             self.records.len()
         } else {
@@ -55,8 +63,28 @@ impl Roster {
         if character.person.name.trim().is_empty() {
             character.person.name = format!("Character {}", index + 1).as_str().into();
         }
-        self.records.splice(index..self.records.len().min(index + 1), [Slot::of(character.clone())]);
+        let mut stored = character.clone();
+        stored.convert(self.has_cgu_layout(), tables, remarks)?;
+        self.records.splice(index..self.records.len().min(index + 1), [Slot::of(stored)]);
         Ok(index + 1)
+    }
+
+    /// Adds a copy of a character of another file. Within one layout, every byte is kept.
+    pub fn import(
+        &mut self,
+        other: &Self,
+        from: usize,
+        tables: Option<&Tables>,
+        remarks: &mut Vec<String>,
+    ) -> Result<usize, Refusal> {
+        let Some(character) = other.character(from) else {
+            return Err(Refusal("a record of an unknown layout cannot be imported".to_owned()));
+        };
+        let slot = self.add(&mut character.clone(), tables, remarks)?;
+        if self.shape.layout() == other.shape.layout() {
+            self.records[slot - 1] = other.records[from - 1].clone();
+        }
+        Ok(slot)
     }
 
     /// Gives the name of the character that was there.

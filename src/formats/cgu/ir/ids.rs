@@ -121,6 +121,16 @@ impl ClassId {
     pub fn single(self) -> Option<SingleClass> {
         SingleClass::from_number(self.number())
     }
+
+    /// What CGU ships in this position, for a character file that has no tables beside it.
+    pub fn stock_components(self) -> [i32; 3] {
+        #[rustfmt::skip]
+        let multi_classes = [
+            [1, 8, 0], [1, 9, 0], [1, 10, 0], [1, 11, 0], [1, 6, 0], [1, 8, 10], [1, 8, 6],
+            [6, 8, 0], [6, 10, 0], [6, 11, 0], [6, 3, 0], [8, 10, 0], [9, 10, 0],
+        ];
+        if self.single().is_some() { [self.number(), 0, 0] } else { multi_classes[self.index() - 13] }
+    }
 }
 
 impl Sex {

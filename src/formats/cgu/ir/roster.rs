@@ -27,6 +27,9 @@ pub(crate) struct Roster {
 pub(crate) struct Shape {
     /// It names the layout.
     record_length: usize,
+    /// The records are not in the layout that their length names, or it names none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unknown_layout: bool,
     /// In an unknown layout, the name has 21 bytes.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     long_name: bool,
@@ -35,15 +38,21 @@ pub(crate) struct Shape {
     pub tail: Bytes,
 }
 
-impl Default for Shape {
-    fn default() -> Self {
-        Self { record_length: Layout::USUAL.length(), long_name: false, tail: Bytes::default() }
-    }
-}
-
 impl Shape {
+    pub fn of(layout: Layout) -> Self {
+        Self {
+            record_length: layout.length(),
+            unknown_layout: !layout.is_known(),
+            long_name: !layout.is_known() && layout.name_width > 20,
+            tail: Bytes::default(),
+        }
+    }
+
     pub fn layout(&self) -> Option<Layout> {
-        Layout::of_length(self.record_length, self.long_name)
+        if self.unknown_layout || self.long_name {
+            return Layout::unknown(self.record_length, self.long_name);
+        }
+        Layout::of_length(self.record_length)
     }
 
     /// Whether anything but an end mark follows the records.
@@ -60,16 +69,17 @@ impl Roster {
     pub fn read(bytes: &[u8], forced_length: Option<usize>) -> Self {
         let Some(layout) = Layout::detect(bytes, forced_length) else {
             return Self {
-                shape: Shape { record_length: 0, long_name: false, tail: Bytes(bytes.to_vec()) },
+                shape: Shape {
+                    record_length: 0,
+                    unknown_layout: false,
+                    long_name: false,
+                    tail: Bytes(bytes.to_vec()),
+                },
                 records: Vec::new(),
             };
         };
         let records = bytes.chunks_exact(layout.length());
-        let shape = Shape {
-            record_length: layout.length(),
-            long_name: !layout.is_known() && layout.name_width > 20,
-            tail: Bytes(records.remainder().to_vec()),
-        };
+        let shape = Shape { tail: Bytes(records.remainder().to_vec()), ..Shape::of(layout) };
         Self { shape, records: records.map(|record| Slot::read(record, layout)).collect() }
     }
 
@@ -95,9 +105,17 @@ impl Roster {
         self.shape.layout().is_some_and(Layout::is_known) && !self.shape.has_stray_bytes()
     }
 
+    pub fn has_cgu_layout(&self) -> bool {
+        self.shape.layout() == Some(Layout::CGU)
+    }
+
     /// Each with its slot, counted from 1.
     pub fn people(&self) -> impl Iterator<Item = (usize, &Person)> {
         (1..).zip(&self.records).filter_map(|(slot, record)| Some((slot, record.person()?)))
+    }
+
+    pub fn person(&self, slot: usize) -> Option<&Person> {
+        self.records.get(slot.checked_sub(1)?)?.person()
     }
 
     pub fn character(&self, slot: usize) -> Option<&Character> {
@@ -113,15 +131,6 @@ impl Roster {
             Slot::Partial { rest, .. } => Some(rest),
             Slot::Empty { .. } | Slot::Character { .. } => None,
         }
-    }
-
-    /// In an unknown layout, the career is left empty.
-    pub fn as_far_as_known(&self, slot: usize) -> Option<Character> {
-        let person = self.records.get(slot.checked_sub(1)?)?.person()?.clone();
-        Some(Character {
-            person,
-            career: self.character(slot).map(|whole| whole.career.clone()).unwrap_or_default(),
-        })
     }
 
     pub fn characters_mut(&mut self) -> impl Iterator<Item = (usize, &mut Character)> {

@@ -4,13 +4,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::cgu::ir::character::{Career, Character, Person};
+use crate::formats::cgu::ir::named::{NamedAbilities, NamedCoins};
 use crate::formats::cgu::ir::roster::{Roster, Shape};
+use crate::formats::cgu::ir::tables::Tables;
+use crate::formats::cgu::link::References;
 use crate::formats::cgu::link::names::List;
 use crate::formats::cgu::load::RosterFile;
+use crate::formats::cgu::syntax::layout::Layout;
 use crate::formats::cgu::syntax::slot::{Padding, Slot};
 use crate::ir::{Bytes, Fragment, RebuildError};
 
-/// As many usual records as fit in the largest file that lorec reads.
+/// As many records of 268 bytes as fit in the largest file that lorec reads.
 const MAX_SLOT: usize = 500_000;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -31,11 +35,31 @@ pub(crate) struct CharacterEntity {
     /// Absent in an unknown layout.
     #[serde(flatten, skip_deserializing)]
     career: Option<Career>,
-    /// In an unknown layout, the bytes from the hit points on.
+    /// In an unknown layout, the bytes from the hit points on. The fields before them are then a guess.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rest: Option<Bytes>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    derived: Option<Names>,
+    derived: Option<Derived>,
+}
+
+/// What follows from the record. `rebuild` does not read it.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "CguDerived")]
+struct Derived {
+    /// The record's layout is unknown, so its fields are a guess.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unknown_layout: Option<bool>,
+    #[serde(flatten)]
+    names: Option<Names>,
+    abilities: NamedAbilities,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coins: Option<NamedCoins>,
+    /// The maximum. Absent if it cannot be worked out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total_hit_points: Option<i32>,
+    /// Whether it is in FRP's party. Only in CGU's layout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loaded_in_frp: Option<bool>,
 }
 
 /// What the numbers stand for in the `DATA.CGU` beside the file.
@@ -43,39 +67,59 @@ pub(crate) struct CharacterEntity {
 #[schemars(rename = "CguNames")]
 struct Names {
     race: String,
+    /// The parts of a multi-class or a dual class are joined by `/`.
+    class: String,
     classes: Vec<String>,
     alignment: String,
+    sex: String,
     skill: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    total_hit_points: Option<i32>,
+}
+
+impl Names {
+    fn of(references: &References, tables: &Tables) -> Self {
+        let name = |list| references.name(list, Some(tables));
+        Self {
+            race: name(List::Races).unwrap_or_default(),
+            class: references.class_name(Some(tables)),
+            classes: references
+                .singles()
+                .iter()
+                .map(|&(_, class)| tables.class_name(class).to_owned())
+                .collect(),
+            alignment: name(List::Alignments).unwrap_or_default(),
+            sex: name(List::Sexes).unwrap_or_default(),
+            skill: name(List::Skills).unwrap_or_default(),
+            status: name(List::Statuses),
+        }
+    }
 }
 
 impl CharacterEntity {
     /// `position` counts the file's characters, and not its slots.
     pub fn of(file: &RosterFile, position: usize) -> Option<Self> {
         let (slot, ref references) = file.characters[position];
-        let person = file.roster.records[slot - 1].person()?.clone();
-        let career = file.roster.character(slot).map(|character| character.career.clone());
-        let derived = file.tables().map(|tables| {
-            let name = |list| references.name(list, Some(tables));
-            Names {
-                race: name(List::Races).unwrap_or_default(),
-                classes: references
-                    .singles()
-                    .iter()
-                    .map(|&(_, class)| tables.class_name(class).to_owned())
-                    .collect(),
-                alignment: name(List::Alignments).unwrap_or_default(),
-                skill: name(List::Skills).unwrap_or_default(),
-                status: name(List::Statuses),
-                total_hit_points: career.as_ref().map(Career::total_hit_points),
-            }
-        });
+        let (person, character) = (file.roster.person(slot)?.clone(), file.roster.character(slot));
+        let career = character.map(|character| character.career.clone());
+        let derived = Derived {
+            unknown_layout: character.is_none().then_some(true),
+            names: file.tables().map(|tables| Names::of(references, tables)),
+            abilities: person.abilities.into(),
+            coins: career.as_ref().map(|career| career.coins.into()),
+            total_hit_points: character
+                .and_then(|whole| whole.maximum_hit_points(references.singles().len())),
+            loaded_in_frp: character.and_then(Character::is_loaded_in_frp),
+        };
         let rest = file.roster.unread_bytes(slot).cloned();
-        Some(Self { kind: Kind::Character, slot, person, career, rest, derived })
+        Some(Self { kind: Kind::Character, slot, person, career, rest, derived: Some(derived) })
     }
+}
+
+/// The file for a character that comes without one.
+pub(crate) fn shape_for(entity: Fragment) -> Shape {
+    let has_cgu_layout = entity.parse::<Career>().is_ok_and(|career| career.play.is_some());
+    Shape::of(if has_cgu_layout { Layout::CGU } else { Layout::MANUAL })
 }
 
 pub(crate) fn write(shape: Shape, entities: &[Fragment]) -> Result<Vec<u8>, RebuildError> {

@@ -118,7 +118,7 @@ fn outline_for(entity: Fragment) -> Result<Outline, RebuildError> {
         kind: serde_json::Value,
     }
     Ok(match entity.parse::<Head>()?.kind {
-        kind if kind == "character" => Outline::Characters(Shape::default()),
+        kind if kind == "character" => Outline::Characters(characters::shape_for(entity)),
         kind if Subject::deserialize(&kind).is_ok() => Outline::Descriptions,
         _ => Outline::Data,
     })

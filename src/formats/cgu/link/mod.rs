@@ -3,7 +3,7 @@
 pub(crate) mod names;
 pub(super) mod symbols;
 
-use crate::formats::cgu::ir::character::{Character, DUAL_CLASS, Person};
+use crate::formats::cgu::ir::character::{Character, Person};
 use crate::formats::cgu::ir::descriptions::{Description, Subject};
 use crate::formats::cgu::ir::ids::{AlignmentId, ClassId, ListEntry, RaceId, Sex, SingleClass};
 use crate::formats::cgu::ir::roster::Roster;
@@ -42,7 +42,8 @@ impl Reference {
 pub(crate) struct References {
     /// In the order of the record.
     pub all: Vec<Reference>,
-    /// The class whose components are exactly the record's classes, unless it is a dual class.
+    /// The multi-class that the record names, or else the class whose components are exactly the record's classes,
+    /// unless it is a dual class.
     pub whole_class: Option<ClassId>,
 }
 
@@ -52,7 +53,8 @@ impl References {
         let mut references = Self::of_person(person, tables);
         references.all.push(Reference::new("status", List::Statuses, career.status));
         if let Some(tables) = tables
-            && &*career.class_type != DUAL_CLASS
+            && references.whole_class.is_none()
+            && !character.is_dual_class()
         {
             references.whole_class =
                 ClassId::all().find(|&class| tables.classes[class].components == person.classes);
@@ -60,7 +62,7 @@ impl References {
         references
     }
 
-    /// Without the status and the whole class, which need the rest of the record.
+    /// Without the status, which is in the rest of the record.
     pub fn of_person(person: &Person, tables: Option<&Tables>) -> Self {
         let mut references = Self::default();
         references.add_classes(person.classes, tables);
@@ -80,13 +82,14 @@ impl References {
     /// A multi-class number in the first place stands for its components too.
     fn add_classes(&mut self, mut numbers: [i32; 3], tables: Option<&Tables>) {
         let first = Reference::new("classes", List::Classes, numbers[0]);
-        if let (Some(ListEntry::Class(class)), Some(tables)) = (first.target, tables)
+        if let Some(ListEntry::Class(class)) = first.target
             && class.single().is_none()
         {
             self.add_list("classes", List::Classes, &numbers);
             // The components take the place of any other single classes.
             self.all.retain(|reference| SingleClass::from_number(reference.number).is_none());
-            numbers = tables.classes[class].components;
+            self.whole_class = Some(class);
+            numbers = components(class, tables);
         }
         self.add_list("classes", List::Classes, &numbers);
     }
@@ -140,6 +143,15 @@ impl References {
         singles
     }
 
+    /// Such as "FIGHTER/THIEF".
+    pub fn class_name(&self, tables: Option<&Tables>) -> String {
+        if let (Some(whole), Some(tables)) = (self.whole_class, tables) {
+            return tables.class_name(whole).to_owned();
+        }
+        let name = |(_, class): (usize, SingleClass)| List::Classes.name(class.number(), tables);
+        self.singles().into_iter().map(name).collect::<Vec<_>>().join("/")
+    }
+
     pub fn has_multi_class_at(&self, position: usize) -> bool {
         self.all.iter().any(|reference| {
             reference.position == position
@@ -162,13 +174,24 @@ impl References {
     }
 }
 
+/// Without tables, they are taken to be those that CGU ships.
+pub(crate) fn components(class: ClassId, tables: Option<&Tables>) -> [i32; 3] {
+    tables.map_or(class.stock_components(), |tables| tables.classes[class].components)
+}
+
 /// Each character's slot, with its references.
 pub(crate) fn roster(roster: &Roster, tables: Option<&Tables>) -> Vec<(usize, References)> {
-    let link = |(slot, person)| match roster.character(slot) {
-        Some(character) => (slot, References::of(character, tables)),
-        None => (slot, References::of_person(person, tables)),
-    };
-    roster.people().map(link).collect()
+    roster.people().filter_map(|(number, _)| Some((number, slot(roster, number, tables)?))).collect()
+}
+
+/// `None` for an empty slot.
+pub(crate) fn slot(roster: &Roster, slot: usize, tables: Option<&Tables>) -> Option<References> {
+    if let Some(character) = roster.character(slot) {
+        return Some(References::of(character, tables));
+    }
+    // The known layouts store psionic modes in two ways, and an unknown one could use either.
+    let person = Person { attack_modes: [0; 5], defence_modes: [0; 5], ..roster.person(slot)?.clone() };
+    Some(References::of_person(&person, tables))
 }
 
 /// Gives a description its subject and its name. Multi-classes have no descriptions.

@@ -133,7 +133,9 @@ impl Symbols {
             let symbol = self.define("character", &person.name, place("name"), definition);
             symbols.push(symbol);
             let Some(data) = &file.data else { continue };
-            if let Some(class) = references.whole_class.filter(|class| class.single().is_none()) {
+            if let Some(class) = references.whole_class.filter(|class| class.single().is_none())
+                && !references.has_multi_class_at(0)
+            {
                 let whole = link::Reference::new("classes", List::Classes, class.number());
                 self.add_reference(symbol, data, &whole, place("classes"));
             }

@@ -182,11 +182,12 @@ fn read_roster(
     findings: &mut Findings,
 ) -> Option<RosterFile> {
     let bytes = read_bytes(job.workspace, path, findings)?;
-    let roster = Roster::read(&bytes, job.options.get::<options::Options>().record_length);
+    let forced_length = job.options.get::<options::Options>().record_length;
+    let roster = Roster::read(&bytes, forced_length);
     let source = job.workspace.stand_in(path, rules::roster::picture(&bytes, &roster));
     let characters = link::roster(&roster, data.as_ref().map(|file| &file.data.tables));
     let file = RosterFile { source, roster, characters, data };
-    rules::roster::check(&file, &mut Reporter { source: &file.source, findings });
+    rules::roster::check(&file, forced_length, &mut Reporter { source: &file.source, findings });
     Some(file)
 }
 

@@ -29,5 +29,5 @@ impl FormatOptions for Options {
 pub(crate) fn record_length(text: &str) -> Result<usize, String> {
     let (least, most) = RECORD_LENGTHS.into_inner();
     let length = text.parse().ok().filter(|length| RECORD_LENGTHS.contains(length));
-    length.ok_or_else(|| format!("expected a number from {least} to {most}, such as 267 or 255"))
+    length.ok_or_else(|| format!("expected a number from {least} to {most}, such as 300 or 267"))
 }

@@ -1,136 +1,200 @@
 //! A character with names in place of numbers, as JSON and as text.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::formats::cgu::eval::generate::Throw;
-use crate::formats::cgu::ir::character::{Character, DUAL_CLASS};
+use crate::formats::cgu::ir::character::{Career, Character, Person};
 use crate::formats::cgu::ir::descriptions::Description;
 use crate::formats::cgu::ir::ids::{Ability, CoinId, ListEntry, SingleClass};
+use crate::formats::cgu::ir::named::{NamedAbilities, NamedCoins};
+use crate::formats::cgu::ir::roster::Roster;
 use crate::formats::cgu::ir::tables::{Scores, Tables};
-use crate::formats::cgu::link::References;
 use crate::formats::cgu::link::names::List;
+use crate::formats::cgu::link::{self, References};
 
 const LABEL_WIDTH: usize = 12;
-/// For the status, in a record that was read only up to the hit points.
-const UNKNOWN: &str = "unknown";
+pub(crate) const UNKNOWN: &str = "unknown";
 
-#[derive(Debug, Serialize)]
+/// What is not known is null. In a record of an unknown layout, that is everything from the hit points on, and the
+/// fields that the known layouts store in different ways.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "CguSheet")]
 pub(crate) struct Sheet<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slot: Option<usize>,
+    /// The record's layout is unknown, so even the values that are given are a guess.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unknown_layout: Option<bool>,
     pub name: &'a str,
     pub player: &'a str,
     pub race: String,
     /// The parts of a multi-class or a dual class are joined by `/`.
     pub class: String,
-    alignment: String,
-    sex: String,
+    pub alignment: String,
+    pub sex: String,
     /// The highest, or a dual class's current one.
     level: i32,
-    classes: Vec<ClassLine<'a>>,
-    dual_class: bool,
+    pub classes: Vec<ClassLine<'a>>,
+    dual_class: Option<bool>,
     abilities: Scores,
-    strength_percent: i32,
-    dexterity_percent: i32,
-    constitution_percent: i32,
-    pub hit_points: i32,
+    named_abilities: NamedAbilities,
+    strength_percent: Option<i32>,
+    dexterity_percent: Option<i32>,
+    constitution_percent: Option<i32>,
+    /// The maximum.
+    pub hit_points: Option<i32>,
+    /// What the sum of the classes' hit points is divided by, if that is not 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hit_point_divisor: Option<i32>,
+    /// Only a record in CGU's layout has this and the next three.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub current_hit_points: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub armor_class: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub movement: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    experience_percentages: Option<[i32; 3]>,
+    pub new_experience: Option<i32>,
+    pub encumbrance: Option<i32>,
     pub age: i32,
     lifespan: i32,
     /// In inches.
     height: i32,
     weight: i32,
-    skill: String,
-    coins: [i32; 5],
-    gold: i32,
-    psionics: Option<Psionics>,
+    pub skill: String,
+    coins: Option<[i32; 5]>,
+    named_coins: Option<NamedCoins>,
+    gold: Option<i32>,
+    /// Null for a character without psionic strength.
+    pub psionics: Option<Psionics>,
     pub status: String,
-    god: &'a str,
-    home: &'a str,
+    pub god: Option<&'a str>,
+    pub home: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rolls: Option<Scores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tries: Option<u32>,
     #[serde(skip)]
-    source: (&'a Character, Option<&'a Tables>),
+    pub person: &'a Person,
+    #[serde(skip)]
+    tables: Option<&'a Tables>,
     #[serde(skip)]
     references: References,
 }
 
-#[derive(Debug, Serialize)]
-struct ClassLine<'a> {
-    name: String,
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "CguSheetClass")]
+pub(crate) struct ClassLine<'a> {
+    pub name: String,
     level: i32,
-    experience: i32,
-    hit_points: &'a [i32],
+    pub experience: Option<i32>,
+    /// Its part of new experience.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    experience_percentage: Option<i32>,
+    pub hit_points: Option<&'a [i32]>,
 }
 
-#[derive(Debug, Serialize)]
-struct Psionics {
-    strength: i32,
-    attack_modes: Vec<String>,
-    defence_modes: Vec<String>,
-    minor_disciplines: Vec<String>,
-    major_disciplines: Vec<String>,
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "CguSheetPsionics")]
+pub(crate) struct Psionics {
+    pub strength: i32,
+    pub attack_modes: Option<Vec<String>>,
+    pub defence_modes: Option<Vec<String>>,
+    pub minor_disciplines: Vec<String>,
+    pub major_disciplines: Vec<String>,
 }
 
 impl<'a> Sheet<'a> {
     /// For a character that was just rolled or changed.
     pub fn of(character: &'a Character, tables: Option<&'a Tables>) -> Self {
-        Self::linked(character, References::of(character, tables), tables)
+        Self::new(&character.person, Some(character), References::of(character, tables), tables)
     }
 
-    pub fn linked(character: &'a Character, references: References, tables: Option<&'a Tables>) -> Self {
-        let Character { person, career } = character;
+    /// `None` for an empty slot.
+    pub fn stored(roster: &'a Roster, slot: usize, tables: Option<&'a Tables>) -> Option<Self> {
+        Self::linked(roster, slot, link::slot(roster, slot, tables)?, tables)
+    }
+
+    pub fn linked(
+        roster: &'a Roster,
+        slot: usize,
+        references: References,
+        tables: Option<&'a Tables>,
+    ) -> Option<Self> {
+        Some(Self::new(roster.person(slot)?, roster.character(slot), references, tables).in_slot(Some(slot)))
+    }
+
+    /// `whole` is `None` in an unknown layout.
+    fn new(
+        person: &'a Person,
+        whole: Option<&'a Character>,
+        references: References,
+        tables: Option<&'a Tables>,
+    ) -> Self {
+        let career: Option<&Career> = whole.map(|whole| &whole.career);
+        let play = career.and_then(|career| career.play.as_ref());
         let line = |(at, class): (usize, SingleClass)| ClassLine {
             name: List::Classes.name(class.number(), tables),
             level: person.levels[at],
-            experience: career.experience[at],
-            hit_points: &career.hit_points[at],
+            experience: career.map(|career| career.experience[at]),
+            experience_percentage: play.map(|play| play.experience_percentages[at]),
+            hit_points: career.map(|career| &career.hit_points[at][..]),
         };
         let classes: Vec<ClassLine> = references.singles().into_iter().map(line).collect();
         let name = |list| references.name(list, tables).unwrap_or_else(|| UNKNOWN.to_owned());
         let psionics = (person.psionic_strength > 0).then(|| Psionics {
             strength: person.psionic_strength,
-            attack_modes: references.names(List::Attacks, tables),
-            defence_modes: references.names(List::Defences, tables),
+            attack_modes: whole.and(Some(references.names(List::Attacks, tables))),
+            defence_modes: whole.and(Some(references.names(List::Defences, tables))),
             minor_disciplines: references.names(List::Minors, tables),
             major_disciplines: references.names(List::Majors, tables),
         });
-        let dual_class = &*career.class_type == DUAL_CLASS;
-        let class = match (references.whole_class, tables) {
-            (Some(whole), Some(tables)) => tables.class_name(whole).to_owned(),
-            _ => classes.iter().map(|class| class.name.as_str()).collect::<Vec<_>>().join("/"),
-        };
+        let dual_class = whole.map(Character::is_dual_class);
+        let highest = classes.iter().map(|class| class.level).max().filter(|_| dual_class != Some(true));
+        let divisor = whole.map(|whole| whole.hit_point_divisor(classes.len()));
         Self {
             slot: None,
+            unknown_layout: whole.is_none().then_some(true),
             name: &person.name,
             player: &person.player,
             race: name(List::Races),
-            class,
+            class: references.class_name(tables),
             alignment: name(List::Alignments),
             sex: name(List::Sexes),
-            level: if dual_class { person.levels[0] } else { person.levels.into_iter().fold(0, i32::max) },
-            classes,
+            level: highest.unwrap_or(person.levels[0]),
             dual_class,
             abilities: person.abilities,
-            strength_percent: person.strength_percent,
-            dexterity_percent: person.dexterity_percent,
-            constitution_percent: person.constitution_percent,
-            hit_points: career.total_hit_points(),
+            named_abilities: person.abilities.into(),
+            strength_percent: whole.and(Some(person.strength_percent)),
+            dexterity_percent: whole.and(Some(person.dexterity_percent)),
+            constitution_percent: whole.and(Some(person.constitution_percent)),
+            hit_points: whole.and_then(|whole| whole.maximum_hit_points(classes.len())),
+            hit_point_divisor: divisor.filter(|&divisor| divisor > 1),
+            current_hit_points: play.map(|play| play.current_hit_points),
+            armor_class: play.map(|play| play.armor_class),
+            movement: play.map(|play| play.movement),
+            experience_percentages: play.map(|play| play.experience_percentages),
+            new_experience: career.map(|career| career.new_experience),
+            encumbrance: career.map(|career| career.encumbrance),
+            classes,
             age: person.age,
             lifespan: person.lifespan,
             height: person.height_feet * 12 + person.height_inches,
             weight: person.weight,
             skill: name(List::Skills),
-            coins: career.coins,
-            gold: career.coins[1],
+            coins: career.map(|career| career.coins),
+            named_coins: career.map(|career| career.coins.into()),
+            gold: career.map(|career| career.coins[1]),
             psionics,
             status: name(List::Statuses),
-            god: &career.god,
-            home: &career.home,
+            god: career.map(|career| &*career.god),
+            home: career.map(|career| &*career.home),
             rolls: None,
             tries: None,
-            source: (character, tables),
+            person,
+            tables,
             references,
         }
     }
@@ -148,8 +212,23 @@ impl<'a> Sheet<'a> {
         self.classes.iter().map(|class| class.level.to_string()).collect::<Vec<_>>().join("/")
     }
 
+    /// Such as "44", or "37 of 44" for a wounded character.
+    pub fn health(&self) -> String {
+        let maximum = self.hit_points.map_or(UNKNOWN.to_owned(), |points| points.to_string());
+        match self.current_hit_points {
+            Some(current) if Some(current) != self.hit_points => format!("{current} of {maximum}"),
+            _ => maximum,
+        }
+    }
+
+    /// Each coin's name and count.
+    pub fn purse(&self) -> Vec<(String, i32)> {
+        let Some(coins) = self.coins else { return Vec::new() };
+        CoinId::all().map(|coin| (List::Coins.name(coin.number(), self.tables), coins[coin])).collect()
+    }
+
     pub fn lines(&self) -> Vec<String> {
-        let (Character { person, career }, tables) = self.source;
+        let person = self.person;
         let title =
             format!("{} {} {} {}, {}", self.sex, self.race, self.class, self.levels(), self.alignment);
         let mut lines = vec![if self.name.is_empty() { title } else { format!("{}: {title}", self.name) }];
@@ -158,23 +237,23 @@ impl<'a> Sheet<'a> {
                 lines.push(format!("  {label:LABEL_WIDTH$}{text}"));
             }
         };
-        add("Abilities", self.ability_line());
-        add("Hit points", self.hit_points.to_string());
-        for class in &self.classes {
-            let by_level: Vec<String> = class.hit_points.iter().map(i32::to_string).collect();
-            add(
-                "Class",
-                format!(
-                    "{} {}, {} XP, hit points {}",
-                    class.name,
-                    class.level,
-                    class.experience,
-                    by_level.join(" ")
-                ),
-            );
+        if self.unknown_layout.is_some() {
+            add("Layout", "unknown, so these values are a guess and others are left out".to_owned());
         }
-        if career.new_experience != 0 {
-            add("New XP", career.new_experience.to_string());
+        let score = |ability: Ability| format!("{} {}", ability.short(), self.score(ability));
+        add("Abilities", Ability::all().map(score).collect::<Vec<_>>().join("  "));
+        add("Hit points", self.health());
+        if let (Some(armor_class), Some(movement), Some(encumbrance)) =
+            (self.armor_class, self.movement, self.encumbrance)
+        {
+            add("Armor class", armor_class.to_string());
+            add("Movement", format!("{movement}, with an encumbrance of {encumbrance}"));
+        }
+        for class in &self.classes {
+            add("Class", self.class_line(class));
+        }
+        if let Some(points) = self.new_experience.filter(|&points| points != 0) {
+            add("New XP", points.to_string());
         }
         let true_age =
             if person.true_age == self.age { String::new() } else { format!(", truly {}", person.true_age) };
@@ -182,14 +261,16 @@ impl<'a> Sheet<'a> {
         add("Size", format!("{} ft {} in, {} lb", person.height_feet, person.height_inches, self.weight));
         add("Skill", self.skill.clone());
         let mut coins = Vec::new();
-        for coin in CoinId::all().filter(|&coin| self.coins[coin] != 0) {
-            coins.push(format!("{} {}", self.coins[coin], List::Coins.name(coin.number(), tables)));
+        for (name, count) in self.purse() {
+            if count != 0 {
+                coins.push(format!("{count} {name}"));
+            }
         }
         add("Coins", coins.join(", "));
         if let Some(psionics) = &self.psionics {
             add("Psionics", format!("strength {}", psionics.strength));
-            add("Attacks", psionics.attack_modes.join(", "));
-            add("Defences", psionics.defence_modes.join(", "));
+            add("Attacks", psionics.attack_modes.as_deref().unwrap_or_default().join(", "));
+            add("Defences", psionics.defence_modes.as_deref().unwrap_or_default().join(", "));
             add(
                 "Disciplines",
                 [&psionics.minor_disciplines[..], &psionics.major_disciplines].concat().join(", "),
@@ -198,8 +279,8 @@ impl<'a> Sheet<'a> {
         for (label, text) in [
             ("Status", self.status.as_str()),
             ("Player", self.player),
-            ("God", self.god),
-            ("Home", self.home),
+            ("God", self.god.unwrap_or_default()),
+            ("Home", self.home.unwrap_or_default()),
         ] {
             add(label, text.to_owned());
         }
@@ -207,18 +288,38 @@ impl<'a> Sheet<'a> {
         lines
     }
 
-    fn ability_line(&self) -> String {
-        let score = |ability: Ability| {
-            let percent = match ability {
-                Ability::STR => self.strength_percent,
-                Ability::DEX => self.dexterity_percent,
-                Ability::CON => self.constitution_percent,
-                _ => 0,
-            };
-            let percent = if percent == 0 { String::new() } else { format!("/{:02}", percent % 100) };
-            format!("{} {}{percent}", ability.short(), self.abilities[ability])
+    fn class_line(&self, class: &ClassLine) -> String {
+        let mut line = format!("{} {}", class.name, class.level);
+        if let Some(experience) = class.experience {
+            line += &format!(", {experience} XP");
+        }
+        if let Some(percent) = class.experience_percentage {
+            line += &format!(", gains {percent}%");
+        }
+        if let Some(points) = class.hit_points {
+            let by_level: Vec<String> = points.iter().map(i32::to_string).collect();
+            line += &format!(", hit points {}", by_level.join(" "));
+        }
+        if let Some(divisor) = self.hit_point_divisor {
+            line += &format!(", divided by {divisor}");
+        }
+        line
+    }
+
+    /// Such as "15" or "18/76".
+    pub fn score(&self, ability: Ability) -> String {
+        let percent = match ability {
+            Ability::STR => self.strength_percent,
+            Ability::DEX => self.dexterity_percent,
+            Ability::CON => self.constitution_percent,
+            _ => None,
         };
-        Ability::all().map(score).collect::<Vec<_>>().join("  ")
+        let score = self.abilities[ability];
+        match percent {
+            None | Some(0) => score.to_string(),
+            Some(100) => format!("{score}/00"),
+            Some(percent) => format!("{score}/{percent:02}"),
+        }
     }
 
     /// The texts about the character's race and classes, each after a blank line.

@@ -17,10 +17,10 @@ use crate::source::Span;
 pub(crate) static RECORD_LAYOUT: Rule = Rule {
     name: "record-layout",
     severity: Severity::Note,
-    summary: "A character file does not have the usual records of 267 bytes.",
-    why: "The manual allows eight layouts, and lorec says which other one it chose. Records of any other \
-          length are a warning, and are read up to the hit points. A file without recognisable records is an \
-          error. No byte is lost in any case.",
+    summary: "A character file has neither CGU's records of 300 bytes nor lorec 0.1.0's of 267.",
+    why: "CGU's manual allows seven more layouts, and lorec says which one it chose. Any other records are a \
+          warning. They are read up to the hit points, on the guess that they begin like the others, and are \
+          never changed. A file without recognisable records is an error. No byte is lost in any case.",
     bad: &[("CHRCTRS.CGU", "Not a character file")],
     good: &[("CHRCTRS.CGU", "")],
 };
@@ -30,8 +30,8 @@ pub(crate) static PARTIAL_RECORD: Rule = Rule {
     severity: Severity::Error,
     summary: "A character file ends in the middle of a record.",
     why: "The file was cut short, or something was appended to it. A final Ctrl-Z is fine.",
-    bad: &[("corpus/cgu/CHRCTRS.CGU, from byte 1602", "Brann")],
-    good: &[("corpus/cgu/CHRCTRS.CGU, from byte 1602", "\x1A")],
+    bad: &[("corpus/cgu/CHRCTRS.CGU, from byte 1800", "Brann")],
+    good: &[("corpus/cgu/CHRCTRS.CGU, from byte 1800", "\x1A")],
 };
 
 pub(crate) static TOO_MANY_RECORDS: Rule = Rule {
@@ -66,7 +66,8 @@ pub(crate) static INCONSISTENT_CLASSES: Rule = Rule {
     name: "inconsistent-classes",
     severity: Severity::Warning,
     summary: "A character's classes, levels and type letter disagree.",
-    why: "One class goes with `S`, and several go with `M` or `D`. Each class has a level.",
+    why: "One class goes with `S`, and several go with `M` or `D`. Each class has a level. In CGU's \
+          layout, `M` goes with the number of a multi-class, and a bard is `S`.",
     bad: &[("corpus/cgu/CHRCTRS.CGU, from byte 206", "M")],
     good: &[("corpus/cgu/CHRCTRS.CGU, from byte 206", "S")],
 };
@@ -82,13 +83,22 @@ pub(crate) static IRREGULAR_CHARACTER: Rule = Rule {
 
 pub(crate) fn picture(bytes: &[u8], roster: &Roster) -> String {
     let shown = |&byte: &u8| if matches!(byte, b' '..=b'~') { char::from(byte) } else { '.' };
-    let length = roster.shape.layout().unwrap_or(Layout::USUAL).length();
+    let length = roster.shape.layout().unwrap_or(Layout::CGU).length();
     bytes.chunks(length).flat_map(|record| record.iter().map(shown).chain(['\n'])).collect()
 }
 
-pub(crate) fn check(file: &RosterFile, reporter: &mut Reporter) {
+pub(crate) fn check(file: &RosterFile, forced_length: Option<usize>, reporter: &mut Reporter) {
     let roster = &file.roster;
     let Some(layout) = roster.shape.layout() else {
+        if let Some(length) = forced_length {
+            let message =
+                format!("the records are not {length} bytes long; their bytes are kept, but not read");
+            reporter
+                .add(&RECORD_LAYOUT, Span::at(0), message)
+                .with_severity(Severity::Error)
+                .with_help("leave out `--record-length`, and the length is detected");
+            return;
+        }
         reporter
             .add(
                 &RECORD_LAYOUT,
@@ -103,14 +113,15 @@ pub(crate) fn check(file: &RosterFile, reporter: &mut Reporter) {
     let start_of = |index: usize| Span::at((index * (length + 1)) as u32);
     if !layout.is_known() {
         let message = format!(
-            "records are {length} bytes long, like no known layout; they are read up to the hit points"
+            "records of {length} bytes fit no known layout; the fields before the hit points are a guess, and the \
+             rest are not read"
         );
         reporter.add(&RECORD_LAYOUT, Span::at(0), message).with_severity(Severity::Warning);
-    } else if layout != Layout::USUAL {
+    } else if layout != Layout::CGU && layout != Layout::MANUAL {
         reporter.add(
             &RECORD_LAYOUT,
             Span::at(0),
-            format!("records are read in the {length}-byte layout, not the usual one of 267"),
+            format!("records are read in the {length}-byte layout, not in CGU's own of 300"),
         );
     }
     if roster.shape.has_stray_bytes() {
@@ -123,8 +134,9 @@ pub(crate) fn check(file: &RosterFile, reporter: &mut Reporter) {
         let message = format!("the file has {count} records, and CGU holds {MAX_SLOTS}");
         reporter.add(&TOO_MANY_RECORDS, start_of(MAX_SLOTS), message);
     }
+    // A finding about a record of an unknown layout would only be about the guess.
     for &(slot, ref references) in &file.characters {
-        if let Some(character) = roster.as_far_as_known(slot) {
+        if let Some(character) = roster.character(slot).cloned() {
             Record { character, references, slot, layout, reporter }.check(file.tables());
         }
     }
@@ -159,7 +171,7 @@ impl Record<'_, '_> {
         let mut faults = Vec::new();
         for (_, field) in placed_fields(&mut self.character, self.layout) {
             let (values, width, range, severity) = match field.content {
-                Content::Text(..) => continue,
+                Content::Text(..) | Content::Letter(_) | Content::Flags(_) | Content::Sex(_) => continue,
                 Content::Numbers(values, storage, range) => {
                     (values.to_vec(), storage.width(), range, Severity::Warning)
                 }
@@ -187,15 +199,16 @@ impl Record<'_, '_> {
     fn has_sound_classes(&mut self) -> bool {
         let Character { person, career } = &self.character;
 
-        let has_several = person.classes[1] != 0 || self.references.has_multi_class_at(0);
-        let fitting_types: &[&str] = if has_several { &[MULTI_CLASS, DUAL_CLASS] } else { &[SINGLE_CLASS] };
+        let fitting_types = self.fitting_types();
         let (field, within, message) = if person.classes[0] == 0 {
             ("classes", 0, "the character has no first class".to_owned())
         } else if let Some(at) = (1..3).find(|&at| self.references.has_multi_class_at(at)) {
             ("classes", at, format!("multi-class {} can stand only in the first place", person.classes[at]))
-        } else if let Some(at) = (0..3).find(|&at| person.classes[at] != 0 && person.levels[at] == 0) {
+        } else if let Some(at) =
+            self.references.singles().iter().map(|&(at, _)| at).find(|&at| person.levels[at] == 0)
+        {
             ("levels", at, format!("class {} has level 0", at + 1))
-        } else if self.layout.is_known() && !fitting_types.contains(&&*career.class_type) {
+        } else if !fitting_types.contains(&&*career.class_type) {
             let expected = crate::diagnostic::one_of(fitting_types.iter().copied());
             (
                 "type",
@@ -212,6 +225,18 @@ impl Record<'_, '_> {
         false
     }
 
+    fn fitting_types(&self) -> &'static [&'static str] {
+        let person = &self.character.person;
+        let (has_second, is_combined) = (person.classes[1] != 0, self.references.has_multi_class_at(0));
+        match self.layout {
+            Layout::CGU if is_combined => &[MULTI_CLASS],
+            Layout::CGU if has_second && person.is_bard() => &[SINGLE_CLASS, DUAL_CLASS],
+            Layout::CGU if has_second => &[DUAL_CLASS],
+            _ if has_second || is_combined => &[MULTI_CLASS, DUAL_CLASS],
+            _ => &[SINGLE_CLASS],
+        }
+    }
+
     /// Reports the first thing that the tables forbid.
     fn check_against(&mut self, tables: &Tables) {
         let (Some(race), Some(alignment)) = (self.references.race(), self.references.alignment()) else {
@@ -220,9 +245,10 @@ impl Record<'_, '_> {
         let race_name = Quoted(tables.race_name(race));
         for (at, class) in self.references.singles() {
             let (name, limit) = (Quoted(tables.class_name(class)), tables.races[race].level_limits[class]);
-            let is_current = at == 0 || &*self.character.career.class_type != DUAL_CLASS;
+            let is_current = at == 0 || !self.character.is_dual_class();
             let (field, within, fault) = if !tables.offers(race, class.into()) {
-                ("classes", at, format!("{race_name} may not be {name}"))
+                let within = if self.references.has_multi_class_at(0) { 0 } else { at };
+                ("classes", within, format!("{race_name} may not be {name}"))
             } else if limit > 0 && self.character.person.levels[at] > limit {
                 ("levels", at, format!("{race_name} stops at level {limit} as {name}"))
             } else if is_current && !tables.classes[ClassId::from(class)].allowed_alignments[alignment] {

@@ -10,13 +10,18 @@ use crate::formats::cgu::ir::roster::Roster;
 use crate::formats::cgu::tests::{data_of, data_text, file};
 use crate::testing::*;
 
-const NAME: &str = "CHRCTRS.CGU";
+pub(super) const NAME: &str = "CHRCTRS.CGU";
 
-fn stored(slot: usize) -> Character {
-    Roster::read(&file(NAME), None).character(slot).unwrap().clone()
+/// In the manual's layout of 267 bytes.
+pub(super) fn released() -> Vec<u8> {
+    include_bytes!("../../../../tests/releases/0.1.0/roster.cgu").to_vec()
 }
 
-fn refereed<R>(work: impl FnOnce(&mut Referee) -> R) -> R {
+fn stored(slot: usize) -> Character {
+    Roster::read(&released(), None).character(slot).unwrap().clone()
+}
+
+pub(super) fn refereed<R>(work: impl FnOnce(&mut Referee) -> R) -> R {
     work(&mut Referee {
         tables: &data_of(&data_text()).tables,
         book: &Book::default(),
@@ -24,7 +29,7 @@ fn refereed<R>(work: impl FnOnce(&mut Referee) -> R) -> R {
     })
 }
 
-fn edited(mut character: Character, changes: &[(&str, &str)]) -> Character {
+pub(super) fn edited(mut character: Character, changes: &[(&str, &str)]) -> Character {
     refereed(|referee| {
         changes
             .iter()
@@ -33,16 +38,16 @@ fn edited(mut character: Character, changes: &[(&str, &str)]) -> Character {
     character
 }
 
-fn found_in(bytes: &[u8]) -> Vec<String> {
+pub(super) fn found_in(bytes: &[u8]) -> Vec<String> {
     outline(&check(&files(&[(NAME, bytes)]), NAME))
 }
 
 #[test]
-fn each_of_the_eight_layouts_is_detected() {
+fn each_of_the_manuals_eight_layouts_is_detected() {
     for length in [267, 268, 264, 265, 257, 258, 254, 255] {
         let mut roster = Roster::empty(Some(length));
         for slot in [1, 2] {
-            roster.add(&mut stored(slot)).unwrap();
+            roster.add(&mut stored(slot), None, &mut Vec::new()).unwrap();
         }
         for ending in [&b""[..], b"\x1A"] {
             let bytes = [&roster.to_bytes().unwrap(), ending].concat();
@@ -58,21 +63,21 @@ fn each_of_the_eight_layouts_is_detected() {
 
 #[test]
 fn longer_records_are_read_up_to_the_hit_points() {
-    let bytes: Vec<u8> = file(NAME).chunks(267).flat_map(|record| [record, b"extra"].concat()).collect();
+    let bytes: Vec<u8> = released().chunks(267).flat_map(|record| [record, b"extra"].concat()).collect();
     assert_eq!(found_in(&bytes), ["CHRCTRS.CGU:1 warning record-layout"]);
-    assert_eq!(Roster::read(&bytes, None).as_far_as_known(6).unwrap().person, stored(6).person);
+    assert_eq!(Roster::read(&bytes, None).person(6), Some(&stored(6).person));
     assert_promises(NAME, &bytes);
     assert_meaning_survives(&files(&[(NAME, bytes)]), NAME);
 }
 
 #[test]
 fn a_file_that_was_cut_short_keeps_its_whole_records() {
-    assert_eq!(found_in(&file(NAME)[..1200]), ["CHRCTRS.CGU:5 error partial-record"]);
+    assert_eq!(found_in(&released()[..1200]), ["CHRCTRS.CGU:5 error partial-record"]);
 }
 
 #[test]
 fn a_diagnostic_gives_record_field_and_byte() {
-    let mut bytes = file(NAME);
+    let mut bytes = released();
     bytes[267 + 73] = 9;
     let found = check(&files(&[(NAME, bytes)]), NAME);
     assert_eq!(
@@ -84,9 +89,13 @@ fn a_diagnostic_gives_record_field_and_byte() {
 
 #[test]
 fn the_129th_record_is_one_too_many() {
-    assert_eq!(found_in(&file(NAME)[..267].repeat(128)), [""; 0]);
-    assert_eq!(found_in(&file(NAME)[..267].repeat(129)), ["CHRCTRS.CGU:129 warning too-many-records"]);
-    assert!(Roster::read(&file(NAME)[..267].repeat(128), None).add(&mut stored(1)).is_err());
+    assert_eq!(found_in(&released()[..267].repeat(128)), [""; 0]);
+    assert_eq!(found_in(&released()[..267].repeat(129)), ["CHRCTRS.CGU:129 warning too-many-records"]);
+    assert!(
+        Roster::read(&released()[..267].repeat(128), None)
+            .add(&mut stored(1), None, &mut Vec::new())
+            .is_err()
+    );
 }
 
 #[test]
@@ -96,7 +105,7 @@ fn a_value_that_does_not_fit_is_refused() {
         ("race", json!(256), "cannot hold 256"),
         ("god", json!("雷"), "437"),
     ] {
-        let mut json = lossless(&files(&[(NAME, file(NAME))]), NAME);
+        let mut json = lossless(&files(&[(NAME, released())]), NAME);
         json["files"][0]["records"][0][field] = value;
         assert!(rebuilt(&json).unwrap_err().contains(reason), "{field}");
     }
@@ -112,7 +121,7 @@ fn edits_carry_their_consequences() {
     );
     assert_eq!(promoted.career.hit_points[0].len(), 5);
     let drained = edited(stored(1), &[("experience", "2500")]);
-    assert_eq!((drained.person.levels[0], drained.career.total_hit_points()), (2, 17));
+    assert_eq!((drained.person.levels[0], drained.maximum_hit_points(1)), (2, Some(17)));
     assert_eq!(edited(stored(1), &[("race", "elf")]).person.abilities, [18, 9, 11, 14, 15, 10, 14]);
     assert_eq!(edited(stored(1), &[("age", "95")]).career.status, 2);
     assert_eq!(edited(stored(1), &[("weight", "5000")]).person.weight, 999);
@@ -179,13 +188,13 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn damaged_records_keep_every_promise(bytes in damaged(file(NAME), &["\0", " ", "\x1A"])) {
+    fn damaged_records_keep_every_promise(bytes in damaged(released(), &["\0", " ", "\x1A"])) {
         assert_promises(NAME, &bytes);
     }
 
     #[test]
     fn any_record_can_be_checked_and_changed(changes in proptest::collection::vec((0..267usize, any::<u8>()), 1..40)) {
-        let mut bytes = file(NAME);
+        let mut bytes = released();
         changes.iter().for_each(|&(at, byte)| bytes[at] = byte);
         assert_promises(NAME, &bytes);
         check(&files(&[(NAME, &bytes), ("DATA.CGU", &file("DATA.CGU"))]), NAME);

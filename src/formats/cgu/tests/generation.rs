@@ -9,6 +9,7 @@ use crate::formats::cgu::ir::character::Character;
 use crate::formats::cgu::ir::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
 use crate::formats::cgu::ir::roster::Roster;
 use crate::formats::cgu::ir::tables::Tables;
+use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::tests::{data_of, data_text, file};
 use crate::testing::{check, files, outline, seeded, with_lines};
 
@@ -126,7 +127,10 @@ fn every_race_and_class_comes_up_and_is_stored_without_complaint() {
     assert_eq!(kinds.len(), 26);
     for mut character in characters.into_iter().take(128) {
         (character.person.time, character.person.date) = ("12:00:00".into(), "01-01-1989".into());
-        roster.add(&mut character).unwrap();
+        let slot = roster.add(&mut character, Some(&generator.tables), &mut Vec::new()).unwrap();
+        let sum: i32 = character.career.hit_points.iter().flatten().sum();
+        let sheet = Sheet::stored(&roster, slot, Some(&generator.tables)).unwrap();
+        assert_eq!((sheet.hit_points, sheet.current_hit_points), (Some(sum), Some(sum.min(235))));
     }
     assert_eq!(
         outline(&check(
@@ -231,7 +235,7 @@ proptest! {
         let generator = generator_for(&text.join("\r\n"), Book::default(), request(method)).into_iter().next();
         let (mut roller, mut roster) = (Roller::new(1), Roster::empty(None));
         for mut generated in (0..20).map_while(|_| generator.as_ref()?.generate(&mut roller).ok()) {
-            roster.add(&mut generated.character).unwrap();
+            roster.add(&mut generated.character, generator.as_ref().map(|own| &own.tables), &mut Vec::new()).unwrap();
         }
         prop_assert!(roster.to_bytes().is_ok());
     }

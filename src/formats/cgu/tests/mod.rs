@@ -1,3 +1,4 @@
+mod cgu_layout;
 mod characters;
 mod generation;
 mod tables;
