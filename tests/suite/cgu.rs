@@ -278,3 +278,67 @@ fn numbers_come_with_their_names() {
     let shown = lorec(&["show", "Ilyrienne of the Fen", "corpus/cgu"]).stdout;
     assert!(shown.contains("female ELF FIGHTER/MAGIC-USER/THIEF 2/2/3, CHAOTIC NEUTRAL"), "{shown}");
 }
+
+fn printed(folder: &Path, who: &str) -> Vec<String> {
+    let output = words(folder, &format!("roster print {who}"));
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    output.stdout.lines().map(str::to_owned).collect()
+}
+
+fn replace_in_tables(folder: &Path, old: &str, new: &str) {
+    let text = fs::read_to_string(folder.join("data.cgu")).unwrap();
+    assert!(text.contains(old));
+    fs::write(folder.join("data.cgu"), text.replace(old, new)).unwrap();
+}
+
+#[test]
+fn a_form_like_cgus_is_filled_by_position_in_any_language() {
+    let folder = scratch();
+    replace_in_tables(folder.path(), "Race:   ", "Herkunft");
+    let powers =
+        "psionic_strength=80 attack_modes=1,3 defence_modes=5 minor_disciplines=11 major_disciplines=13";
+    assert_eq!(words(folder.path(), &format!("roster edit . 1 level=25 {powers}")).status, 0);
+    let lines = printed(folder.path(), ". 1");
+    assert!(lines.len() == 46 && lines.iter().all(|line| line.len() == 80), "{lines:#?}");
+    for (line, text) in [
+        (4, "|  Name: Brannoc Ashgrove              Player: Pat "),
+        (6, "|  Herkunft HUMAN "),
+        (12, "Armor class: 4 "),
+        (15, "|  FIGHTER      10  7 12 "),
+        (21, "|    18/76 Strength "),
+        (24, "Psionic strength: 80 "),
+        (27, " ESP "),
+        (31, " TELEKINESIS "),
+        (35, " TOWER OF IRON WILL "),
+        (36, " EGO WHIP "),
+        (42, " FIGHTER      4250001 "),
+    ] {
+        assert!(lines[line - 1].contains(text), "{}", lines[line - 1]);
+    }
+    assert_eq!(lines[14].split_whitespace().count(), 3 + 20);
+    assert!(printed(folder.path(), ". 1 --descriptions")[46..].join("\n").contains("Short-lived"));
+}
+
+#[test]
+fn a_value_without_room_follows_the_form() {
+    let folder = scratch();
+    replace_in_tables(folder.path(), "Name:            ", "Name:       (ink)");
+    let lines = printed(folder.path(), ". 2");
+    assert!(lines[3].contains("Name:       (ink) "));
+    assert_eq!(lines[46..], ["Name: Ilyrienne of the Fen"]);
+}
+
+#[test]
+fn another_form_is_filled_by_its_labels() {
+    let folder = scratch();
+    let document = repository().join("tests/releases/0.1.0/lossless.json");
+    assert_eq!(lorec_in(folder.path(), &["rebuild", document.to_str().unwrap(), "-o", "old"]).status, 0);
+    let lines = printed(folder.path(), "chrctrs.cgu 2 --data old/cgu");
+    let page = lines[..46].join("\n");
+    for text in
+        ["Name: Ilyrienne of the Fen ", "INT: 16 ", "(ft, in): 5, 0 ", "Class 3:  3  6  3 ", "Gold: 210 "]
+    {
+        assert!(page.contains(text), "{text} in\n{page}");
+    }
+    assert_eq!(lines[46..], ["Current hit points: 11"]);
+}

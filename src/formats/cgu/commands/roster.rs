@@ -22,10 +22,13 @@ use crate::formats::cgu::ir::roster::Roster;
 use crate::formats::cgu::ir::tables::Tables;
 use crate::formats::cgu::link::names::List;
 use crate::formats::cgu::load::options::{Options, record_length};
+use crate::formats::cgu::print::form;
 use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::{DATA_FILE, Kind, ROSTER_FILE};
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::source::{EntryKind, Workspace};
+
+const NO_TABLES: &str = "there is no DATA.CGU beside the file; name one with `--data`";
 
 const FIELDS: &str = "Fields:
   name player god home race class alignment sex skill status    names, or numbers
@@ -79,18 +82,23 @@ struct Who {
     who: String,
 }
 
+#[derive(Args)]
+struct Printing {
+    #[command(flatten)]
+    target: Who,
+    /// Print the texts of RACE.PRN and CLASS.PRN too
+    #[arg(long, visible_alias = "texts")]
+    descriptions: bool,
+}
+
 #[derive(Subcommand)]
 enum RosterCommand {
     /// List the characters
     List(File),
     /// Print one character's sheet
-    Show {
-        #[command(flatten)]
-        target: Who,
-        /// Print the texts of RACE.PRN and CLASS.PRN too
-        #[arg(long, visible_alias = "texts")]
-        descriptions: bool,
-    },
+    Show(Printing),
+    /// Print one character into the form that DATA.CGU holds, as CGU does
+    Print(Printing),
     /// Add a male human fighter with the least scores, and edit him
     #[command(after_help = FIELDS)]
     Add {
@@ -152,10 +160,16 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl RosterCommand {
+    fn wants_descriptions(&self) -> bool {
+        matches!(self, Self::Show(printing) | Self::Print(printing) if printing.descriptions)
+    }
+
     fn target(&self) -> (&Path, Option<&str>, Access) {
         match self {
             Self::List(target) => (&target.file, None, Access::Read),
-            Self::Show { target, .. } => (&target.file, Some(&target.who), Access::Read),
+            Self::Show(Printing { target, .. }) | Self::Print(Printing { target, .. }) => {
+                (&target.file, Some(&target.who), Access::Read)
+            }
             Self::Add { target, .. } | Self::Import { target, .. } => (&target.file, None, Access::Append),
             Self::Age(target) => (&target.file, None, Access::Change),
             Self::Edit { target, .. }
@@ -209,14 +223,15 @@ impl Session<'_> {
         if let Some(data_path) = data_path {
             files.push((data_path.to_owned(), Kind::Data));
         }
-        match &self.args.command {
-            RosterCommand::Show { descriptions: true, .. } => {
-                files.extend(super::description_files(&self.workspace, path.parent().unwrap_or(path)));
-            }
-            RosterCommand::Import { from, .. } => {
-                files.push((self.locate(from, ROSTER_FILE), Kind::Characters))
-            }
-            _ => {}
+        if self.args.command.wants_descriptions() {
+            // The texts belong to the tables, which `--data` can name in another folder.
+            let beside =
+                |path: &Path| super::description_files(&self.workspace, path.parent().unwrap_or(path));
+            let own = beside(path);
+            files.extend(if own.is_empty() { data_path.map(beside).unwrap_or_default() } else { own });
+        }
+        if let RosterCommand::Import { from, .. } = &self.args.command {
+            files.push((self.locate(from, ROSTER_FILE), Kind::Characters));
         }
         files.push((path.to_owned(), Kind::Characters));
         let mut options = options::Options::default();
@@ -246,11 +261,18 @@ impl Session<'_> {
         if let Some(who) = who {
             slots.push(roster.find(who)?);
         }
-        let mut descriptions = Vec::new();
+        let descriptions =
+            if args.command.wants_descriptions() { checked.descriptions()? } else { Vec::new() };
+        let mut form = None;
         match &args.command {
             RosterCommand::List(_) => slots = roster.people().map(|(slot, _)| slot).collect(),
-            RosterCommand::Show { descriptions: true, .. } => descriptions = checked.descriptions()?,
-            RosterCommand::Show { .. } => {}
+            RosterCommand::Show(_) => {}
+            RosterCommand::Print(_) => {
+                if slots.iter().any(|&slot| roster.character(slot).is_none()) {
+                    return Err(Refusal("a record of an unknown layout cannot be printed".to_owned()).into());
+                }
+                form = Some(&tables.context(NO_TABLES)?.form);
+            }
             RosterCommand::Delete(Who { who, .. }) => {
                 let slot = roster.find(who)?;
                 let name = roster.delete(slot).unwrap_or_default();
@@ -263,9 +285,7 @@ impl Session<'_> {
                 slots = self.import(&mut roster, &other, who.as_deref(), tables)?;
             }
             _ => {
-                let tables =
-                    tables.context("there is no DATA.CGU beside the file; name one with `--data`")?;
-                slots = self.change(&mut roster, slots, tables)?;
+                slots = self.change(&mut roster, slots, tables.context(NO_TABLES)?)?;
             }
         }
         if access != Access::Read {
@@ -283,10 +303,13 @@ impl Session<'_> {
                 write_json(&json!({"schema_version": SCHEMA_VERSION, "characters": sheets}), out)
             }
             RosterCommand::List(_) | RosterCommand::Age(_) => write_list(&sheets, out),
-            _ => write_lines(
-                sheets.iter().flat_map(|sheet| [sheet.lines(), sheet.descriptions(&descriptions)]).flatten(),
-                out,
-            ),
+            _ => {
+                for sheet in &sheets {
+                    write_lines(form.map_or_else(|| sheet.lines(), |blank| form::fill(blank, sheet)), out)?;
+                    write_lines(sheet.descriptions(&descriptions), out)?;
+                }
+                Ok(())
+            }
         })
     }
 

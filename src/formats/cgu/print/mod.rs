@@ -1,5 +1,6 @@
 //! The IR as lines, for a person or for CGU.
 
+pub(crate) mod form;
 pub(crate) mod sheet;
 pub(crate) mod tables;
 
