@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::{Output, command, lorec, lorec_in, repository, run, tree};
+use crate::support::{Output, command, diagnostics, lorec, lorec_in, repository, run, tree};
 
 fn scratch() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -341,4 +341,16 @@ fn another_form_is_filled_by_its_labels() {
         assert!(page.contains(text), "{text} in\n{page}");
     }
     assert_eq!(lines[46..], ["Current hit points: 11"]);
+}
+
+#[test]
+fn a_new_project_is_clean_and_takes_characters() {
+    let folder = tempfile::tempdir().unwrap();
+    for line in ["new cgu Märchen", "generate Märchen --name Ash --append Märchen/CHRCTRS.CGU"] {
+        assert_eq!(words(folder.path(), line).status, 0, "{line}");
+        assert_eq!(diagnostics(folder.path(), &["Märchen"]).len(), 0, "{line}");
+    }
+    assert_eq!(fs::read(folder.path().join("Märchen/CHRCTRS.CGU")).unwrap().len(), 300);
+    let lines = printed(folder.path(), "Märchen Ash");
+    assert!(lines[1].contains(" Märchen ") && lines[3].contains("Name: Ash "), "{lines:#?}");
 }

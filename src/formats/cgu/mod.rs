@@ -15,6 +15,7 @@ pub(crate) mod load;
 mod lower;
 pub(crate) mod print;
 mod rules;
+mod starter;
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
@@ -27,7 +28,7 @@ use crate::diagnostic::Rule;
 use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
 use crate::format::options::OptionsType;
-use crate::format::{Format, Found, Job, JsonPart};
+use crate::format::{Format, Found, Job, JsonPart, Starter};
 use crate::formats::cgu::ir::descriptions::Subject;
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Encoding, EndMark, TextPolicy, Workspace, paths};
@@ -120,6 +121,15 @@ impl Format for Cgu {
 
     fn options(&self) -> Option<OptionsType> {
         Some(OptionsType::of::<Options>())
+    }
+
+    fn starters(&self) -> Vec<Starter> {
+        vec![Starter {
+            name: "cgu",
+            alias: "roster",
+            help: "CGU's tables and texts, with an empty roster",
+            files: starter::files,
+        }]
     }
 
     fn generator(&self) -> Option<Generator> {
