@@ -10,12 +10,12 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::formats::cgu::ir::rows::FORM_LINES;
+use crate::formats::cgu::ir::rows::{FORM_LINES, FORM_WIDTH};
 use crate::formats::cgu::syntax::items::{Item, Line, Value};
 
 /// For a row that is wrapped, or a line that joins rows, however many times.
 const REFLOW: u32 = 3;
-const UNQUOTED_NAME: u32 = 3;
+const UNLIKELY_NAME: u32 = 3;
 const WRONG_COUNT: u32 = 10;
 const WRONG_KIND: u32 = 18;
 const MISSING_OR_SURPLUS: u32 = 12;
@@ -88,6 +88,11 @@ pub(crate) fn align(lines: &[Line], shapes: &[Shape]) -> Alignment {
     Alignment { matches, cost: best.get(&goal).map_or(0, |known| known.0) }
 }
 
+/// CGU quotes the lines of its form as it does names, so only their width sets them apart.
+fn is_like_form_text(item: &Item) -> bool {
+    item.is_unquoted || matches!(&item.value, Value::Text(text) if text.len() > FORM_WIDTH / 2)
+}
+
 struct Search<'a> {
     lines: &'a [Line],
     shapes: &'a [Shape],
@@ -99,7 +104,7 @@ impl Search<'_> {
         match (next, shape) {
             (Some(next), Some(Shape::Form)) => {
                 // A quoted line at its top is more likely pushed there by a surplus line above.
-                let is_row = next.items.first().is_some_and(|item| !item.is_unquoted);
+                let is_row = next.items.first().is_some_and(|item| !is_like_form_text(item));
                 for count in 0..=(self.lines.len() - line).min(2 * FORM_LINES) {
                     let price = match count {
                         FORM_LINES => u32::from(is_row),
@@ -133,7 +138,7 @@ impl Search<'_> {
             if shape == Shape::Form || next.fault.is_some() || !paired.iter().all(|item| shape.takes(item)) {
                 return;
             }
-            price += UNQUOTED_NAME * paired.iter().filter(|item| item.is_unquoted).count() as u32;
+            price += UNLIKELY_NAME * paired.iter().filter(|item| is_like_form_text(item)).count() as u32;
             match items_left.abs_diff(cells_left) {
                 0 => return step((line + 1, row + 1), price, true),
                 1 if shared > 0 => step((line + 1, row + 1), price + WRONG_COUNT, false),

@@ -99,6 +99,14 @@ fn losing_or_repeating_any_line_is_one_error() {
 }
 
 #[test]
+fn a_line_lost_beside_the_quoted_form_is_not_blamed_on_it() {
+    for at in [FORM.start - 1, FORM.end] {
+        let found = messages(&changed(|lines| _ = lines.remove(at)));
+        assert!(found.len() == 1 && !found[0].contains("form"), "{found:?}");
+    }
+}
+
+#[test]
 fn a_lost_class_is_one_error() {
     assert_eq!(check_lines(&changed(|lines| _ = lines.drain(226..232))).len(), 1);
 }
