@@ -33,6 +33,7 @@ const NO_TABLES: &str = "there is no DATA.CGU beside the file; name one with `--
 const FIELDS: &str = "Fields:
   name player god home race class alignment sex skill status    names, or numbers
   str int wis dex con cha com strength_percent dexterity_percent constitution_percent
+  base_charisma base_comeliness                                 before the race's modifiers
   level experience experience_percentages                       one for each class: level=3,4
   hit_points                                                    by level, then by class: 8,5/4,2
   current_hit_points armor_class movement encumbrance new_experience

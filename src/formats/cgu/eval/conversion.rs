@@ -70,7 +70,7 @@ impl Character {
         });
         self.person.attack_modes = modes(references, List::Attacks);
         self.person.defence_modes = modes(references, List::Defences);
-        self.career.frp = NOT_IN_FRP.into();
+        (self.career.frp, self.career.unused) = (NOT_IN_FRP.into(), 0);
         let spellbook = std::mem::take(&mut self.career.spellbook);
         if !matches!(&*spellbook, "" | "N") {
             let (name, mark) = (Quoted(&self.person.name), Quoted(&spellbook));

@@ -221,7 +221,7 @@ fn what_the_release_wrote_moves_to_cgus_layout_and_back() {
         let mut character = read(&bytes);
         assert_eq!(maximum(&character), maximum(&expected));
         character.convert(false, None, &mut Vec::new()).unwrap();
-        expected.career.spellbook = "N".into();
+        (expected.career.spellbook, expected.career.frp) = ("N".into(), 0);
         expected.person.attack_modes.sort_by_key(|&mode| (mode == 0, mode));
         assert_eq!(character, expected);
     }
