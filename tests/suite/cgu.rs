@@ -272,9 +272,9 @@ fn numbers_come_with_their_names() {
     let abilities = json!({"str": 13, "int": 16, "wis": 10, "dex": 17, "con": 11, "cha": 12, "com": 17});
     let coins = json!({"platinum": 3, "gold": 210, "electrum": 8, "silver": 0, "copper": 0});
     assert_eq!((&sheet["named_abilities"], &sheet["named_coins"]), (&abilities, &coins));
-    let derived = &lorec(&["convert", "corpus/cgu/CHRCTRS.CGU"]).json()["entities"][1]["derived"];
-    assert_eq!((&derived["abilities"], &derived["coins"]), (&abilities, &coins));
-    assert_eq!([&derived["race"], &derived["class"]], ["ELF", "FIGHTER/MAGIC-USER/THIEF"]);
+    let entity = &lorec(&["convert", "corpus/cgu/CHRCTRS.CGU"]).json()["entities"][1];
+    assert_eq!((&entity["named_abilities"], &entity["named_coins"]), (&abilities, &coins));
+    assert_eq!([&entity["race_name"], &entity["class_name"]], ["ELF", "FIGHTER/MAGIC-USER/THIEF"]);
     let shown = lorec(&["show", "Ilyrienne of the Fen", "corpus/cgu"]).stdout;
     assert!(shown.contains("female ELF FIGHTER/MAGIC-USER/THIEF 2/2/3, CHAOTIC NEUTRAL"), "{shown}");
 }

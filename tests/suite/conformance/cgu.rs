@@ -98,7 +98,8 @@ fn as_frp_names_it(character: &Value, key: &str) -> Value {
         character[own].as_array().unwrap().iter().filter(|&number| number != 0).cloned().collect()
     };
     match key {
-        "abilities" | "coins" | "total_hit_points" | "loaded_in_frp" => character["derived"][key].clone(),
+        "abilities" | "coins" => character[format!("named_{key}")].clone(),
+        "total_hit_points" => character["derived"][key].clone(),
         "unmodified_cha" => character["base_charisma"].clone(),
         "unmodified_com" => character["base_comeliness"].clone(),
         "hit_points_by_level" => character["hit_points"].clone(),

@@ -40,26 +40,40 @@ pub(crate) struct CharacterEntity {
     rest: Option<Bytes>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     derived: Option<Derived>,
+    #[serde(flatten, skip_deserializing)]
+    named: Option<Named>,
+}
+
+/// Names beside the record's numbers. `rebuild` does not read them.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "CguNamed")]
+struct Named {
+    /// The record's layout is unknown, so its fields are a guess.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unknown_layout: Option<bool>,
+    named_abilities: NamedAbilities,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    named_coins: Option<NamedCoins>,
+    /// This and the next need the `DATA.CGU` beside the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    race_name: Option<String>,
+    /// The parts of a multi-class or a dual class are joined by `/`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class_name: Option<String>,
+    /// Whether it is in FRP's party. Only in CGU's layout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loaded_in_frp: Option<bool>,
 }
 
 /// What follows from the record. `rebuild` does not read it.
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "CguDerived")]
 struct Derived {
-    /// The record's layout is unknown, so its fields are a guess.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unknown_layout: Option<bool>,
     #[serde(flatten)]
     names: Option<Names>,
-    abilities: NamedAbilities,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    coins: Option<NamedCoins>,
     /// The maximum. Absent if it cannot be worked out.
     #[serde(skip_serializing_if = "Option::is_none")]
     total_hit_points: Option<i32>,
-    /// Whether it is in FRP's party. Only in CGU's layout.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    loaded_in_frp: Option<bool>,
 }
 
 /// What the numbers stand for in the `DATA.CGU` beside the file.
@@ -67,11 +81,8 @@ struct Derived {
 #[schemars(rename = "CguNames")]
 struct Names {
     race: String,
-    /// The parts of a multi-class or a dual class are joined by `/`.
-    class: String,
     classes: Vec<String>,
     alignment: String,
-    sex: String,
     skill: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<String>,
@@ -82,14 +93,12 @@ impl Names {
         let name = |list| references.name(list, Some(tables));
         Self {
             race: name(List::Races).unwrap_or_default(),
-            class: references.class_name(Some(tables)),
             classes: references
                 .singles()
                 .iter()
                 .map(|&(_, class)| tables.class_name(class).to_owned())
                 .collect(),
             alignment: name(List::Alignments).unwrap_or_default(),
-            sex: name(List::Sexes).unwrap_or_default(),
             skill: name(List::Skills).unwrap_or_default(),
             status: name(List::Statuses),
         }
@@ -103,16 +112,28 @@ impl CharacterEntity {
         let (person, character) = (file.roster.person(slot)?.clone(), file.roster.character(slot));
         let career = character.map(|character| character.career.clone());
         let derived = Derived {
-            unknown_layout: character.is_none().then_some(true),
             names: file.tables().map(|tables| Names::of(references, tables)),
-            abilities: person.abilities.into(),
-            coins: career.as_ref().map(|career| career.coins.into()),
             total_hit_points: character
                 .and_then(|whole| whole.maximum_hit_points(references.singles().len())),
+        };
+        let named = Named {
+            unknown_layout: character.is_none().then_some(true),
+            named_abilities: person.abilities.into(),
+            named_coins: career.as_ref().map(|career| career.coins.into()),
+            race_name: derived.names.as_ref().map(|names| names.race.clone()),
+            class_name: file.tables().map(|tables| references.class_name(Some(tables))),
             loaded_in_frp: character.and_then(Character::is_loaded_in_frp),
         };
         let rest = file.roster.unread_bytes(slot).cloned();
-        Some(Self { kind: Kind::Character, slot, person, career, rest, derived: Some(derived) })
+        Some(Self {
+            kind: Kind::Character,
+            slot,
+            person,
+            career,
+            rest,
+            derived: Some(derived),
+            named: Some(named),
+        })
     }
 }
 
