@@ -85,7 +85,8 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
     };
     let report = conversion.report();
     if report.files_checked() == 0 && report.diagnostics().is_empty() {
-        bail!("found no files that lorec reads");
+        let advice = if args.lossless { "; `--lossless` passes over character files in TOML" } else { "" };
+        bail!("found no files that lorec reads{advice}");
     }
     let path = args.output.as_deref().filter(|path| *path != Path::new("-"));
     let output = Output::new(&disk, terminal);

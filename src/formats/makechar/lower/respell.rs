@@ -101,6 +101,10 @@ pub(super) fn value(text: &str, field: Field, kind: Kind) -> Option<Respelling> 
         Field::Cost => cost(&mut out, kind),
         Field::Price => price(&mut out),
         Field::Difficulty => difficulty(&mut out),
+        Field::Levels => {
+            let highest = out.text.strip_prefix("1-").unwrap_or(&out.text).to_owned();
+            out.guess(highest, "only the highest level is written");
+        }
         _ => {}
     }
     let is_sound = is_sound(field, &out.text);
@@ -126,6 +130,12 @@ fn price(out: &mut Respelling) {
     if let Some(plain) = without_thousands_separator(&out.text) {
         out.guess(plain, "a comma ends the cost, so it cannot mark thousands");
     }
+    if let Some((cost, weight)) = out.text.split_once(' ')
+        && Decimal::parse(cost).is_some()
+        && Decimal::parse(weight).is_some()
+    {
+        out.guess(format!("{cost}, {weight}"), "a comma parts the cost from the weight");
+    }
     let Some((cost, weight)) = out.text.split_once(',') else { return };
     let before_weight = format!("{cost},{}", &weight[..weight.len() - weight.trim_start().len()]);
     let weight =
@@ -138,8 +148,14 @@ fn price(out: &mut Respelling) {
     }
 }
 
-/// `Physical/Average`, `P/Avg` and `MH`.
+/// `Physical/Average`, `P/Avg`, `MH`, `P/A/TL` and the fourth edition's `IQ/E`.
 fn difficulty(out: &mut Respelling) {
+    out.guess(out.text.replacen("/TL", ", TL", 1), "a flag follows a comma");
+    for (attribute, class) in [("IQ/", "M/"), ("DX/", "P/")] {
+        if let Some(rank) = out.text.strip_prefix(attribute) {
+            out.guess(format!("{class}{rank}"), "a skill is `M` for mental or `P` for physical");
+        }
+    }
     let (written, rest) = out.text.split_at(out.text.find(['(', ',']).unwrap_or(out.text.len()));
     let mut short = written.to_ascii_lowercase().replace([' ', '/', '-', '.'], "");
     for word in ["physical", "phys", "mental", "very", "easy", "average", "avg", "ave", "hard"] {

@@ -53,7 +53,8 @@ pub(crate) fn check_description(
     locate: impl Fn(Span) -> Span,
     reporter: &mut Reporter,
 ) -> bool {
-    if !description.bytes().any(|byte| byte.is_ascii_digit() || byte == b'/') {
+    let has_number = description.bytes().any(|byte| byte.is_ascii_digit() || byte == b'/');
+    if !has_number && !description.split([' ', ',']).any(|word| spelling(word, &KINDS).is_some()) {
         return false;
     }
     let parts = combat::parse(description);
@@ -164,6 +165,11 @@ fn respelt(text: &str) -> Option<String> {
     if let Some(kind) = spelling(word, &KINDS) {
         return Some(format!("{kind}/{}", roll(value)));
     }
+    if word.eq_ignore_ascii_case("min")
+        && let Some(least) = value.strip_prefix("ST")
+    {
+        return Some(format!("ST {}", least.trim_start()));
+    }
     if let Some(label) = spelling(word, &LABELS) {
         return Some(format!("{label} {}", value.trim_end_matches('.')));
     }
@@ -178,7 +184,11 @@ fn respelt(text: &str) -> Option<String> {
     {
         return Some(format!("{kind}/{}", roll(amount)));
     }
-    if text.starts_with("1/2") || word.eq_ignore_ascii_case("maximum") { Some(text.to_owned()) } else { None }
+    if text.starts_with("1/2") || word.eq_ignore_ascii_case("maximum") {
+        Some(text.replace(':', ""))
+    } else {
+        None
+    }
 }
 
 fn roll(text: &str) -> String {
@@ -196,7 +206,15 @@ fn lack(text: &str, has_data: bool) -> Option<&'static str> {
     let muscle = roll(text);
     let is_muscle = muscle.starts_with("Sw") || muscle.starts_with("Thr");
     let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    let is_in_yards = ["yd", "yds", "yards"].iter().any(|unit| text.trim_end_matches('.').ends_with(unit));
     match spelling(word, &LABELS) {
+        label
+            if has_data
+                && is_in_yards
+                && (matches!(label, Some("Max" | "Min")) || text.starts_with("1/2")) =>
+        {
+            Some("a range is a bare number of yards")
+        }
         Some("Covers:") if has_data => Some("locations are rolls of three dice, as in `Covers:3-5`"),
         Some("PD" | "DR" | "Acc" | "SS" | "RoF" | "Rcl") if has_data && rest.is_empty() => {
             Some("it has no number")

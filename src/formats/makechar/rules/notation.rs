@@ -43,6 +43,9 @@ pub(super) fn advice(names: &Names, name: &str, field: Field) -> Option<Advice> 
     if plain != name && notation.is_known_item(&plain) {
         return rewrite(DASH_CAUSE, plain);
     }
+    if let Some(item) = name.strip_suffix('.').filter(|item| notation.is_known_item(item)) {
+        return rewrite("a line has no full stop", item.to_owned());
+    }
     match field {
         Field::Effects | Field::Receives | Field::Feeds => notation.bonus(name),
         Field::Prerequisites => {
@@ -107,7 +110,7 @@ impl Notation<'_> {
         let (before, number) = split_number(text.trim_end_matches(['+', ')']))?;
         let before = before.trim_end();
         let is_relative = self.field == Field::Gives;
-        for mark in ["", " x", " level", " at", ":", "(", ">=", "=", "+", "-"] {
+        for mark in ["", " x", " level", " at", ":", "(", ">=", ">", "=", "@", "+", "-"] {
             let Some(name) = before.strip_suffix(mark).map(str::trim_end).filter(|name| self.is_known(name))
             else {
                 continue;
@@ -117,6 +120,8 @@ impl Notation<'_> {
                 "-" if is_relative => rewrite(cause, format!("{name}@-{number}")),
                 "-" if number < LEAST_DASHED_LEVEL => None,
                 "+" if !is_relative => None,
+                "@" => rewrite("a level is a bare number", format!("{name}@{number}")),
+                ">" => rewrite("the least level follows `@`", format!("{name}@{}", number.saturating_add(1))),
                 _ => rewrite(cause, format!("{name}@{number}")),
             };
         }

@@ -42,6 +42,9 @@ fn descriptions_that_almost_are_combat_data() {
         ("PD 1 DR 1, Covers:9-11", "comma", "PD 1, DR 1, Covers:9-11"),
         ("Cr/Sw+1 (improvised)", "comma", "Cr/Sw+1, (improvised)"),
         ("Crush/Swing+1", "spelling", "Cr/Sw+1"),
+        ("cut sw", "spelling", "Cut/Sw"),
+        ("Cr/Sw, Min ST 12", "spelling", "Cr/Sw, ST 12"),
+        ("Cr/4d, 1/2D: 100", "spelling", "Cr/4d, 1/2D 100"),
         ("thr-1 imp", "spelling", "Imp/Thr-1"),
         ("Cr/5, Cut 2+0", "spelling", "Cr/5, Cut/2+0"),
         ("Cr/2, Acc: 1", "spelling", "Cr/2, Acc 1"),
@@ -53,6 +56,7 @@ fn descriptions_that_almost_are_combat_data() {
         ("DR2, Covers: head", "three dice"),
         ("Cr/6, Acc", "no number"),
         ("Sw+2", "its type"),
+        ("Cr/4d, Max 1500 yds", "bare number of yards"),
         ("Pierce/2d", "`Imp`"),
     ] {
         one("equipment", &item(written), "unread-combat-data", cause);
@@ -61,6 +65,9 @@ fn descriptions_that_almost_are_combat_data() {
         "+2 DR for 1 hr",
         "1/2 running speed",
         "max 6 riders",
+        "max 50 yards",
+        "fire starter",
+        "cut glass",
         "2 cut gems",
         "fire/ice ward 2",
         "ST 12 to lift",
@@ -95,6 +102,8 @@ fn values_in_the_notation_of_the_books() {
         ("equipment", "Gun; ; $1,500, 90 lbs.", "thousands", "Gun; ; 1500, 90", Unsafe),
         ("equipment", "Gun; ; .02, 1/20", "decimal", "Gun; ; .02, 0.05", Unsafe),
         ("equipment", "Gun; ; 15, neg.", "a number", "Gun; ; 15, 0", Unsafe),
+        ("equipment", "Gun; ; 100 2", "a comma parts", "Gun; ; 100, 2", Unsafe),
+        ("advantage", "Rank; 5/5; 1-8", "highest", "Rank; 5/5; 8", Unsafe),
         ("advantage", "Literacy; 10 points", "bare number", "Literacy; 10", Safe),
         ("advantage", "Voice; 5/level; 2 levels", "each further", "Voice; 5/5; 2 levels", Unsafe),
         ("disadvantage", "Lame; [-15]", "bare number", "Lame; -15", Safe),
@@ -108,6 +117,8 @@ fn values_in_the_notation_of_the_books() {
     ] {
         assert_eq!(fixed(kind, line, "malformed-value", cause, mended), safety, "{line}");
     }
+    fixed("skill", "Cooking; IQ/E", "bad-difficulty", "mental", "Cooking; M/E");
+    fixed("skill", "Sewing; P/A/TL", "bad-difficulty", "flag", "Sewing; P/A, TL");
     fixed("skill", "Whip; P/Avg", "bad-difficulty", "initials", "Whip; P/A");
     fixed("skill", "Law; Mental/Very Hard, TL", "bad-difficulty", "initials", "Law; M/VH, TL");
     one("equipment", "Gun; ; 40, 1 kg", "malformed-value", "expected a cost and a weight");
@@ -124,6 +135,9 @@ fn names_in_the_notation_of_the_books() {
         ("spell", "M/H; ;", "Spark@12 or Magery@1", "`or`", "Spark@12,| Magery@1"),
         ("spell", "M/H; ;", "Spark and Magery", "`and`", "Spark, Magery"),
         ("skill", "M/H;", "IQ\u{2013}6", "dash", "IQ-6"),
+        ("skill", "M/H;", "IQ-6.", "full stop", "IQ-6"),
+        ("skill", "M/H; ;", "ST>10", "least level", "ST@11"),
+        ("skill", "M/H; ;", "Magery@1+", "bare number", "Magery@1"),
         ("skill", "M/H;", "IQ 5", "sign", "IQ-5"),
         ("skill", "M/H;", "none", "empty", ""),
         ("advantage", "5; ;", "+1 Stealth", "through a bonus", "+1 Stealth Bonus"),
