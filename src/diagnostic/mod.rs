@@ -183,6 +183,14 @@ impl Diagnostic {
         self.with_fix(self.place.span, text)
     }
 
+    /// Makes its fix a guess if the text has a second reading.
+    pub(crate) fn guessing_if(&mut self, has_second_reading: bool) -> &mut Self {
+        if has_second_reading && let Some(fix) = &mut self.fix {
+            fix.safety = Safety::Unsafe;
+        }
+        self
+    }
+
     pub(crate) fn fix_safety(&self) -> Option<Safety> {
         self.fix.as_ref().map(|fix| fix.safety)
     }

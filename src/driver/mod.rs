@@ -15,6 +15,8 @@ pub(crate) mod schema;
 mod show;
 mod suppression;
 pub(crate) mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::path::{Path, PathBuf};

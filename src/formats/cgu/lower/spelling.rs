@@ -104,7 +104,9 @@ fn check_items(line: &Line, reporter: &mut Reporter) {
                 reporter
                     .add(&UNQUOTED_STRING, item.span, format!("{} has no quotes", Quoted(name)))
                     .with_help("put it in double quotes")
-                    .with_replacement(format!("\"{name}\""));
+                    .with_replacement(format!("\"{name}\""))
+                    // It may be the opening quote alone that is missing.
+                    .guessing_if(name.contains('"'));
             }
             Value::Text(_) | Value::Number(_) => {}
         }

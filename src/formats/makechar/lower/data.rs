@@ -197,7 +197,12 @@ impl Lowering<'_> {
             self.reporter
                 .add(&MISSPELT_DIRECTIVE, joined.locate(word_span), message)
                 .with_label("MakeChar reads this line as an entry")
-                .with_meant(meant);
+                .with_meant(meant)
+                // A bonus needs no semicolon, so `Category Bonus` may be one.
+                .guessing_if(matches!(
+                    (directive, &self.section),
+                    (Directive::Category, Section::Of(Kind::Bonus))
+                ));
             return self.directive(
                 directive,
                 joined,

@@ -123,7 +123,12 @@ fn split(line: &mut EntryLine, fields: &mut Fields, index: usize, separator: Spa
             field.label()
         ),
     };
-    line.report(&WRONG_SEPARATOR, separator, message).with_label("write `;` here").with_replacement(";");
+    // With nothing after it the mark may be a stray one, and a semicolon would shift the later fields.
+    let may_be_stray = right.is_empty() && fields.iter().skip(index + 2).any(|later| !later.is_empty());
+    line.report(&WRONG_SEPARATOR, separator, message)
+        .with_label("write `;` here")
+        .with_replacement(";")
+        .guessing_if(may_be_stray);
 }
 
 fn mend_price(line: &mut EntryLine, fields: &mut Fields) {

@@ -6,7 +6,7 @@ use crate::formats::makechar::rules::examples::data;
 use super::line::EntryLine;
 use super::lists::{MISSING_COMMA, first_item, shape_of};
 use super::respell;
-use crate::diagnostic::{Quoted, Rule, Severity, one_of};
+use crate::diagnostic::{Quoted, Rule, Severity, one_of, suggest};
 use crate::formats::makechar::syntax::values::{self, Pair};
 use crate::ir::{Decimal, Parsed};
 use crate::source::Span;
@@ -93,7 +93,9 @@ impl EntryLine<'_, '_> {
                 let message = format!("expected `levels` after the number, found {}", Quoted(unit));
                 line.report(&MISSPELT_UNIT, levels.unit?.shifted(span.start), message)
                     .with_label(format!("read as {count} levels"))
-                    .with_replacement(if count == 1 { "level" } else { "levels" });
+                    .with_replacement(if count == 1 { "level" } else { "levels" })
+                    // Any other word may be a value in the wrong field, which the fix would delete.
+                    .guessing_if(!suggest::is_near(unit, "levels", 2));
             }
             Some(count)
         })

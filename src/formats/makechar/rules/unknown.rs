@@ -86,7 +86,7 @@ pub(super) fn check(unit: &Unit, table: &Table, findings: &mut Findings) {
 }
 
 /// `at` is the offset of the blank or colon that stands for a separator.
-fn report_run_together(link: &Link, at: usize, mut place: Place, findings: &mut Findings) {
+fn report_run_together(link: &Link, at: usize, is_doubtful: bool, mut place: Place, findings: &mut Findings) {
     let name = &*link.name;
     let (before, after) = (Quoted(name[..at].trim_end()), Quoted(name[at + 1..].trim_start()));
     let is_on_one_line = place.span.len() as usize == name.len();
@@ -104,7 +104,7 @@ fn report_run_together(link: &Link, at: usize, mut place: Place, findings: &mut 
         (findings.add(&MISSING_COMMA, place, message).with_label("write `,` here"), ", ")
     };
     if is_on_one_line {
-        diagnostic.with_replacement(replacement);
+        diagnostic.with_replacement(replacement).guessing_if(is_doubtful);
     }
 }
 
@@ -129,7 +129,13 @@ impl<'a> UnknownNames<'a> {
                     return;
                 }
                 Cause::RunTogether(at) => {
-                    report_run_together(link, at, place, findings);
+                    report_run_together(
+                        link,
+                        at,
+                        self.is_doubtful_colon(name, at, field, &place),
+                        place,
+                        findings,
+                    );
                     if name[at..].starts_with(':') {
                         return;
                     }
@@ -198,7 +204,9 @@ impl<'a> UnknownNames<'a> {
                 if self.unit.genre.is_none() || self.unit.missing.is_some() {
                     diagnostic.with_guess(span, near.name);
                 } else {
-                    diagnostic.with_meant(near.name);
+                    let twin = self.suggest(near.name, field);
+                    let has_twin = twin.is_some_and(|twin| twin.difference == Difference::LetterCase);
+                    diagnostic.with_meant(near.name).guessing_if(has_twin);
                 }
             }
             Cause::OtherType(meaning) => {
@@ -319,6 +327,18 @@ impl<'a> UnknownNames<'a> {
             Some(if field == Field::ModifierGroups { "a give" } else { "a prerequisite" })
         } else {
             None
+        }
+    }
+
+    /// Whether the mark at `at` is a colon that may be stray, or typed for a comma, and not for a semicolon.
+    fn is_doubtful_colon(&self, text: &str, at: usize, field: Field, place: &Place) -> bool {
+        let Some(after) = text[at..].strip_prefix(':').map(str::trim_start) else { return false };
+        let has_amount = place.source.text[place.span.end as usize..].starts_with(['+', '-', '@']);
+        match field {
+            _ if after.is_empty() => true,
+            Field::Effects | Field::Feeds | Field::Receives => after.starts_with(['+', '-', '*', '/']),
+            Field::Defaults | Field::Skills => has_amount && self.is_known(after, field),
+            _ => self.is_known(after, field),
         }
     }
 
