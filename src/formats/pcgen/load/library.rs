@@ -49,12 +49,7 @@ impl<'a> Library<'a> {
             .filter(|folder| is_folder(folder.join("system/gameModes")))
             .map(|folder| folder.to_path_buf())
             .collect();
-        let given = job
-            .options
-            .get::<Options>()
-            .root
-            .as_ref()
-            .map(|root| paths::absolute(workspace.files.current_folder(), root));
+        let given = job.options.get::<Options>().root.as_ref().map(|root| workspace.locate(root));
         roots.extend(given.filter(|given| !roots.contains(given)).into_iter().collect::<Vec<_>>());
         Self {
             job,

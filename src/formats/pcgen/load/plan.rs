@@ -149,7 +149,8 @@ fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
 
 fn configured(library: &mut Library) -> Vec<Arc<Campaign>> {
     let job = library.job;
-    library.read_campaigns(&job.options.get::<Options>().campaigns)
+    let named = &job.options.get::<Options>().campaigns;
+    library.read_campaigns(&Vec::from_iter(named.iter().map(|path| job.workspace.locate(path))))
 }
 
 fn owner_of(library: &mut Library, file: &Path) -> Option<(Arc<Campaign>, FileKind)> {
