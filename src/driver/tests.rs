@@ -1,13 +1,15 @@
 //! A safe fix has one reading: it never hides a slip by giving the data another meaning than its author's.
 
+use std::path::Path;
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::difference::compare;
 use super::{Change, Project};
-use crate::MemoryFiles;
 use crate::diagnostic::{Safety, Severity};
 use crate::testing::{check, example, files};
+use crate::{Files, MemoryFiles};
 
 /// What was meant, and what is typed for it.
 const SLIPS: &[(&str, &str)] = &[
@@ -74,6 +76,11 @@ fn slips_mended(folder: &str, places: usize) -> usize {
             if !has_changed || problems(&fixed) > old_problems {
                 continue;
             }
+            // A name is what its definition spells, so a reference that follows it keeps its target.
+            let now = fixed.read(&Path::new("/").join(name), usize::MAX).unwrap();
+            if right.eq_ignore_ascii_case(wrong) && now[at..].starts_with(wrong.as_bytes()) {
+                continue;
+            }
             mended += 1;
             let differences = compare(&meant, &Project::new(&fixed, ["."]).convert().unwrap());
             if !differences.is_empty() {
@@ -90,7 +97,7 @@ const EXAMPLES: [&str; 4] = ["pcgen", "makechar/saltmere", "cgu", "pokegame"];
 #[test]
 fn a_safe_fix_of_a_slip_restores_the_meaning() {
     for folder in EXAMPLES {
-        assert!(slips_mended(folder, 3) > 0, "{folder}");
+        assert!(slips_mended(folder, 5) > 0, "{folder}");
     }
 }
 
@@ -100,7 +107,6 @@ fn a_safe_fix_of_many_more_slips_restores_the_meaning() {
     use rayon::prelude::*;
 
     let counts: Vec<usize> = EXAMPLES.par_iter().map(|folder| slips_mended(folder, 60)).collect();
-    println!("{counts:?}");
     assert!(!counts.contains(&0));
 }
 

@@ -90,3 +90,54 @@ fn reports_are_read_by_other_programs() {
     let count = diagnostics(repository(), &["corpus"]).len();
     assert_eq!(run(python).stdout.trim(), format!("{count} {count}"));
 }
+
+/// The tags of the fields that a line's fixes touch, before and after.
+fn touched_tags(old: &str, new: &str) -> [Vec<String>; 2] {
+    let tags = |line: &str, other: &str| {
+        let changed = line.split('\t').filter(|field| !other.split('\t').any(|same| same == *field));
+        let words = changed.flat_map(|field| field.split(' '));
+        Vec::from_iter(words.filter_map(|word| Some(word.split_once(':')?.0.to_owned())))
+    };
+    [tags(old, new), tags(new, old)]
+}
+
+/// Each line of `diff` must be about a tag that a fix touched, in a file that the entity is made from.
+#[test]
+#[ignore = "needs the shared data"]
+fn a_safe_fix_changes_no_field_but_its_own() {
+    let (original, copy) = (shared("corpus/pcgen"), copy_of(&shared("corpus/pcgen")));
+    lorec_in(copy.path(), &["check", "--fix", "--statistics"]);
+    let (before, mut touched) =
+        (tree(&original), std::collections::BTreeMap::<String, [Vec<String>; 2]>::new());
+    for (path, bytes) in tree(copy.path()).into_iter().filter(|(path, bytes)| before[path] != *bytes) {
+        let [old, new] = [&before[&path], &bytes].map(|bytes| String::from_utf8_lossy(bytes));
+        assert_eq!(old.lines().count(), new.lines().count());
+        let own = touched.entry(path.to_string_lossy().into_owned()).or_default();
+        for (old, new) in old.lines().zip(new.lines()).filter(|(old, new)| old != new) {
+            for (all, tags) in own.iter_mut().zip(touched_tags(old, new)) {
+                all.extend(tags);
+            }
+        }
+    }
+    let converted = lorec_in(copy.path(), &["convert", "."]).json();
+    let changes = lorec_in(copy.path(), &["diff", "--json", original.to_str().unwrap(), "."]).json();
+    let changes = changes["changes"].as_array().unwrap();
+    assert!(!changes.is_empty());
+    for change in changes {
+        assert_eq!(change["change"], "changed", "{change}");
+        let mut files = vec![&change["file"]];
+        for source in converted["entities"].as_array().unwrap().iter().map(|entity| &entity["source"]) {
+            if source["line"] == change["line"] && source["file"] == change["file"] {
+                files.extend(source["history"].as_array().into_iter().flatten().map(|step| &step["file"]));
+            }
+        }
+        for field in change["fields"].as_array().unwrap() {
+            for (side, key) in ["old", "new"].into_iter().enumerate() {
+                let Some(line) = field[key].as_str() else { continue };
+                let mut tags =
+                    files.iter().filter_map(|file| touched.get(file.as_str()?)).flat_map(|own| &own[side]);
+                assert!(tags.any(|tag| line.contains(&format!("{tag}:"))), "{change}");
+            }
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::head::BAD_LINE;
 use super::{Lowering, trimmed};
-use crate::diagnostic::{Fix, Quoted, Rule, Severity, suggest};
+use crate::diagnostic::{Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
 use crate::formats::pcgen::ir::tags::checks::SHIFTED_BONUS;
 use crate::formats::pcgen::ir::tags::shape::Complaint;
@@ -10,7 +10,6 @@ use crate::formats::pcgen::ir::tags::{self, Tag, TagId};
 use crate::formats::pcgen::ir::{Clears, Field, Head};
 use crate::formats::pcgen::rules::eqvars;
 use crate::formats::pcgen::rules::examples::gear;
-use crate::formats::pcgen::rules::values::UNKNOWN_TAG;
 use crate::source::Span;
 
 pub(crate) static MISPLACED_TAG: Rule = Rule {
@@ -41,7 +40,7 @@ pub(crate) fn tag_in(name: &str, context: Context, is_first_level: bool) -> Opti
 
 impl Lowering<'_> {
     pub(crate) fn fields(&mut self, written: &[Span], head: Head, context: Context) {
-        let first = self.fields.len();
+        let (first, mut unknown) = (self.fields.len(), Vec::new());
         let is_first_level = matches!(head, Head::Level(level) if level.number == 1);
         for &untrimmed in written {
             let mut span = trimmed(untrimmed, self.text);
@@ -49,12 +48,15 @@ impl Lowering<'_> {
                 let Some(hidden) = self.hidden_tag(span, context) else { break };
                 let before = trimmed(Span::new(span.start, hidden), self.text);
                 self.report_spaces(span, Span::new(before.end, hidden), context);
-                self.field(before, context, is_first_level);
+                self.field(before, context, is_first_level, &mut unknown);
                 span.start = hidden;
             }
             if !span.is_empty() {
-                self.field(span, context, is_first_level);
+                self.field(span, context, is_first_level, &mut unknown);
             }
+        }
+        if !unknown.is_empty() {
+            self.report_unknown_tags(first, &unknown);
         }
         self.check_repeats(first);
         if self.kind == FileKind::Ability && context == Context::Ability {
@@ -62,7 +64,8 @@ impl Lowering<'_> {
         }
     }
 
-    fn field(&mut self, span: Span, context: Context, is_first_level: bool) {
+    /// If its tag is unknown, its position goes to `unknown`, since what was meant depends on the whole line.
+    fn field(&mut self, span: Span, context: Context, is_first_level: bool, unknown: &mut Vec<usize>) {
         let colon = span.of(self.text).bytes().position(|byte| byte == b':');
         let mut field = self.untagged(span, context);
         field.value_start += colon.map_or(0, |at| at as u32 + 1);
@@ -70,7 +73,7 @@ impl Lowering<'_> {
             Some(tag) => self.read_field(tag, &mut field),
             // PCGen keeps a bio set's fields as they come.
             None if context == Context::Unchecked || context == Context::BioRace && colon.is_some() => {}
-            None => self.report_unknown(field, context),
+            None => unknown.push(self.fields.len()),
         }
         self.fields.push(field);
     }
@@ -112,56 +115,6 @@ impl Lowering<'_> {
         warnings.dedup_by(|later, earlier| later.rule == earlier.rule);
         for warning in warnings {
             self.report(warning, field);
-        }
-    }
-
-    fn report_unknown(&mut self, field: Field, context: Context) {
-        let (text, name) = (field.span.of(self.text), field.name().of(self.text));
-        let head = text.split(['.', '=', '|', ';', ' ']).next().unwrap_or_default();
-        if let Some(spelling) = tags::spelling(name) {
-            let homes: Vec<&str> = tags::rows(spelling.id)
-                .iter()
-                .flat_map(|tag| tag.contexts.iter())
-                .map(Context::description)
-                .collect();
-            let diagnostic = self.reporter.add(
-                &MISPLACED_TAG,
-                field.name(),
-                format!("{} cannot be used on {}", Quoted(name), context.description()),
-            );
-            if homes.len() <= 6 {
-                diagnostic.with_note(format!("it belongs on {}", homes.join(", ")));
-            }
-        } else if head != text && tags::find(head, context).is_some() {
-            let mark = Span::from(head.len()..head.len() + 1).shifted(field.span.start);
-            self.reporter
-                .add(
-                    &UNKNOWN_TAG,
-                    mark,
-                    format!("expected a colon after `{head}`, found {}", Quoted(mark.of(self.text))),
-                )
-                .with_label("write `:` here")
-                .fixed_by(if mark.of(self.text) == " " { Fix::guess } else { Fix::safe }([(
-                    mark,
-                    ":".to_owned(),
-                )]));
-        } else if name.is_empty() {
-            self.reporter.add(
-                &UNKNOWN_TAG,
-                field.span,
-                format!("expected a tag and a colon, found {}", Quoted(text)),
-            );
-        } else {
-            let near = suggest::closest(name, tags::names_in(context));
-            let advice = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-            let found = self.reporter.add(
-                &UNKNOWN_TAG,
-                field.name(),
-                format!("unknown tag {}{advice}", Quoted(name)),
-            );
-            if let Some(near) = near {
-                found.with_meant(near);
-            }
         }
     }
 

@@ -312,10 +312,12 @@ impl Lowering<'_> {
                 "{} must be in capitals; as it is, this line defines a new object",
                 Quoted(mark.of(written))
             );
+            // A blank after `.MOD` would rename the object.
+            let end = if suffix == ".COPY" { mark.end } else { name.len() };
             self.reporter
                 .add(&MISSPELT_EDIT, mark.shifted(name.start), message)
                 .with_help(format!("write `{suffix}`"))
-                .with_replacement(suffix);
+                .with_fix(Span::new(mark.start, end).shifted(name.start), suffix);
         }
     }
 }

@@ -4,14 +4,17 @@ mod encoding;
 mod field;
 mod head;
 pub(crate) mod modernise;
+mod quotes;
 mod spaces;
 mod table;
+mod unknown;
 pub(crate) mod value;
 
 use std::sync::Arc;
 
 pub(crate) use field::tag_in;
 pub(crate) use head::{BAD_LINE, context_opened_by};
+pub(crate) use quotes::has_spreadsheet_quotes;
 
 use crate::diagnostic::{Findings, Reporter, Rule, Severity};
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
@@ -27,6 +30,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &TAB_LED_LINE,
     &encoding::INVALID_UTF,
     &encoding::BYTE_ORDER_MARK,
+    &quotes::SPREADSHEET_QUOTES,
     &head::BAD_LINE,
     &head::MISSPELT_EDIT,
     &spaces::SPACES_FOR_TAB,
@@ -68,10 +72,25 @@ pub(crate) fn lower(
     joins_lines: bool,
     findings: &mut Findings,
 ) -> File {
+    lower_lines(source, kind, joins_lines, false, findings)
+}
+
+/// With `keeps_quotes`, a spreadsheet's quotes are part of the text, as they are for PCGen.
+pub(crate) fn lower_lines(
+    source: &Arc<Source>,
+    kind: FileKind,
+    joins_lines: bool,
+    keeps_quotes: bool,
+    findings: &mut Findings,
+) -> File {
     let tree = lines::parse(&source.text, joins_lines && kind.holds_objects());
     let mut lowering = Lowering::new(source, kind, tree.field_count(), findings);
     encoding::check(&mut lowering.reporter);
-    let lines = tree.lines().map(|(span, fields)| lowering.line(span, fields)).collect();
+    let lines = if !keeps_quotes && quotes::check(&tree, kind, &mut lowering.reporter) {
+        tree.lines().map(|(span, cells)| lowering.quoted_line(span, cells)).collect()
+    } else {
+        tree.lines().map(|(span, fields)| lowering.line(span, fields)).collect()
+    };
     lowering.finish_table();
     lowering.finish(lines)
 }
@@ -128,6 +147,14 @@ impl<'a> Lowering<'a> {
         let first_field = self.fields.len() as u32;
         let (head, context) = self.content(span, fields);
         Line { span, head, context, fields: first_field..self.fields.len() as u32 }
+    }
+
+    fn quoted_line(&mut self, span: Span, cells: &[Span]) -> Line {
+        let fields =
+            Vec::from_iter(cells.iter().map(|&cell| quotes::inside(cell, self.text).unwrap_or(cell)));
+        // An opening quote does not indent the line.
+        let opens_with_quote = span.of(self.text).starts_with('"') && fields.first() != cells.first();
+        Line { span, ..self.line(Span::new(span.start + u32::from(opens_with_quote), span.end), &fields) }
     }
 
     fn content(&mut self, line: Span, fields: &[Span]) -> (Head, Context) {

@@ -1,7 +1,7 @@
 //! Finds a field that stands after spaces where a tab belongs.
 
 use super::{Lowering, trimmed};
-use crate::diagnostic::{Fix, Quoted, Rule, Severity};
+use crate::diagnostic::{Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::kind::Context;
 use crate::formats::pcgen::ir::tags::{self, Tag};
 use crate::formats::pcgen::rules::examples::gear;
@@ -64,7 +64,7 @@ impl Lowering<'_> {
         values.any(|value| self.is_sound(tag, context, name, value.end)).then_some(name.start)
     }
 
-    fn is_sound(&mut self, tag: &Tag, context: Context, name: Span, end: u32) -> bool {
+    pub(super) fn is_sound(&mut self, tag: &Tag, context: Context, name: Span, end: u32) -> bool {
         let value = Span::new((name.end + 1).min(end), end);
         let uses = self.reader.uses.len();
         let is_sound = self.reader.field::<()>(tag, context, name, value).is_ok();
@@ -94,7 +94,8 @@ impl Lowering<'_> {
             )
             .with_severity(if is_refused { Severity::Error } else { Severity::Warning })
             .with_label("write a tab here")
-            .fixed_by(if is_prose { Fix::guess } else { Fix::safe }([(gap, "\t".to_owned())]));
+            .with_replacement("\t")
+            .guessing_if(is_prose || !is_refused && may_be_words(gap, self.text));
     }
 
     pub(super) fn check_name(&mut self, name: Span, context: Context) {
@@ -111,7 +112,13 @@ impl Lowering<'_> {
                     "spaces stand where a tab belongs, so the tag after them becomes part of the name",
                 )
                 .with_label("write a tab here")
-                .with_replacement("\t");
+                .with_replacement("\t")
+                .guessing_if(may_be_words(gap, self.text));
         }
     }
+}
+
+/// One space and a short tag, as in the name `Armor DR:5`, may be ordinary words.
+fn may_be_words(gap: Span, text: &str) -> bool {
+    gap.len() == 1 && text[gap.end as usize..].bytes().take(4).any(|byte| byte == b':')
 }
