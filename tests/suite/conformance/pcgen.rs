@@ -254,6 +254,9 @@ fn real_data_is_typed_and_rebuilds_identically() {
 fn real_data_rebuilds_from_normalized_json() {
     let rebuilt = round_trip(&shared("corpus/pcgen"), &[]);
     assert!(tree(rebuilt.path()).len() > 3000);
+    let diff =
+        lorec_in(rebuilt.path(), &["diff", "--exit-code", shared("corpus/pcgen").to_str().unwrap(), "."]);
+    assert_eq!(diff.status, 0, "{}", diff.stdout);
 }
 
 #[test]

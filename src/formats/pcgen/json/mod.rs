@@ -1,6 +1,7 @@
 //! PCGen's part of the JSON documents.
 
 mod decode;
+mod linked;
 pub(crate) mod rebuild;
 pub(crate) mod row;
 mod schema;
@@ -15,7 +16,7 @@ use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::record::{Record, TypedField};
 use crate::formats::pcgen::link::{Object, Resolved, World};
-use crate::formats::pcgen::print::FileSyntax;
+use crate::formats::pcgen::print::{FileSyntax, run_together};
 use crate::ir::{Fields, Text, TextFile};
 use schema::UncheckedField;
 
@@ -45,6 +46,9 @@ struct Entity<F = TypedField> {
     /// A class's levels and subclasses, or a kit's steps.
     #[serde(default = "Vec::<Record<F>>::new", skip_serializing_if = "Vec::is_empty")]
     lines: Vec<Record<F>>,
+    /// Pairs of fields that have spaces between them in place of a tab, so that PCGen reads them as one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    run_together: Vec<String>,
 }
 
 /// What a file holds beside its entities.
@@ -56,6 +60,9 @@ struct Outline<F = TypedField> {
     /// not among the entities.
     #[serde(default = "Vec::<Record<F>>::new")]
     records: Vec<Record<F>>,
+    /// Pairs of fields that have spaces between them in place of a tab, so that PCGen reads them as one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    run_together: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -68,12 +75,16 @@ struct LosslessFile<R = Record> {
 }
 
 pub(crate) fn lossless_file(file: &File, multi_line: bool) -> serde_json::Result<Fields> {
-    let (syntax, records) = (FileSyntax { kind: file.kind, multi_line }, file.records());
+    let (syntax, records) = (FileSyntax { multi_line, ..FileSyntax::of(file.kind) }, file.records());
     Fields::itemized(&LosslessFile { syntax, text: TextFile::capture(&syntax, &file.source, &records) })
 }
 
-pub(crate) fn outline(kind: FileKind, records: Vec<Record>) -> serde_json::Result<Fields> {
-    Fields::itemized(&Outline { kind, records })
+pub(crate) fn outline(
+    kind: FileKind,
+    records: Vec<Record>,
+    run_together: Vec<String>,
+) -> serde_json::Result<Fields> {
+    Fields::itemized(&Outline { kind, records, run_together })
 }
 
 pub(crate) fn entity<'a>(world: &'a World<'a>, object: &'a Object<'a>) -> serde_json::Result<Fields> {
@@ -90,6 +101,7 @@ pub(crate) fn entity<'a>(world: &'a World<'a>, object: &'a Object<'a>) -> serde_
         needs_character: totals.needs_character,
         fields: resolved.fields.iter().map(|at| at.file.typed_field(at.field)).collect(),
         lines: object.subordinate_records(),
+        run_together: run_together::in_object(object),
     })
 }
 

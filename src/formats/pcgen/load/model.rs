@@ -14,10 +14,10 @@ use crate::format::model::{Entity, Loaded, Model};
 use crate::format::table::Row;
 use crate::format::{FileEdits, HistoryStep, Job};
 use crate::formats::pcgen::ir::record::Record;
-use crate::formats::pcgen::ir::{File, Head};
+use crate::formats::pcgen::ir::{File, Head, Line};
 use crate::formats::pcgen::link::table::Table;
 use crate::formats::pcgen::link::{LinkedFile, Object, World};
-use crate::formats::pcgen::{editing, json, print, rules};
+use crate::formats::pcgen::{editing, json, lower, print, rules};
 use crate::ir::Fields;
 use crate::ir::links::{Links, SymbolId};
 use crate::source::{Source, Workspace};
@@ -144,15 +144,19 @@ impl PcgenModel {
     }
 
     /// Every line that did not become part of an entity.
-    fn records_left_in(&self, file: &File) -> Vec<Record> {
-        let mut records = Vec::new();
-        for line in &file.lines {
+    fn lines_left_in<'f>(&self, file: &'f File) -> impl Iterator<Item = &'f Line> {
+        file.lines.iter().filter(|line| {
             let says_nothing = matches!(line.head, Head::Blank | Head::Comment(_) | Head::Unparsed(_));
-            if !says_nothing && !self.absorbed().contains(&line.address()) {
-                records.extend(file.record(line).without_dropped_fields());
-            }
-        }
-        records
+            !says_nothing && !self.absorbed().contains(&line.address())
+        })
+    }
+
+    fn records_left_in(&self, file: &File) -> Vec<Record> {
+        self.lines_left_in(file).filter_map(|line| file.record(line).without_dropped_fields()).collect()
+    }
+
+    fn run_together_left_in(&self, file: &File) -> Vec<String> {
+        self.lines_left_in(file).flat_map(|line| print::run_together::on_line(file, line, |_| true)).collect()
     }
 }
 
@@ -220,12 +224,21 @@ impl Model for PcgenModel {
     }
 
     fn outline_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {
-        self.asked.get(file).map(|file| json::outline(file.kind, self.records_left_in(file))).transpose()
+        self.asked
+            .get(file)
+            .map(|file| json::outline(file.kind, self.records_left_in(file), self.run_together_left_in(file)))
+            .transpose()
     }
 
     fn comparable_outline(&self, file: usize) -> Vec<String> {
         let Some(file) = self.asked.get(file) else { return Vec::new() };
-        self.records_left_in(file).iter().map(|record| print::printed_line(file.kind, record)).collect()
+        let records = self.records_left_in(file);
+        let mut lines = Vec::from_iter(records.iter().map(|record| print::printed_line(file.kind, record)));
+        lines.extend(print::run_together::comparable(self.run_together_left_in(file)));
+        if lower::has_spreadsheet_quotes(&file.source.text, file.kind) {
+            lines.push("fields stand in a spreadsheet's quotes".to_owned());
+        }
+        lines
     }
 
     fn lossless_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {

@@ -1,13 +1,14 @@
 //! An object as lines for a person, and as lines to compare.
 
 use super::record::{FileSyntax, print_field};
+use super::run_together;
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
 use crate::formats::pcgen::ir::record::{Opening, Record, TypedField};
 use crate::formats::pcgen::link::{FieldRef, Object, Resolved};
 use crate::ir::TextSyntax;
 use crate::ir::layout::Pieces;
 
-fn printed(field: &TypedField, context: Context) -> String {
+pub(super) fn printed(field: &TypedField, context: Context) -> String {
     let mut pieces = Pieces::default();
     print_field(field, context, context == Context::Level, &mut pieces);
     pieces.canonical()
@@ -20,7 +21,7 @@ pub(crate) fn printed_field(at: FieldRef) -> String {
 
 pub(crate) fn printed_line(kind: FileKind, record: &Record) -> String {
     let mut pieces = Pieces::default();
-    FileSyntax { kind, multi_line: false }.print(record, &mut pieces);
+    FileSyntax::of(kind).print(record, &mut pieces);
     pieces.canonical()
 }
 
@@ -70,5 +71,6 @@ pub(crate) fn comparable<'a>(object: &'a Object<'a>) -> Vec<String> {
             lines.push(head);
         }
     }
+    lines.extend(run_together::comparable(run_together::in_object(object)));
     lines
 }

@@ -2,6 +2,7 @@
 
 mod describe;
 mod record;
+pub(crate) mod run_together;
 pub(crate) mod tidy;
 mod trees;
 mod value;

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{trees, value};
 use crate::diagnostic::Findings;
+use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
 use crate::formats::pcgen::ir::record::{Edited, Opening, Record, TypedField};
-use crate::formats::pcgen::lower::{context_opened_by, lower, tag_in};
+use crate::formats::pcgen::lower::{context_opened_by, lower_lines, tag_in};
 use crate::ir::layout::Pieces;
 use crate::ir::{ReadRecord, TextSyntax};
 use crate::source::{Source, TextPolicy};
@@ -22,6 +23,19 @@ pub(crate) struct FileSyntax {
     /// Lines that begin with a tab continue the line before.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub multi_line: bool,
+    /// A spreadsheet's quotes are read as part of the text.
+    #[serde(skip)]
+    pub keeps_quotes: bool,
+}
+
+impl FileSyntax {
+    pub fn of(kind: FileKind) -> Self {
+        Self { kind, multi_line: false, keeps_quotes: false }
+    }
+
+    pub fn lower(&self, source: &Arc<Source>) -> File {
+        lower_lines(source, self.kind, self.multi_line, self.keeps_quotes, &mut Findings::default())
+    }
 }
 
 impl TextSyntax for FileSyntax {
@@ -36,7 +50,7 @@ impl TextSyntax for FileSyntax {
     }
 
     fn read(&self, source: &Arc<Source>) -> Vec<ReadRecord<Record>> {
-        lower(source, self.kind, self.multi_line, &mut Findings::default()).records()
+        self.lower(source).records()
     }
 
     fn print<'a>(&self, record: &'a Record, out: &mut Pieces<'a>) {
