@@ -80,7 +80,8 @@ pub(super) enum Command {
     /// Work out the exact odds of a roll
     #[command(after_help = "Examples:
   lorec odds 4d6kh3                     a histogram
-  lorec odds 2d20kh1+5 --at-least 18    one chance, as a fraction")]
+  lorec odds 2d20kh1+5 --at-least 18    one chance, as a fraction
+  lorec odds 1d20+5 --beats 1d20+3      one roll against another")]
     Odds(OddsArgs),
     /// Say why a rule exists, with examples, or list the rules
     #[command(after_help = "Example:\n  lorec explain unknown-name")]

@@ -1,5 +1,7 @@
 //! One die, with its reroll and explosion.
 
+use std::sync::Arc;
+
 use super::expression::{Comparison, Condition, Repeat};
 
 /// A run of consecutive faces, which may be empty.
@@ -20,7 +22,7 @@ impl Faces {
         (self.lowest..=self.highest).contains(&face)
     }
 
-    pub fn matching(self, Condition { comparison, face }: Condition) -> Self {
+    fn matching(self, Condition { comparison, face }: Condition) -> Self {
         let face = face.clamp(self.lowest - 1, self.highest + 1);
         self.within(match comparison {
             Comparison::Below => Self { highest: face - 1, ..self },
@@ -47,9 +49,13 @@ impl Faces {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Die {
     pub faces: Faces,
+    /// What a custom die shows, in rising order. Its faces are the positions here.
+    pub custom: Option<Arc<[i64]>>,
+    /// If successes are counted, what makes a throw one.
+    pub target: Option<Condition>,
     pub rerolls: Faces,
     pub repeat: Repeat,
     pub explodes: Faces,
@@ -59,11 +65,57 @@ pub(super) struct Die {
 
 impl Die {
     pub fn plain(faces: Faces) -> Self {
-        Self { faces, rerolls: Faces::NONE, repeat: Repeat::Once, explodes: Faces::NONE, depth: 0 }
+        Self {
+            faces,
+            custom: None,
+            target: None,
+            rerolls: Faces::NONE,
+            repeat: Repeat::Once,
+            explodes: Faces::NONE,
+            depth: 0,
+        }
+    }
+
+    pub fn custom(mut values: Vec<i64>) -> Self {
+        values.sort_unstable();
+        let faces = Faces { lowest: 0, highest: values.len() as i64 - 1 };
+        Self { custom: Some(values.into()), ..Self::plain(faces) }
     }
 
     pub fn is_plain(&self) -> bool {
-        self.rerolls.count() == 0 && self.depth == 0
+        self.rerolls.count() == 0 && self.depth == 0 && self.custom.is_none() && self.target.is_none()
+    }
+
+    /// The number on a face.
+    pub fn value(&self, face: i64) -> i64 {
+        self.custom.as_ref().and_then(|values| values.get(face as usize).copied()).unwrap_or(face)
+    }
+
+    /// What a face adds to the result.
+    pub fn score(&self, face: i64) -> i64 {
+        self.target.map_or(self.value(face), |target| target.successes(self.value(face)))
+    }
+
+    pub fn matching(&self, condition: Condition) -> Faces {
+        let Some(values) = &self.custom else { return self.faces.matching(condition) };
+        let below = values.partition_point(|&value| value < condition.face) as i64;
+        let not_above = values.partition_point(|&value| value <= condition.face) as i64;
+        match condition.comparison {
+            Comparison::Below => Faces { highest: below - 1, ..self.faces },
+            Comparison::AtMost => Faces { highest: not_above - 1, ..self.faces },
+            Comparison::Equal => Faces { lowest: below, highest: not_above - 1 },
+            Comparison::AtLeast => Faces { lowest: below, ..self.faces },
+            Comparison::Above => Faces { lowest: not_above, ..self.faces },
+        }
+    }
+
+    /// The lowest and highest scores of a run are among these.
+    fn extreme_scores(&self, run: Faces) -> Vec<i128> {
+        let mut scores = vec![self.score(run.lowest).into(), self.score(run.highest).into()];
+        if self.target.is_some_and(|target| run.within(self.matching(target)).count() > 0) {
+            scores.push(1);
+        }
+        scores
     }
 
     /// The faces that can stand after rerolling.
@@ -104,7 +156,7 @@ impl Die {
     /// The lowest and highest total. An extreme comes from no explosion, one, all but the last, or all.
     pub fn range(&self) -> (i128, i128) {
         let ends = |runs: &mut dyn Iterator<Item = Faces>| {
-            runs.flat_map(|run| [run.lowest, run.highest]).map(i128::from).collect::<Vec<_>>()
+            runs.flat_map(|run| self.extreme_scores(run)).collect::<Vec<_>>()
         };
         let (any, exploding, last) = (
             ends(&mut self.standing()),

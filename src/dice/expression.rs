@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::syntax::literal;
-use crate::ir::Derived;
+use crate::ir::{Derived, Text};
 use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,7 +23,7 @@ pub(crate) enum Form {
         value: i64,
     },
     Dice {
-        /// A number or a group. Absent means one.
+        /// A number, a group or a call. Absent means one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         count: Option<Box<Expression>>,
         sides: Sides,
@@ -46,6 +46,37 @@ pub(crate) enum Form {
     Group {
         of: Box<Expression>,
     },
+    /// Rolls in braces, which are added up, kept or counted as if each were one die.
+    List {
+        members: Vec<Expression>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        modifiers: Vec<Modifier>,
+    },
+    Call {
+        function: Function,
+        arguments: Vec<Expression>,
+    },
+    /// 1 if it holds, and 0 if not.
+    Comparison {
+        left: Box<Expression>,
+        comparison: Comparison,
+        right: Box<Expression>,
+    },
+    /// The label changes no result.
+    Labelled {
+        of: Box<Expression>,
+        label: Text,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[schemars(inline)]
+pub(crate) enum Function {
+    Min,
+    Max,
+    Abs,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -110,11 +141,15 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum Sides {
     Numbered(i64),
     Named(NamedSides),
+    /// Each is as likely as any other, and they may repeat.
+    Faces(Vec<i64>),
+    /// A group, which is rolled once for all the dice.
+    Computed(Box<Expression>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -124,6 +159,9 @@ pub(crate) enum NamedSides {
     /// The faces -1, 0 and 1.
     #[serde(rename = "F")]
     Fate,
+    /// Six, left unwritten as in GURPS.
+    #[serde(rename = "implied")]
+    Implied,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -152,6 +190,10 @@ pub(crate) enum Action {
         /// Absent means one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         count: Option<i64>,
+    },
+    /// The result is the number of throws that match, in place of their sum.
+    Count {
+        faces: Condition,
     },
 }
 
@@ -193,6 +235,35 @@ pub(crate) enum Comparison {
     Above,
 }
 
+impl Comparison {
+    pub fn holds(self, left: i64, right: i64) -> bool {
+        match self {
+            Self::Below => left < right,
+            Self::AtMost => left <= right,
+            Self::Equal => left == right,
+            Self::AtLeast => left >= right,
+            Self::Above => left > right,
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Below => "<",
+            Self::AtMost => "<=",
+            Self::Equal => "=",
+            Self::AtLeast => ">=",
+            Self::Above => ">",
+        }
+    }
+}
+
+impl Condition {
+    /// 1 if the value matches, and 0 if not.
+    pub fn successes(self, value: i64) -> i64 {
+        self.comparison.holds(value, self.face).into()
+    }
+}
+
 impl Expression {
     pub fn new(start: u32, form: Form, end: u32) -> Self {
         Self { form, span: Derived(Span::new(start, end)) }
@@ -209,6 +280,12 @@ impl Expression {
             modifiers: Vec::new(),
         };
         Self::new(count.start, form, sides.end)
+    }
+
+    /// `label` includes its brackets.
+    pub fn labelled(of: Self, text: &str, label: Span) -> Self {
+        let (start, words) = (of.span.0.start, label.of(text).trim_matches(['[', ']']).trim());
+        Self::new(start, Form::Labelled { of: Box::new(of), label: words.into() }, label.end)
     }
 
     pub fn sum(first: Self, rest: Vec<Term>) -> Self {

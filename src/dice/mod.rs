@@ -9,8 +9,11 @@
 //! # Ok::<(), lorec::dice::DiceError>(())
 //! ```
 
+mod ambiguity;
 mod die;
 pub(crate) mod expression;
+mod foreign;
+mod lexer;
 mod minus;
 mod odds;
 mod plan;
@@ -68,7 +71,7 @@ pub fn roll_dice(specifier: &str, roller: &mut Roller) -> i16 {
 pub enum Dialect {
     /// `rollDice`'s, in which a minus applies to everything after it.
     Classic,
-    /// Ordinary arithmetic, with keep, drop, reroll and explode.
+    /// Ordinary arithmetic, with keep, drop, reroll, explode, successes and functions.
     Modern,
 }
 
@@ -77,7 +80,7 @@ pub enum Dialect {
 pub(crate) enum DialectName {
     /// rollDice's: a minus applies to everything after it
     Classic,
-    /// Ordinary arithmetic, with keep, drop, reroll and explode
+    /// Ordinary arithmetic, with keep, drop, reroll, explode, successes and functions
     Modern,
 }
 
@@ -124,6 +127,8 @@ impl Notation {
         warnings.extend(minus::check(specifier, &expression, dialect, self.dialect.is_some()));
         if dialect == Dialect::Classic {
             warnings.extend(rules::check_sixteen_bits(&expression));
+        } else {
+            ambiguity::check(specifier, &expression, &mut warnings);
         }
         Ok(Dice { dialect, expression, plan, warnings })
     }

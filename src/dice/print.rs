@@ -18,6 +18,16 @@ impl Expression {
                     Sides::Numbered(sides) => out.mark("d").integer(*sides),
                     Sides::Named(NamedSides::Percentile) => out.mark("d").keyword("%"),
                     Sides::Named(NamedSides::Fate) => out.mark("d").keyword("F"),
+                    Sides::Named(NamedSides::Implied) => out.mark("d"),
+                    Sides::Faces(faces) => out
+                        .mark("d")
+                        .mark("{")
+                        .separated(",", faces, |&face, out| _ = out.integer(face))
+                        .mark("}"),
+                    Sides::Computed(sides) => {
+                        sides.print(dialect, out.mark("d"));
+                        &mut *out
+                    }
                 };
                 for modifier in modifiers {
                     modifier.action.print(out);
@@ -42,6 +52,50 @@ impl Expression {
                 of.print(dialect, out.mark("("));
                 out.mark(")");
             }
+            Form::List { members, modifiers } => {
+                out.mark("{").separated(", ", members, |member, out| member.print(dialect, out)).mark("}");
+                for modifier in modifiers {
+                    modifier.action.print(out);
+                }
+            }
+            Form::Call { function, arguments } => {
+                out.keyword((*function).into()).mark("(");
+                out.separated(", ", arguments, |argument, out| argument.print(dialect, out)).mark(")");
+            }
+            Form::Comparison { left, comparison, right } => {
+                left.print(dialect, out);
+                out.mark(" ").keyword(comparison.symbol()).mark(" ");
+                // `2d6 > +7` compares totals only because of a sign that the expression does not keep.
+                if left.ends_in_dice() && right.begins_with_number() {
+                    out.mark("+");
+                }
+                right.print(dialect, out);
+            }
+            Form::Labelled { of, label } => {
+                of.print(dialect, out);
+                out.mark("[").text(&**label).mark("]");
+            }
+        }
+    }
+
+    /// Whether a modifier could follow it.
+    fn ends_in_dice(&self) -> bool {
+        match &self.form {
+            Form::Dice { sides, .. } => *sides != Sides::Named(NamedSides::Implied),
+            Form::List { .. } => true,
+            Form::Sum { rest, .. } => rest.last().is_some_and(|last| last.value.ends_in_dice()),
+            Form::Product { rest, .. } => rest.last().is_some_and(|last| last.value.ends_in_dice()),
+            Form::Negated { of } => of.ends_in_dice(),
+            _ => false,
+        }
+    }
+
+    fn begins_with_number(&self) -> bool {
+        match &self.form {
+            Form::Sum { first, .. } | Form::Product { first, .. } | Form::Labelled { of: first, .. } => {
+                first.begins_with_number()
+            }
+            form => matches!(form, Form::Number { .. }),
         }
     }
 
@@ -76,6 +130,7 @@ impl Action {
                     out.integer(count);
                 }
             }
+            Self::Count { faces } => _ = out.keyword(faces.comparison.symbol()).integer(faces.face),
         }
     }
 }
@@ -84,10 +139,7 @@ impl Condition {
     fn print(self, out: &mut Pieces) {
         match self.comparison {
             Comparison::Equal => out.mark(if self.face < 0 { "=" } else { "" }),
-            Comparison::Below => out.keyword("<"),
-            Comparison::AtMost => out.keyword("<="),
-            Comparison::AtLeast => out.keyword(">="),
-            Comparison::Above => out.keyword(">"),
+            other => out.keyword(other.symbol()),
         };
         out.integer(self.face);
     }

@@ -11,6 +11,7 @@ pub(crate) const RULES: &[&Rule] = &[
     &ZERO_DIVISOR,
     &DICE_TOO_LARGE,
     &IDLE_MODIFIER,
+    &AMBIGUOUS_DICE,
     &AMBIGUOUS_MINUS,
     &CLASSIC_OVERFLOW,
 ];
@@ -34,7 +35,7 @@ pub(super) static IMPOSSIBLE_DICE: Rule = Rule {
     name: "impossible-dice",
     severity: Severity::Error,
     summary: "Dice cannot be rolled as written.",
-    why: "A count or a number of sides is zero, a computed count can be negative, more dice are kept or dropped than \
+    why: "A count or a number of sides is zero, a computed count can be negative or computed sides can be zero, more dice are kept or dropped than \
           may be rolled, or one kind of modifier is given twice. A constant may be zero, and so may a computed count.",
     bad: dice!("1d6+0d4\n"),
     good: dice!("1d6+0\n(1d4-1)d6\n"),
@@ -71,10 +72,20 @@ pub(super) static DICE_TOO_LARGE: Rule = Rule {
 pub(super) static IDLE_MODIFIER: Rule = Rule {
     name: "idle-modifier",
     severity: Severity::Warning,
-    summary: "A reroll or an explosion matches no face.",
-    why: "It changes nothing. The usual cause is `x` written for `*`: `3d6x10` explodes on a 10.",
+    summary: "A reroll, an explosion or a count of successes matches no face, or the count matches all.",
+    why: "The dice then make no difference to it. The usual causes are `x` written for `*`, since `3d6x10` explodes \
+          on a 10, and `3d6>=10` written for `(3d6)>=10`.",
     bad: dice!("3d6x10\n"),
     good: dice!("3d6*10\n3d6x6\n"),
+};
+
+pub(super) static AMBIGUOUS_DICE: Rule = Rule {
+    name: "ambiguous-dice",
+    severity: Severity::Warning,
+    summary: "Valid notation is often written for something else.",
+    why: "`1d6x5` explodes on a 5, `1d20+1d4>=3` counts only the last die, and `2d(2)` has two sides.",
+    bad: dice!("1d6x5\n"),
+    good: dice!("1d6*5\n1d6!5\n1d6x\n(1d20+1d4)>=3\n6d10>=8 + 1\n2d(1d4)\n"),
 };
 
 pub(super) static AMBIGUOUS_MINUS: Rule = Rule {

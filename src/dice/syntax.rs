@@ -1,13 +1,13 @@
-//! Both dialects' lexers and parsers.
+//! Both dialects' parsers, and the classic lexer.
 //!
-//! `4d6dl1` has no blanks to tell the `d` of the dice from the `dl` of the drop, and `1d6 + 2` is modern
-//! only because the classic lexer knows no blanks.
+//! `1d6 + 2` is modern only because the classic lexer knows no blanks.
 
 use logos::Logos;
 
-use super::expression::{Comparison, Expression, Repeat, Selection, Sign, Term};
+use super::expression::{Expression, Sign, Term};
+use super::lexer::{ModernToken, modern_tokens};
 use super::rules::{DICE_SYNTAX, DICE_TOO_LARGE};
-use super::{Dialect, DiceError};
+use super::{Dialect, DiceError, foreign};
 use crate::diagnostic::Quoted;
 use crate::source::Span;
 use crate::syntax::{self, Mismatch, generated_parser, tokens};
@@ -15,7 +15,7 @@ use crate::syntax::{self, Mismatch, generated_parser, tokens};
 generated_parser!(classic, "dice/classic");
 generated_parser!(modern, "dice/modern");
 
-/// Planning, rolling and printing recurse once for each level of parentheses.
+/// Planning, rolling and printing recurse once for each level of brackets.
 const MAX_NESTING: usize = 32;
 const MAX_SPECIFIER_BYTES: usize = 1 << 22;
 
@@ -33,52 +33,6 @@ pub(crate) enum ClassicToken {
 }
 
 impl syntax::Token for ClassicToken {
-    const UNKNOWN: Self = Self::Other;
-}
-
-#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \t]+")]
-pub(crate) enum ModernToken {
-    #[regex("[0-9]+")]
-    Number,
-    #[regex("[dD]")]
-    Die,
-    #[token("%")]
-    Percent,
-    #[regex("[fF]")]
-    Fate,
-    #[token("+")]
-    Plus,
-    #[token("-")]
-    Minus,
-    #[token("*")]
-    Star,
-    #[token("/")]
-    Slash,
-    #[token("(")]
-    Open,
-    #[token(")")]
-    Close,
-    #[regex("[kK][hH]?", |_| Selection::KeepHighest)]
-    #[regex("[kK][lL]", |_| Selection::KeepLowest)]
-    #[regex("[dD][hH]", |_| Selection::DropHighest)]
-    #[regex("[dD][lL]", |_| Selection::DropLowest)]
-    Selection(Selection),
-    #[regex("[rR][oO]", |_| Repeat::Once)]
-    #[regex("[rR][rR]", |_| Repeat::UntilClear)]
-    Reroll(Repeat),
-    #[regex("!!?|[xX]")]
-    Explode,
-    #[token("<", |_| Comparison::Below)]
-    #[token("<=", |_| Comparison::AtMost)]
-    #[token("=", |_| Comparison::Equal)]
-    #[token(">=", |_| Comparison::AtLeast)]
-    #[token(">", |_| Comparison::Above)]
-    Comparison(Comparison),
-    Other,
-}
-
-impl syntax::Token for ModernToken {
     const UNKNOWN: Self = Self::Other;
 }
 
@@ -132,20 +86,20 @@ pub(crate) fn is_classic(text: &str) -> bool {
 }
 
 fn parse_modern(text: &str) -> Result<Expression, DiceError> {
-    let mut open = Vec::new();
-    for (start, token, end) in tokens::<ModernToken>(text) {
+    let (tokens, mut open) = (modern_tokens(text), Vec::new());
+    for &(start, token, end) in &tokens {
         match token {
-            ModernToken::Open if open.len() == MAX_NESTING => {
+            ModernToken::Open | ModernToken::OpenBrace if open.len() == MAX_NESTING => {
                 let message = format!("parentheses are nested deeper than the limit of {MAX_NESTING}");
                 return Err(DiceError::new(&DICE_TOO_LARGE, Span::new(start, end), message));
             }
-            ModernToken::Open => open.push(Span::new(start, end)),
-            ModernToken::Close => _ = open.pop(),
+            ModernToken::Open | ModernToken::OpenBrace => open.push(Span::new(start, end)),
+            ModernToken::Close | ModernToken::CloseBrace => _ = open.pop(),
             _ => {}
         }
     }
     modern::WholeParser::new()
-        .parse(text, tokens(text))
+        .parse(text, tokens)
         .map_err(|error| explain_modern(text, &Mismatch::new(error), open.last().copied()))
 }
 
@@ -176,11 +130,16 @@ fn explain_classic(text: &str, mismatch: &Mismatch) -> DiceError {
 }
 
 fn explain_modern(text: &str, mismatch: &Mismatch, unclosed: Option<Span>) -> DiceError {
+    if let Some(error) = foreign::explain(text, mismatch.span) {
+        return error;
+    }
     let error = |message: String| DiceError::new(&DICE_SYNTAX, mismatch.span, message);
-    let follows_a_value = mismatch.expects("*");
+    let follows_a_value = mismatch.expects("*") || !(mismatch.expects("a number") || mismatch.expects("("));
     match (mismatch.span.of(text), unclosed) {
         _ if text.trim().is_empty() => error("the specifier is empty".to_owned()),
-        ("", Some(open)) if follows_a_value => DiceError::new(&DICE_SYNTAX, open, "this `(` is never closed"),
+        ("", Some(open)) if follows_a_value || mismatch.expects("}") => {
+            DiceError::new(&DICE_SYNTAX, open, format!("this {} is never closed", Quoted(open.of(text))))
+        }
         ("r" | "R", _) if mismatch.expects("a reroll") => {
             error("a bare `r` means different things in different tools".to_owned())
                 .with_help("write `ro` to reroll once, or `rr` to reroll until the die is clear")
@@ -190,12 +149,28 @@ fn explain_modern(text: &str, mismatch: &Mismatch, unclosed: Option<Span>) -> Di
                 "write `dl` to drop the lowest, or put a count that is rolled in parentheses, as in \
                  `(1d4)d6`",
             ),
-        (")", _) if follows_a_value => error("this `)` closes nothing".to_owned()),
+        (found @ (")" | "}"), _) if follows_a_value => error(format!("this `{found}` closes nothing")),
+        (",", _) if follows_a_value => error("a comma can only stand in braces or a function".to_owned())
+            .with_help("write `+` to add rolls, or `{1d20, 1d12}kh1` to keep the best"),
+        ("<" | "<=" | "=" | ">=" | ">", _) if follows_a_value => {
+            error("comparisons cannot be chained".to_owned()).with_help("put the first in parentheses")
+        }
+        ("(", _) if follows_a_value => error("expected an operator before this `(`".to_owned())
+            .with_help("write `*` to multiply, and leave out a GURPS armour divisor"),
+        ("!" | "!!" | "k" | "kh" | "kl" | "dh" | "dl" | "ro" | "rr", _) if follows_a_value => error(format!(
+            "{} must come straight after dice with their sides",
+            Quoted(mismatch.span.of(text))
+        ))
+        .with_help("write it as in `4d6kh3 + 2` or `3d6!`"),
         (".", _) => error("dice work in whole numbers".to_owned()),
         (found, _) if follows_a_value => error(format!(
             "expected an operator such as `+`, or a modifier such as `kh3`, found {}",
             Quoted(found)
         )),
+        (found, _) if mismatch.expects("a function") => {
+            let found = if found.is_empty() { "nothing more".to_owned() } else { Quoted(found).to_string() };
+            error(format!("expected dice, a number or `(`, found {found}"))
+        }
         _ => error(mismatch.describe(text)),
     }
 }

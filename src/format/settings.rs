@@ -21,5 +21,5 @@ pub(crate) static UNUSED_SUPPRESSION: Rule = Rule {
     why: "It would hide the next real mistake there. `ignore[rule]` covers the next line that is not a comment, and \
           `ignore-file[rule]` the whole file.",
     bad: &[("a.dice", "# lorec: ignore[dice-syntax]\n3d6\n")],
-    good: &[("a.dice", "# lorec: ignore[dice-syntax]\n3d\n")],
+    good: &[("a.dice", "# lorec: ignore[dice-syntax]\n3d6+\n")],
 };

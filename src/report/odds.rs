@@ -1,9 +1,11 @@
 //! A distribution as text for a person, and as JSON.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Bound;
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::diagnostic::percent;
@@ -19,7 +21,7 @@ const NEGLIGIBLE_TAIL: f64 = 1e-4;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 /// What was asked.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, JsonSchema)]
 pub(crate) struct Question<'a> {
     pub spec: &'a str,
     pub dialect: Dialect,
@@ -49,32 +51,83 @@ pub(crate) struct Screen {
     pub rows: usize,
 }
 
-pub(crate) fn write_json(question: Question, odds: &Odds, out: &mut dyn Write) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Document<'a> {
-        schema_version: u32,
-        #[serde(flatten)]
-        question: Question<'a>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        chance: Option<String>,
-        min: Option<i64>,
-        max: Option<i64>,
-        mean: String,
-        variance: String,
-        deviation: f64,
-        #[serde(serialize_with = "as_object")]
-        p: Vec<(i64, String)>,
+/// One roll against another.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Contest<'a> {
+    /// The other roll.
+    spec: &'a str,
+    dialect: Dialect,
+    #[serde(serialize_with = "as_text")]
+    #[schemars(with = "String")]
+    win: Fraction,
+    #[serde(serialize_with = "as_text")]
+    #[schemars(with = "String")]
+    tie: Fraction,
+    #[serde(serialize_with = "as_text")]
+    #[schemars(with = "String")]
+    loss: Fraction,
+}
+
+impl<'a> Contest<'a> {
+    pub fn new(other: Question<'a>, [win, tie, loss]: [Fraction; 3]) -> Self {
+        Self { spec: other.spec, dialect: other.dialect, win, tie, loss }
     }
-    fn as_object<S: Serializer>(pairs: &[(i64, String)], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(pairs.iter().map(|(value, chance)| (value, chance)))
+}
+
+/// An exact distribution. Every chance is a fraction in lowest terms, such as `1/6`.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Document<'a> {
+    schema_version: u32,
+    #[serde(flatten)]
+    question: Question<'a>,
+    /// Of a result within `at_least` and `at_most`, or of beating the other roll.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chance: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    beats: Option<Contest<'a>>,
+    min: Option<i64>,
+    max: Option<i64>,
+    mean: String,
+    variance: String,
+    deviation: f64,
+    /// The chance of each result.
+    #[serde(serialize_with = "as_object")]
+    #[schemars(with = "BTreeMap<i64, String>")]
+    p: Vec<(i64, String)>,
+}
+
+fn as_text<S: Serializer>(fraction: &Fraction, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(fraction)
+}
+
+fn as_object<S: Serializer>(pairs: &[(i64, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(value, chance)| (value, chance)))
+}
+
+pub(crate) fn write_contest(question: Question, contest: &Contest, out: &mut dyn Write) -> io::Result<()> {
+    let (spec, other) = (printable(question.spec), printable(contest.spec));
+    writeln!(out, "{spec} against {other}{}", question.depth_remark())?;
+    for (what, chance) in [("wins", &contest.win), ("ties", &contest.tie), ("loses", &contest.loss)] {
+        writeln!(out, "{what:5}  {:>7}  {chance}", percent(chance.to_f64()))?;
     }
+    Ok(())
+}
+
+pub(crate) fn write_json(
+    question: Question,
+    beats: Option<Contest>,
+    odds: &Odds,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let chance = beats.as_ref().map(|contest| contest.win.clone()).or_else(|| question.chance(odds));
     let p: Vec<(i64, String)> =
         odds.outcomes().into_par_iter().map(|(value, chance)| (value, chance.to_string())).collect();
     let variance = odds.variance();
     let document = Document {
         schema_version: SCHEMA_VERSION,
         question,
-        chance: question.chance(odds).map(|chance| chance.to_string()),
+        chance: chance.map(|chance| chance.to_string()),
+        beats,
         min: p.first().map(|(value, _)| *value),
         max: p.last().map(|(value, _)| *value),
         mean: odds.mean().to_string(),

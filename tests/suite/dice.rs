@@ -74,3 +74,28 @@ fn a_dice_file_is_read_in_the_chosen_dialect() {
         2
     );
 }
+
+#[test]
+fn a_specifier_with_blanks_needs_no_quotes() {
+    let quoted = lorec(&["roll", "1d20 + 5 -1", "--seed", "3", "--json"]).json();
+    assert_eq!(lorec(&["roll", "1d20", "+", "5", "-1", "--seed", "3", "--json"]).json(), quoted);
+}
+
+#[test]
+fn a_contest_gives_the_three_chances() {
+    let odds = lorec(&["odds", "1d4", "+", "1", "--beats", "1d4", "--json"]).json();
+    assert_eq!(["win", "tie", "loss"].map(|key| &odds["beats"][key]), ["5/8", "3/16", "3/16"]);
+    assert_eq!(odds["chance"], lorec(&["odds", "1d4+1 > 1d4", "--json"]).json()["p"]["1"]);
+}
+
+#[test]
+fn a_roll_shows_labels_successes_and_what_a_list_drops() {
+    let rolled = lorec(&["roll", "{1d{2}[fire], 1d{5}}kh1 + 2d{9}>=8", "--json"]).json();
+    let roll = &rolled["rolls"][0];
+    assert_eq!(roll["working"], "{([2] [fire]), [5]} + [9*, 9*]");
+    assert_eq!(
+        roll["dice"][0],
+        serde_json::json!({"value": 2, "kept": false, "faces": [2], "label": "fire"})
+    );
+    assert_eq!([&roll["total"], &roll["dice"][3]["successes"]], [7, 1]);
+}

@@ -4,6 +4,7 @@
 
 mod estimate;
 mod fraction;
+mod list;
 mod pool;
 mod weights;
 
@@ -44,6 +45,24 @@ impl Odds {
         let ways: UBig =
             self.0.outcomes.iter().filter(|(value, _)| range.contains(value)).map(|(_, ways)| ways).sum();
         Fraction::reduced(ways.into(), self.0.total.clone())
+    }
+
+    /// The probability that this roll is higher than an independent one, equal to it, and lower.
+    pub(crate) fn against(&self, other: &Self) -> [Fraction; 3] {
+        let (mut higher, mut equal, mut below) = (UBig::ZERO, UBig::ZERO, UBig::ZERO);
+        let mut theirs = other.0.outcomes.iter().peekable();
+        for (value, ways) in &self.0.outcomes {
+            while let Some((_, their_ways)) = theirs.next_if(|(their_value, _)| their_value < value) {
+                below += their_ways;
+            }
+            higher += ways * &below;
+            if let Some((_, their_ways)) = theirs.peek().filter(|(their_value, _)| their_value == value) {
+                equal += ways * their_ways;
+            }
+        }
+        let total = &self.0.total * &other.0.total;
+        let lower = &total - &higher - &equal;
+        [higher, equal, lower].map(|ways| Fraction::reduced(ways.into(), total.clone()))
     }
 
     /// The average result.
@@ -91,8 +110,13 @@ pub(super) fn possible_values(plan: &Plan) -> Vec<i64> {
 fn weigh(plan: &Plan) -> Weights {
     match &plan.step {
         Step::Constant(value) => Weights::certain(*value),
-        Step::Group(inner) => weigh(inner),
-        Step::Pool(pool) => pool::weigh(pool, &weigh(&pool.count)),
+        Step::Group(inner) | Step::Labelled(inner, _) => weigh(inner),
+        Step::Absolute(inner) => weigh(inner).mapped(i64::abs),
+        Step::Comparison(difference, comparison) => {
+            weigh(difference).mapped(|value| comparison.holds(value, 0).into())
+        }
+        Step::List(list) => list::weigh(list, list.members.iter().map(weigh).collect()),
+        Step::Pool(pool) => pool::weigh(pool, &weigh(&pool.count), pool.sides.as_ref().map(weigh)),
         Step::Product(first, rest) => rest.iter().fold(weigh(first), |left, (operator, right)| {
             left.combined(&weigh(right), |left, right| operator.apply(left, right) as i64)
         }),
@@ -124,11 +148,12 @@ fn gather(terms: &[(Sign, Plan)]) -> Gathered<'_> {
             Step::Constant(_) => {}
             // A plain die is symmetric, so subtracting it is adding it and shifting.
             Step::Pool(pool)
-                if pool.die.is_plain()
-                    && pool.selection.is_none()
+                if pool.dice[0].is_plain()
+                    && pool.sides.is_none()
+                    && pool.keep.0.is_none()
                     && matches!(pool.count.step, Step::Constant(_)) =>
             {
-                let count = gathered.plain_dice.entry(pool.die.faces.count()).or_default();
+                let count = gathered.plain_dice.entry(pool.dice[0].faces.count()).or_default();
                 *count = count.saturating_add(pool.count.lowest);
             }
             _ => {

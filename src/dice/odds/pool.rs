@@ -6,48 +6,77 @@ use foldhash::HashMap;
 
 use super::weights::Weights;
 use crate::dice::die::{Die, Faces};
-use crate::dice::plan::Pool;
+use crate::dice::expression::Condition;
+use crate::dice::plan::{Keep, Pool};
 
-pub(super) fn weigh(pool: &Pool, counts: &Weights) -> Weights {
-    let die = std::cell::LazyCell::new(|| weigh_die(&pool.die));
-    let for_count = |rolled: i64| match pool.kept(rolled) {
-        0 => Weights::certain(0),
-        kept if kept < rolled && pool.keeps_lowest() => {
-            highest(&die.clone().negated(), rolled as usize, kept as usize).negated()
+pub(super) fn weigh(pool: &Pool, counts: &Weights, sides: Option<Weights>) -> Weights {
+    sides
+        .unwrap_or(Weights::certain(0))
+        .then(|position| weigh_like_dice(&pool.dice[position], pool.keep, counts))
+}
+
+fn weigh_like_dice(die: &Die, keep: Keep, counts: &Weights) -> Weights {
+    let one = std::cell::LazyCell::new(|| weigh_die(die));
+    counts.then(|position| {
+        let rolled = counts.outcomes[position].0;
+        match (keep.count(rolled), die.target) {
+            (0, _) => Weights::certain(0),
+            (kept, Some(target)) if kept < rolled => {
+                kept_successes(die, target, keep.is_lowest(), rolled as usize, kept as usize)
+            }
+            (kept, _) if kept < rolled && keep.is_lowest() => {
+                highest(&one.clone().negated(), rolled as usize, kept as usize).negated()
+            }
+            (kept, _) if kept < rolled => highest(&one, rolled as usize, kept as usize),
+            _ if die.is_plain() => {
+                sum_of_plain_dice(rolled, die.faces.count()).shifted((rolled * die.faces.lowest).into())
+            }
+            _ => one.repeated(rolled as usize),
         }
-        kept if kept < rolled => highest(&die, rolled as usize, kept as usize),
-        _ if pool.die.is_plain() => {
-            sum_of_plain_dice(rolled, pool.die.faces.count()).shifted((rolled * pool.die.faces.lowest).into())
-        }
-        _ => die.repeated(rolled as usize),
-    };
-    // The most dice have the largest total, and it is a multiple of every other.
-    let most = for_count(counts.highest());
-    let Some(((_, ways_of_most), fewer)) =
-        counts.outcomes.split_last().filter(|(_, fewer)| !fewer.is_empty())
-    else {
-        return most;
-    };
-    let mut ways: HashMap<i64, UBig> =
-        most.outcomes.iter().map(|(value, ways)| (*value, ways * ways_of_most)).collect();
-    for (count, count_ways) in fewer {
-        let part = for_count(*count);
-        let scale = &most.total / part.total * count_ways;
-        for (value, part_ways) in part.outcomes {
-            *ways.entry(value).or_default() += part_ways * &scale;
-        }
+    })
+}
+
+/// The successes among the best `kept` of `rolled` dice that do not explode. Dice that are better than any
+/// success take their places first.
+fn kept_successes(die: &Die, target: Condition, keeps_lowest: bool, rolled: usize, kept: usize) -> Weights {
+    let matching = die.matching(target);
+    let [mut better, mut hit, mut worse] = [UBig::ZERO; 3];
+    for face in die.standing().flat_map(|run| run.lowest..=run.highest) {
+        let class = if matching.contains(face) {
+            &mut hit
+        } else if (face > matching.highest) != keeps_lowest {
+            &mut better
+        } else {
+            &mut worse
+        };
+        *class += die.ways_of(face);
     }
-    Weights::from_scattered(ways, most.total * &counts.total)
+    let total = UBig::from(die.ways_per_throw()).pow(rolled);
+    let mut ways = vec![UBig::ZERO; kept + 1];
+    let most_ahead = if better.is_zero() { 1 } else { kept };
+    for (ahead, placings) in binomials(rolled, most_ahead).into_iter().enumerate() {
+        let (rest, room, lead) = (rolled - ahead, kept - ahead, placings * better.pow(ahead));
+        let mut enough = (&hit + &worse).pow(rest);
+        for (hits, placings) in binomials(rest, room).into_iter().enumerate() {
+            let exactly = placings * hit.pow(hits) * worse.pow(rest - hits);
+            enough -= &exactly;
+            ways[hits] += exactly * &lead;
+        }
+        ways[room] += enough * lead;
+    }
+    let counted: UBig = ways.iter().sum();
+    ways[0] += &total - counted;
+    Weights::from_dense(0, ways, total)
 }
 
 fn weigh_die(die: &Die) -> Weights {
     let total = UBig::from(die.ways_per_throw());
     let weigh = |runs: &mut dyn Iterator<Item = Faces>| {
-        let outcomes = runs
-            .flat_map(|run| run.lowest..=run.highest)
-            .map(|face| (face, die.ways_of(face).into()))
-            .collect();
-        Weights { outcomes, total: total.clone() }
+        let mut ways: HashMap<i64, UBig> = HashMap::default();
+        for face in runs.flat_map(|run| run.lowest..=run.highest) {
+            *ways.entry(die.score(face)).or_default() += die.ways_of(face);
+        }
+        Weights::from_scattered(ways, total.clone())
     };
     let mut whole = weigh(&mut die.standing());
     if die.depth > 0 {

@@ -1,7 +1,7 @@
 //! A distribution as whole numbers of equally likely ways.
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, Gcd};
 use foldhash::HashMap;
 
 use super::estimate::Size;
@@ -50,6 +50,38 @@ impl Weights {
             *value = -*value;
         }
         self
+    }
+
+    pub fn mapped(self, function: impl Fn(i64) -> i64) -> Self {
+        let mut merged: HashMap<i64, UBig> = HashMap::default();
+        for (value, ways) in self.outcomes {
+            *merged.entry(function(value)).or_default() += ways;
+        }
+        Self::from_scattered(merged, self.total)
+    }
+
+    /// Draws a result, and then draws from what `next` makes of its position among the outcomes.
+    pub fn then(&self, next: impl Fn(usize) -> Self) -> Self {
+        if self.outcomes.len() == 1 {
+            return next(0);
+        }
+        let (mut mixed, mut common): (HashMap<i64, UBig>, _) = (HashMap::default(), UBig::ONE);
+        // The last usually has the largest total, and then the earlier ones seldom need it to grow.
+        for (position, (_, first_ways)) in self.outcomes.iter().enumerate().rev() {
+            let part = next(position);
+            let growth = &part.total / (&common).gcd(&part.total);
+            if !growth.is_one() {
+                common *= &growth;
+                for ways in mixed.values_mut() {
+                    *ways *= &growth;
+                }
+            }
+            let scale = &common / part.total * first_ways;
+            for (value, ways) in part.outcomes {
+                *mixed.entry(value).or_default() += ways * &scale;
+            }
+        }
+        Self::from_scattered(mixed, common * &self.total)
     }
 
     /// The distribution of `operation` on an independent result from each.

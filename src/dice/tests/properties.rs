@@ -17,9 +17,12 @@ struct Table(BTreeMap<i64, UBig>, UBig);
 
 impl Table {
     fn even(values: impl Iterator<Item = i64>) -> Self {
-        let ways: BTreeMap<_, _> = values.map(|value| (value, UBig::ONE)).collect();
-        let total = ways.len().into();
-        Self(ways, total)
+        let mut table = Self(BTreeMap::new(), UBig::ZERO);
+        for value in values {
+            *table.0.entry(value).or_default() += 1u8;
+            table.1 += 1u8;
+        }
+        table
     }
 
     fn certain(value: i64) -> Self {
@@ -42,88 +45,141 @@ impl Table {
     }
 }
 
-/// Rolls `left` more dice, then adds up the ones that `keep` picks from the sorted whole.
-fn enumerate(die: &Table, left: i64, rolled: &[i64], keep: &dyn Fn(&[i64]) -> i64) -> Table {
-    if left == 0 {
+/// Rolls each of `left`, then adds up the ones that `keep` picks from the sorted whole.
+fn enumerate(left: &[&Table], rolled: &[i64], keep: &dyn Fn(&[i64]) -> i64) -> Table {
+    let Some((die, later)) = left.split_first() else {
         let mut sorted = rolled.to_vec();
         sorted.sort_unstable();
         return Table::certain(keep(&sorted));
+    };
+    die.then(|face| enumerate(later, &[rolled, &[face]].concat(), keep))
+}
+
+const KEEPS: &[&str] = &["", "kh1", "kl1", "dl1", "dh1"];
+const TARGETS: &[&str] = &["", "", ">=3", "=2", "<1"];
+
+fn kept<'a>(keep: &str, sorted: &'a [i64]) -> &'a [i64] {
+    match keep {
+        "kh1" => &sorted[sorted.len() - 1..],
+        "kl1" => &sorted[..1],
+        "dl1" => &sorted[1..],
+        "dh1" => &sorted[..sorted.len() - 1],
+        _ => sorted,
     }
-    die.then(|face| enumerate(die, left - 1, &[rolled, &[face]].concat(), keep))
+}
+
+fn score(target: &str, value: i64) -> i64 {
+    match target {
+        ">=3" => (value >= 3).into(),
+        "=2" => (value == 2).into(),
+        "<1" => (value < 1).into(),
+        _ => value,
+    }
+}
+
+/// One die, whose faces rise. The reroll is of `lowest`.
+fn die(faces: &[i64], reroll: &str, explode: &str, score: &dyn Fn(i64) -> i64) -> Table {
+    let (lowest, highest) = (faces[0], faces[faces.len() - 1]);
+    let plain = Table::even(faces.iter().copied());
+    let throw = match reroll {
+        "ro" => plain.then(|face| if face == lowest { plain.clone() } else { Table::certain(face) }),
+        "rr" => Table::even(faces.iter().copied().filter(|&face| face != lowest)),
+        _ => plain,
+    };
+    let explodes = |face: i64| match explode {
+        "!" => face == highest,
+        "!<=0" => face <= 0,
+        "!>=3" => face >= 3,
+        _ => false,
+    };
+    let mut whole = throw.then(|face| Table::certain(score(face)));
+    for _ in 0..DEPTH {
+        whole = throw.then(|face| match explodes(face) {
+            true => whole.then(|more| Table::certain(score(face) + more)),
+            false => Table::certain(score(face)),
+        });
+    }
+    whole
 }
 
 fn pool() -> impl Strategy<Value = (String, Table)> {
     let counts = select(&[("1", 1..=1), ("2", 2..=2), ("3", 3..=3), ("(1d2+1)", 2..=3)][..]);
-    let sides = select(&[("3", 1..=3), ("4", 1..=4), ("F", -1..=1)][..]);
-    (
-        counts,
-        sides,
-        select(&["", "ro", "rr"][..]),
-        select(&["", "!", "!<=0", "!>=3"][..]),
-        select(&["", "kh1", "kl1", "dl1", "dh1"][..]),
+    let sides: &[(&str, &[&[i64]])] = &[
+        ("3", &[&[1, 2, 3]]),
+        ("4", &[&[1, 2, 3, 4]]),
+        ("F", &[&[-1, 0, 1]]),
+        ("{5,-2,2,5,-2,0}", &[&[-2, -2, 0, 2, 5, 5]]),
+        ("(2*1d2+1)", &[&[1, 2, 3], &[1, 2, 3, 4, 5]]),
+    ];
+    let repeats = (select(&["", "ro", "rr"][..]), select(&["", "", "!", "!<=0", "!>=3"][..]));
+    (counts, select(sides), repeats, select(KEEPS), select(TARGETS)).prop_map(
+        |((count_text, counts), (sides_text, dice), (reroll, explode), keep, target)| {
+            let keep = if explode.is_empty() || target.is_empty() { keep } else { "" };
+            // Without a keep, each throw of an exploding die is counted.
+            let (each_throw, each_die) = if keep.is_empty() { (target, "") } else { ("", target) };
+            let total = |sorted: &[i64]| kept(keep, sorted).iter().map(|&value| score(each_die, value)).sum();
+            let table = Table::even(0..dice.len() as i64).then(|which| {
+                let die = die(dice[which as usize], reroll, explode, &|face| score(each_throw, face));
+                Table::even(counts.clone()).then(|count| enumerate(&vec![&die; count as usize], &[], &total))
+            });
+            let reroll = if reroll.is_empty() { String::new() } else { format!("{reroll}={}", dice[0][0]) };
+            (format!("{count_text}d{sides_text}{target}{reroll}{explode}{keep}"), table)
+        },
     )
-        .prop_map(|((count_text, counts), (sides_text, faces), reroll, explode, keep)| {
-            let (lowest, highest) = (*faces.start(), *faces.end());
-            let plain = Table::even(faces);
-            let throw = match reroll {
-                "ro" => plain.then(|face| if face == lowest { plain.clone() } else { Table::certain(face) }),
-                "rr" => Table::even(lowest + 1..=highest),
-                _ => plain,
-            };
-            let explodes = |face: i64| match explode {
-                "!" => face == highest,
-                "!<=0" => face <= 0,
-                "!>=3" => face >= 3,
-                _ => false,
-            };
-            let deeper = |rest: Table, _| {
-                throw.then(|face| {
-                    if explodes(face) {
-                        rest.then(|more| Table::certain(face + more))
-                    } else {
-                        Table::certain(face)
-                    }
-                })
-            };
-            let die = (0..DEPTH).fold(throw.clone(), deeper);
-            let kept = |sorted: &[i64]| match keep {
-                "kh1" => sorted[sorted.len() - 1],
-                "kl1" => sorted[0],
-                "dl1" => sorted[1..].iter().sum(),
-                "dh1" => sorted[..sorted.len() - 1].iter().sum(),
-                _ => sorted.iter().sum(),
-            };
-            let reroll = if reroll.is_empty() { String::new() } else { format!("{reroll}={lowest}") };
-            (
-                format!("{count_text}d{sides_text}{reroll}{explode}{keep}"),
-                Table::even(counts).then(|count| enumerate(&die, count, &[], &kept)),
-            )
-        })
+}
+
+/// Rolls in braces, and `min` and `max`.
+fn list(member: impl Strategy<Value = (String, Table)>) -> impl Strategy<Value = (String, Table)> {
+    let small = member.prop_filter("too many to enumerate", |(_, table)| table.0.len() <= 12);
+    let forms = [KEEPS, &TARGETS[2..], &["min", "max"]].concat();
+    (prop::collection::vec(small, 2..5), select(forms)).prop_map(|(members, form)| {
+        let inside = Vec::from_iter(members.iter().map(|(text, _)| text.as_str())).join(", ");
+        let (text, keep) = match form {
+            "min" => (format!("min({inside})"), "kl1"),
+            "max" => (format!("max({inside})"), "kh1"),
+            _ => (format!("{{{inside}}}{form}"), form),
+        };
+        let total = |sorted: &[i64]| kept(keep, sorted).iter().map(|&value| score(form, value)).sum();
+        (text, enumerate(&Vec::from_iter(members.iter().map(|(_, table)| table)), &[], &total))
+    })
 }
 
 fn expression() -> impl Strategy<Value = (String, Table)> {
     let constant = (-4..=4i64).prop_map(|value| (value.to_string(), Table::certain(value)));
-    prop_oneof![3 => pool(), 1 => constant].prop_recursive(2, 4, 2, |inner| {
-        (inner.clone(), select(&["+", "-", "*", "/"][..]), inner).prop_map(
-            |((left_text, left), operator, (right_text, right))| {
-                let operator = if operator == "/" && right.0.contains_key(&0) { "+" } else { operator };
-                let apply = |a: i64, b: i64| match operator {
-                    "+" => a + b,
-                    "-" => a - b,
-                    "*" => a * b,
-                    _ => (a as f64 / b as f64).floor() as i64,
-                };
-                (
-                    format!("({left_text} {operator} {right_text})"),
-                    left.then(|a| right.then(|b| Table::certain(apply(a, b)))),
-                )
-            },
-        )
+    let gurps = (1..=2usize).prop_map(|count| {
+        (format!("{count}d[cut]"), enumerate(&vec![&Table::even(1..=6); count], &[], &|all| all.iter().sum()))
+    });
+    prop_oneof![6 => pool(), 2 => constant, 1 => gurps].prop_recursive(2, 6, 2, |inner| {
+        let absolute = inner.clone().prop_map(|(text, table)| {
+            (format!("abs({text})"), table.then(|value| Table::certain(value.abs())))
+        });
+        prop_oneof![4 => operation(inner.clone()), 2 => list(inner), 1 => absolute]
     })
 }
 
+fn operation(side: impl Strategy<Value = (String, Table)> + Clone) -> impl Strategy<Value = (String, Table)> {
+    (side.clone(), select(&["+", "-", "*", "/", ">", "=", "<="][..]), side).prop_map(
+        |((left_text, left), operator, (right_text, right))| {
+            let operator = if operator == "/" && right.0.contains_key(&0) { "+" } else { operator };
+            let apply = |a: i64, b: i64| match operator {
+                "+" => a + b,
+                "-" => a - b,
+                "*" => a * b,
+                "/" => (a as f64 / b as f64).floor() as i64,
+                ">" => (a > b).into(),
+                "=" => (a == b).into(),
+                _ => (a <= b).into(),
+            };
+            (
+                format!("(({left_text}) {operator} {right_text})"),
+                left.then(|a| right.then(|b| Table::certain(apply(a, b)))),
+            )
+        },
+    )
+}
+
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn distributions_equal_enumeration_and_sum_to_one((text, table) in expression()) {
@@ -144,7 +200,13 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_an_answer_and_rebuilds(text in jumble(&["1", "6", "0", "d", "D", "+", "-", "*", "/", "(", ")", "kh", "k", "x", "!", "ro", "<", "F", " ", "#", "\n", "\n2d6", "\n", "é"])) {
+    fn every_form_survives_json((text, _) in expression()) {
+        crate::testing::assert_promises("a.dice", text.as_bytes());
+        crate::testing::assert_meaning_survives(&crate::testing::files(&[("a.dice", &text)]), "a.dice");
+    }
+
+    #[test]
+    fn any_text_gives_an_answer_and_rebuilds(text in jumble(&["1", "6", "0", "d", "D", "+", "-", "*", "/", "(", ")", "kh", "k", "x", "!", "ro", "<", "F", ">=", "{", "}", ",", "max(", "[a]", "[", " ", "#", "\n", "\n2d6", "\n", "é"])) {
         crate::testing::assert_promises("a.dice", text.as_bytes());
         crate::testing::assert_meaning_survives(&crate::testing::files(&[("a.dice", &text)]), "a.dice");
     }
@@ -164,9 +226,25 @@ fn large_pools_agree_between_methods() {
 #[test]
 fn rolls_fit_their_distributions() {
     const ROLLS: usize = 20_000;
-    for text in
-        ["3d6", "1d7", "4d6kh3", "2d6ro<=2", "2d4rr1!kl1", "(1d4)d6", "4dF", "1d8-1d6+1d4", "(1d6-4)/2"]
-    {
+    for text in [
+        "3d6",
+        "1d7",
+        "4d6kh3",
+        "2d6ro<=2",
+        "2d4rr1!kl1",
+        "(1d4)d6",
+        "4dF",
+        "1d8-1d6+1d4",
+        "(1d6-4)/2",
+        "6d10>=8!",
+        "5d6kh3=5",
+        "{1d8,1d6,2d4}dl1",
+        "{1d8,1d6}>4",
+        "2d(1d6)",
+        "3d{1,1,5}ro1",
+        "abs(1d6-min(1d4,3))",
+        "2d6>1d12",
+    ] {
         let (dice, mut roller) = (Dice::parse(text).unwrap(), Roller::new(1993));
         let mut seen: BTreeMap<i64, f64> = BTreeMap::new();
         for _ in 0..ROLLS {
