@@ -335,7 +335,9 @@ impl Loader<'_> {
             let listing = self.workspace.list(&game.folder).ok();
             let names =
                 listing.iter().flat_map(|listing| &listing.entries).filter_map(|entry| entry.name.to_str());
-            let near = suggest::closest_file(written, names);
+            let bare = written.rsplit(['/', '\\']).next().unwrap_or_default();
+            let is_in_folder = self.workspace.find(&game.folder, bare, kind).is_some();
+            let near = if is_in_folder { Some(bare) } else { suggest::closest_file(written, names) };
             let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
             let missing = self.all.findings.add(
                 &MISSING_GAME_FILE,
@@ -344,6 +346,8 @@ impl Loader<'_> {
             );
             if let Some(near) = near {
                 missing.with_guess(name.span, near);
+            } else if kind == EntryKind::File && !written.contains('.') {
+                missing.with_help("give the name of a file, with its extension");
             }
         }
         None

@@ -168,7 +168,19 @@ fn check_shape(array: &mut MapArray, rows: &[(&Line, &Numbers)], reader: &mut Re
     let cells = array.rows.concat();
     // One row short and another long is two slips that cancel, and not a way of wrapping.
     let is_rewrapped = cells.len() == width.saturating_mul(height) && rows.len() != height;
+    let is_turned = rows.len() == width && rows.iter().all(|(_, list)| list.values.len() == height);
     match uneven.first() {
+        Some(_) if is_turned => {
+            let message =
+                format!("`MAPARRAYY` and `MAPARRAYX` are swapped: there are {width} rows of {height}");
+            let other = reader.reporter.place(array.width.span);
+            reader
+                .reporter
+                .add(&COUNT_MISMATCH, array.height.span, message)
+                .with_label("the number of rows")
+                .with_related(other, "the number of columns");
+            return;
+        }
         Some((line, list)) if is_rewrapped => {
             let message = format!(
                 "the rows are wrapped otherwise: this line has {} of a row's {width}",

@@ -7,7 +7,7 @@ use crate::formats::pokegame::ir::*;
 use crate::formats::pokegame::lower::cursor::Need::{Expected, Optional, Required};
 use crate::formats::pokegame::lower::cursor::{Cursor, has_key, is_block};
 use crate::formats::pokegame::lower::index::destination;
-use crate::formats::pokegame::lower::leftovers::MISSING_KEY;
+use crate::formats::pokegame::lower::leftovers::{MISPLACED_KEY, MISSING_KEY};
 use crate::formats::pokegame::lower::map::check_monster;
 use crate::formats::pokegame::lower::reader::{PLANNED_FEATURE, Reader};
 use crate::formats::pokegame::syntax::keywords::{Block, Key, TextName};
@@ -49,9 +49,9 @@ pub(crate) static IRREGULAR_TEAM: Rule = Rule {
 pub(crate) static INEFFECTIVE_FLAG: Rule = Rule {
     name: "ineffective-flag",
     severity: Severity::Warning,
-    summary: "A trainer's or a gift's flag is not made true by setting it.",
+    summary: "A trainer's or a gift's flag is not made true by setting it, or is always true.",
     why: "One triplet is both checked and set. With 256 or 257 the set does not satisfy the check, so the \
-          battle or the gift repeats.",
+          battle or the gift repeats. With a value of 0 it counts as over from the start.",
     bad: &[("corpus/pokegame/reed/marsh.evt, from line 48", "TRNRFLAG=256,9,1")],
     good: &[("corpus/pokegame/reed/marsh.evt, from line 48", "TRNRFLAG=255,9,1")],
 };
@@ -164,8 +164,8 @@ fn event<'a>(node: &'a Node<'a>, reader: &mut Reader<'a>) -> Event {
         read_looks(&mut event, block, reader);
         let event_type: Field<EventType> = reader.value(block, Key::EventType, Required);
         event.action = match event_type.copied() {
-            Some(known) => action(known, block, reader),
-            None => unknown_action(node, block, reader),
+            Some(known) if fits_body(known, event_type.span, block, reader) => action(known, block, reader),
+            _ => unknown_action(node, block, reader),
         };
     });
     event
@@ -208,6 +208,39 @@ fn read_looks(event: &mut Event, block: &mut Cursor, reader: &mut Reader) {
     if event.moving.copied() == Some(Moving::Wanders) {
         reader.reporter.add(&PLANNED_FEATURE, event.moving.span, "moving 2, wandering, was only planned");
     }
+}
+
+/// False, with one error, if the lines that are left are exactly those of another type.
+fn fits_body(declared: EventType, span: Span, block: &Cursor, reader: &mut Reader) -> bool {
+    let labels: Vec<String> = block.left().map(|item| reader.label(item)).collect();
+    let labels: Vec<&str> = labels.iter().map(|label| label.trim_start_matches("START TEXT ")).collect();
+    let is_step = |label: &&str| {
+        label.starts_with("TELEP")
+            || matches!(*label, "STANDARD" | "REST" | "START TELEPORT" | "SETFLAG=" | "GIVEITEM=")
+    };
+    let is_only_a_step = |label: &&str| matches!(*label, "STANDARD" | "START TELEPORT");
+    let written = match labels[..] {
+        // A script may have these lines too, or be one slip away from them.
+        ["EVENT"] | ["GIVEITEM=", "SETFLAG="] | ["TELEPMAP=", ..] if declared == EventType::Script => {
+            return true;
+        }
+        ["EVENT"] => EventType::Message,
+        ["TELEPMAP=", "TELEPX=", "TELEPY="] => EventType::Teleport,
+        ["TRNRFLAG=", "TRAINERNAME=", "BEFOREBATTLE", "TRAINERMON=", "AFTERBATTLE", "DEFEATED"] => {
+            EventType::Trainer
+        }
+        ["GIVEITEM=", "SETFLAG="] => EventType::Item,
+        ["GIVEITEM=", "FLAG=", "BEFOREGIFT", "AFTERGIFT"] => EventType::Gift,
+        [_, _, ..] if labels.iter().all(is_step) && labels.iter().any(is_only_a_step) => EventType::Script,
+        _ => return true,
+    };
+    if written != declared {
+        let name = |kind: EventType| format!("type {} ({})", kind as i32 + 1, <&str>::from(kind));
+        let message =
+            format!("the event is of {}, but its lines are those of {}", name(declared), name(written));
+        reader.reporter.add(&MISPLACED_KEY, span, message).with_guess(span, (written as i32 + 1).to_string());
+    }
+    written == declared
 }
 
 fn action<'a>(event_type: EventType, block: &mut Cursor<'a>, reader: &mut Reader<'a>) -> Action {

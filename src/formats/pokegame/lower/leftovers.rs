@@ -4,9 +4,9 @@ use strum::VariantArray;
 
 use crate::diagnostic::{Quoted, Rule, Severity, suggest};
 use crate::formats::pokegame::lower::cursor::{Cursor, Need, has_key, is_block};
-use crate::formats::pokegame::lower::reader::Reader;
+use crate::formats::pokegame::lower::reader::{COMMENT_MARKS, Reader};
 use crate::formats::pokegame::syntax::Item;
-use crate::formats::pokegame::syntax::keywords::{Block, Key};
+use crate::formats::pokegame::syntax::keywords::{Block, Key, Kind};
 use crate::formats::pokegame::syntax::lines::Line;
 use crate::formats::pokegame::syntax::nesting::REPEATED_KEY;
 use crate::source::Span;
@@ -87,7 +87,7 @@ impl Reader<'_> {
         key.filter(is_single).is_some_and(|key| holds(self.root, key))
     }
 
-    fn label(&self, item: &Item) -> String {
+    pub fn label(&self, item: &Item) -> String {
         match (item.line().and_then(Line::key), item.node()) {
             (Some(key), _) => format!("{}=", key.word()),
             (_, Some(node)) if node.opener.block != Block::Text => node.opener.block.opener(),
@@ -101,11 +101,17 @@ impl Reader<'_> {
             return;
         }
         let is_known = item.line().is_none_or(|line| line.keywords().is_some());
-        if let Some(first) = taken.iter().take(32).find(|taken| is_known && self.label(taken) == label) {
+        let is_flag = |label: &str| label.ends_with("FLAG=");
+        let is_other_flag = |(line, _): &(String, Need)| is_flag(&label) && is_flag(line);
+        if !missing.iter().any(is_other_flag)
+            && let Some(first) = taken.iter().take(32).find(|taken| is_known && self.label(taken) == label)
+        {
             let first = self.reporter.place(first.span());
-            self.reporter
-                .add(&REPEATED_KEY, span, format!("{} is repeated", Quoted(&label)))
-                .with_related(first, "first here");
+            let found = self.reporter.add(&REPEATED_KEY, span, format!("{} is repeated", Quoted(&label)));
+            found.with_related(first, "first here");
+            if label == "FLAG=" {
+                found.with_help("an event has one check, and a script sets a flag with `SETFLAG=`");
+            }
             return;
         }
         let written = span.of(self.text);
@@ -119,7 +125,12 @@ impl Reader<'_> {
                 |part: &&str| suggest::is_near(&part.to_ascii_uppercase(), line.trim_end_matches('='), 2);
             both_texts || [stem, written].iter().any(is_near)
         };
-        let meant = missing.iter().position(is_meant).map(|at| missing.remove(at));
+        // An unknown key stands for the only one that is missing, however it is spelt.
+        let is_unknown_key = !is_known && stem.len() > 2 && written.starts_with(&format!("{stem}="));
+        let is_only_key =
+            matches!(&missing[..], [(line, Need::Required)] if is_unknown_key && line.ends_with('='));
+        let meant = missing.iter().position(|line| is_only_key || is_other_flag(line) || is_meant(line));
+        let meant = meant.map(|at| missing.remove(at));
         let rule = if is_known { &MISPLACED_KEY } else { &UNKNOWN_LINE };
         match meant {
             Some((line, need)) => {
@@ -144,6 +155,9 @@ impl Reader<'_> {
                     Some(Key::ImageId) => {
                         found.with_note("sprite type 0 has no image");
                     }
+                    Some(Key::SetFlag | Key::GiveItem) if self.kind == Kind::Events => {
+                        found.with_note("a script, which is event type 6, can mix texts, items and flags");
+                    }
                     _ => {}
                 }
             }
@@ -153,7 +167,12 @@ impl Reader<'_> {
                 let advice = suggest::closest(stem, keys).map(|near| format!("; did you mean `{near}=`?"));
                 let message =
                     format!("{} is not a line of this format{}", Quoted(written), advice.unwrap_or_default());
-                self.reporter.add(rule, span, message);
+                let found = self.reporter.add(rule, span, message);
+                if written.starts_with(COMMENT_MARKS) {
+                    found.with_note("the format has no comments");
+                } else if written.eq_ignore_ascii_case("END TELEPORT") {
+                    found.with_note("`START TELEPORT` has no closer");
+                }
             }
         }
     }

@@ -70,6 +70,9 @@ pub(crate) static INVALID_FLAG: Rule = Rule {
     good: &[("corpus/pokegame/reed/hut.evt, from line 54", "SETFLAG=256,1,1")],
 };
 
+/// What authors begin a comment with, as they would in other files.
+pub(super) const COMMENT_MARKS: [char; 4] = [';', '#', '/', '\''];
+
 pub(super) struct Reader<'a> {
     pub kind: Kind,
     pub text: &'a str,
@@ -132,7 +135,11 @@ impl<'a> Reader<'a> {
             match NumberList::read(self.text, span) {
                 Ok(list) => numbers.extend(list.values),
                 Err(fault) => {
-                    self.reporter.add(&MALFORMED_NUMBERS, fault.span, fault.node);
+                    let rest = Span::new(fault.span.start, span.end).of(self.text);
+                    let found = self.reporter.add(&MALFORMED_NUMBERS, fault.span, fault.node);
+                    if rest.starts_with(COMMENT_MARKS) && rest.contains(char::is_alphabetic) {
+                        found.with_note("the format has no comments");
+                    }
                     return None;
                 }
             }

@@ -160,7 +160,10 @@ impl<'a> Nesting<'a, '_, '_> {
             }
             Shape::Rest | Shape::StartTeleport if self.top() == Some(Block::Event) => Token::Step(line),
             Shape::Numbers(_) | Shape::BadNumbers(_) => {
-                let closed = boundary.and_then(Line::closes).filter(|block| block.holds_numbers());
+                let closed = match boundary {
+                    Some(Line { shape: Shape::End(None), span, .. }) => self.misnamed_table(*span),
+                    _ => boundary.and_then(Line::closes).filter(|block| block.holds_numbers()),
+                };
                 let holds_numbers = |this: &Self| this.top().is_some_and(Block::holds_numbers);
                 if !holds_numbers(self) && closed.is_some_and(|block| block.home(self.kind).is_some()) {
                     self.enter(closed, line);
@@ -171,6 +174,17 @@ impl<'a> Nesting<'a, '_, '_> {
             _ => Token::Unknown(line),
         };
         self.tokens.push(token);
+    }
+
+    /// The table that is meant, where neither its opener nor its closer has a known name.
+    fn misnamed_table(&self, closer: Span) -> Option<Block> {
+        if self.top() != Some(Block::WildMons) || !matches!(self.tokens.last(), Some(Token::Unknown(_))) {
+            return None;
+        }
+        let written = closer.of(&self.reporter.source.text).to_ascii_uppercase();
+        let unseen =
+            Block::all().filter(|block| matches!(block, Block::Table(_)) && !self.seen.contains(block));
+        unseen.min_by_key(|block| !written.contains(block.word()))
     }
 
     fn begin(&mut self, block: Block, home: Option<Block>, line: &'a Line, boundary: Option<&Line>) {
@@ -289,9 +303,11 @@ impl<'a> Nesting<'a, '_, '_> {
         let end = Span::at(self.reporter.source.text.trim_end().len() as u32);
         let (message, place) =
             (format!("{} is never closed", self.quoted(span)), self.reporter.place(before.unwrap_or(end)));
-        self.reporter
-            .add(&UNCLOSED_BLOCK, span, message)
-            .with_related(place, format!("expected `END {block}`"));
+        let found = self.reporter.add(&UNCLOSED_BLOCK, span, message);
+        found.with_related(place, format!("expected `END {block}`"));
+        if block == Block::Text {
+            found.with_note("a text ends only at a line that is just `END TEXT`, without its name");
+        }
     }
 
     fn push(&mut self, opener: Opener<'a>) {
