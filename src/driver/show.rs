@@ -19,14 +19,15 @@ pub(crate) struct Shown {
 }
 
 impl Run {
-    /// Every entity with this name or key, in any letter case.
+    /// Every entity with this name, key or alias, in any letter case.
     pub fn show(&self, name: &str, max_users: usize) -> Vec<Shown> {
         let mut shown = Vec::new();
         for part in &self.parts {
             let links = part.model.links();
             let is_named = |entity: &&Entity| {
                 let symbol = &links[entity.symbol];
-                symbol.key.eq_ignore_ascii_case(name) || symbol.name.eq_ignore_ascii_case(name)
+                let names = [Some(&*symbol.key), Some(&*symbol.name), part.model.alias(entity.symbol)];
+                names.into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
             };
             let found: Vec<&Entity> = part.entities().filter(is_named).collect();
             let mut users = users_of(part, &found);
@@ -48,7 +49,8 @@ impl Run {
     pub fn nearest_key(&self, name: &str) -> Option<&str> {
         let keys = self.parts.iter().flat_map(|part| {
             let links = part.model.links();
-            part.entities().map(|entity| &*links[entity.symbol].key)
+            let aliases = part.entities().filter_map(|entity| part.model.alias(entity.symbol));
+            part.entities().map(|entity| &*links[entity.symbol].key).chain(aliases)
         });
         suggest::closest(name, keys)
     }

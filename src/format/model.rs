@@ -58,6 +58,11 @@ pub(crate) trait Model: Any + Send + Sync {
         self.links()[symbol].name.to_string()
     }
 
+    /// What players call an entity whose key and name are only those of its file.
+    fn alias(&self, _symbol: SymbolId) -> Option<&str> {
+        None
+    }
+
     /// Lines for a person, in the format's own notation. It also describes what only the context defines, and
     /// is empty for a symbol that is no more than a name.
     fn describe(&self, symbol: SymbolId) -> Vec<String>;

@@ -7,7 +7,7 @@ use crate::format::FileEdits;
 use crate::format::editing::{Completion, Notes};
 use crate::format::model::{Entity, Model};
 use crate::format::table::Row;
-use crate::formats::pokegame::ir::Definition;
+use crate::formats::pokegame::ir::{Action, Definition, Event};
 use crate::formats::pokegame::link::symbols::Symbols;
 use crate::formats::pokegame::load::World;
 use crate::formats::pokegame::{editing, json, print};
@@ -44,6 +44,14 @@ impl Model for World {
 
     fn entities(&self) -> &[Entity] {
         &self.symbols().entities
+    }
+
+    fn alias(&self, symbol: SymbolId) -> Option<&str> {
+        match self.definition(symbol)? {
+            Definition::Map(map) => Some(map.title.get()?),
+            Definition::Event(Event { action: Action::Trainer { trainer, .. }, .. }) => Some(trainer.get()?),
+            _ => None,
+        }
     }
 
     fn describe(&self, symbol: SymbolId) -> Vec<String> {
