@@ -183,3 +183,22 @@ fn a_command_for_one_map_names_the_other_files_that_have_errors() {
         assert!(output.stderr.contains("`reed/marsh.arr` has errors"), "{line}: {}", output.stderr);
     }
 }
+
+#[test]
+fn a_walkthrough_can_be_replayed() {
+    for path in [PROJECT, "corpus/pokegame/reed/hut.map"] {
+        let way = lorec(&["eval", "walkthrough", path, "hut.evt:2", "--json"]).json();
+        let replay = way["replay"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+        let played =
+            lorec(&Vec::from_iter(["eval", "events", path, "--json"].into_iter().chain(replay))).json();
+        assert_eq!(effects(&played), ["item flag", "teleport", "text item flag text"]);
+        assert_eq!(way["legs"][2]["effects"], played["turns"][2]["effects"]);
+    }
+}
+
+#[test]
+fn show_finds_a_map_and_a_trainer_by_their_names() {
+    assert!(lorec(&["show", "reed marsh", MARSH]).stdout.starts_with("map marsh.map\n"));
+    assert!(lorec(&["show", "angler", PROJECT]).stdout.starts_with("event marsh.evt:3\n"));
+    assert!(lorec(&["show", "Anglr", PROJECT]).stderr.contains("did you mean `Angler`"));
+}

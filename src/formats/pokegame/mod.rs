@@ -101,7 +101,10 @@ impl Format for Pokegame {
     }
 
     fn commands(&self) -> Vec<Command> {
-        vec![Command::new(Parent::Eval, "events", commands::events::run)]
+        vec![
+            Command::new(Parent::Eval, "events", commands::events::run),
+            Command::new(Parent::Eval, "walkthrough", commands::walkthrough::run),
+        ]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

@@ -80,6 +80,7 @@ fn play(world: &pokegame::load::World, roller: &mut Roller) -> Option<()> {
         let mut play = pokegame::eval::play::Play::new(game, area);
         for event in 1..10 {
             _ = (play.trigger(event), play.sightings());
+            _ = pokegame::eval::walkthrough::walkthrough(game, area, event);
         }
         let wilds = Wilds::new(area.map()?, Method::Grass, pokegame::syntax::keywords::Table::Day);
         if let Ok(wilds) = wilds {

@@ -74,3 +74,17 @@ fn the_trail_has_the_documented_odds() {
 fn tiled_draws_the_sample_as_we_do() {
     assert_tiled_agrees(&shared("samples/pokegame"), 3);
 }
+
+#[test]
+#[ignore = "needs the shared data"]
+fn the_deadlock_is_one_impossible_check() {
+    let found = diagnostics(
+        &shared("samples/faults/pokegame-deadlock"),
+        &["gameindex.txt", "--ignore", "endless-item,missing-key"],
+    );
+    let outline = |found: &Value| json!([found["rule"], found["file"], found["line"]]);
+    assert_eq!(
+        Value::from_iter(found.iter().map(outline)),
+        json!([["impossible-check", "isle/town.evt", 10]])
+    );
+}

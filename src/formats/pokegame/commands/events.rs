@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Args;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::format::Refusal;
 use crate::format::command::{Host, Outcome, Request};
@@ -40,7 +40,7 @@ pub(crate) struct EventsArgs {
     json: bool,
 }
 
-fn event(text: &str) -> Result<(Option<String>, usize), &'static str> {
+pub(super) fn event(text: &str) -> Result<(Option<String>, usize), &'static str> {
     let (map, position) =
         text.rsplit_once(':').map_or((None, text), |(map, position)| (Some(map.to_owned()), position));
     Ok((
@@ -75,7 +75,7 @@ pub(crate) fn run(args: &EventsArgs, host: &dyn Host) -> anyhow::Result<Outcome>
     // The turns before a refusal are still printed.
     let ending = take_turns(&args.events, &mut play, &mut turns);
     if args.json {
-        host.print(|out| write_json(&document(&turns, &play), out))?;
+        host.print(|out| write_json(&document(turns, &play), out))?;
     } else {
         host.print(|out| write_lines(turns.iter().flat_map(turn_lines).chain(state_lines(&play)), out))?;
     }
@@ -97,31 +97,41 @@ fn take_turns(
     Ok(())
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct FlagValue {
     #[serde(flatten)]
     slot: Slot,
     value: i32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct ItemCount {
     #[serde(flatten)]
     item: GameItem,
     count: u32,
 }
 
-fn document(turns: &[Turn], play: &Play) -> serde_json::Value {
-    let flags: Vec<_> = play.flags.iter().map(|(&slot, &value)| FlagValue { slot, value }).collect();
-    let items: Vec<_> = play.items.iter().map(|(&item, &count)| ItemCount { item, count }).collect();
-    json!({
-        "schema_version": SCHEMA_VERSION,
-        "turns": turns,
-        "map": play.map_name(),
-        "events": play.sightings(),
-        "flags": flags,
-        "items": items,
-    })
+/// What each event did, and the state after the last.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Document {
+    schema_version: u32,
+    turns: Vec<Turn>,
+    map: String,
+    events: Vec<Sighting>,
+    /// Only those that are not 0.
+    flags: Vec<FlagValue>,
+    items: Vec<ItemCount>,
+}
+
+fn document(turns: Vec<Turn>, play: &Play) -> Document {
+    Document {
+        schema_version: SCHEMA_VERSION,
+        turns,
+        map: play.map_name(),
+        events: play.sightings(),
+        flags: play.flags.iter().map(|(&slot, &value)| FlagValue { slot, value }).collect(),
+        items: play.items.iter().map(|(&item, &count)| ItemCount { item, count }).collect(),
+    }
 }
 
 fn sighting_line(Sighting { event, kind, at, visible, check }: &Sighting) -> String {
@@ -134,30 +144,33 @@ fn sighting_line(Sighting { event, kind, at, visible, check }: &Sighting) -> Str
 
 fn turn_lines(turn: &Turn) -> Vec<String> {
     let mut lines = vec![format!("{}:{}", turn.event.at.map, sighting_line(&turn.event))];
-    for effect in &turn.effects {
-        lines.push(match effect {
-            Effect::Text { pages } => {
-                for (index, page) in pages.iter().enumerate() {
-                    if index > 0 {
-                        lines.push("  +--".to_owned());
-                    }
-                    lines.extend(page.iter().map(|line| format!("  | {line}")));
-                }
-                continue;
-            }
-            Effect::Battle { trainer, team } => {
-                let team = team
-                    .iter()
-                    .map(|monster| format!("species {} at level {}", monster.species, monster.level));
-                format!("  battle with {trainer}: {}", Vec::from_iter(team).join(", "))
-            }
-            Effect::Item(GameItem { category, number }) => format!("  receive item {category},{number}"),
-            Effect::Teleport(Location { map, x, y }) => format!("  teleport to {map} at {x},{y}"),
-            Effect::Flag(FlagChange { slot, from, to }) => format!("  {slot}: {from} -> {to}"),
-            Effect::Rest => "  pause for 0.5 s".to_owned(),
-        });
-    }
+    lines.extend(turn.effects.iter().flat_map(effect_lines));
     lines
+}
+
+pub(super) fn effect_lines(effect: &Effect) -> Vec<String> {
+    let line = match effect {
+        Effect::Text { pages } => {
+            let mut lines = Vec::new();
+            for (index, page) in pages.iter().enumerate() {
+                if index > 0 {
+                    lines.push("  +--".to_owned());
+                }
+                lines.extend(page.iter().map(|line| format!("  | {line}")));
+            }
+            return lines;
+        }
+        Effect::Battle { trainer, team } => {
+            let team =
+                team.iter().map(|monster| format!("species {} at level {}", monster.species, monster.level));
+            format!("  battle with {trainer}: {}", Vec::from_iter(team).join(", "))
+        }
+        Effect::Item(GameItem { category, number }) => format!("  receive item {category},{number}"),
+        Effect::Teleport(Location { map, x, y }) => format!("  teleport to {map} at {x},{y}"),
+        Effect::Flag(FlagChange { slot, from, to }) => format!("  {slot}: {from} -> {to}"),
+        Effect::Rest => "  pause for 0.5 s".to_owned(),
+    };
+    vec![line]
 }
 
 fn state_lines(play: &Play) -> Vec<String> {

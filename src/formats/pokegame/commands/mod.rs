@@ -2,6 +2,7 @@
 
 pub(super) mod encounters;
 pub(super) mod events;
+pub(super) mod walkthrough;
 
 use crate::format::command::{Checked, Host};
 use crate::formats::pokegame::load::World;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::diagnostic::{Quoted, counted, suggest};
+use crate::diagnostic::Quoted;
 use crate::format::Refusal;
 use crate::formats::pokegame::ir::*;
 use crate::formats::pokegame::link::{Area, Game, Member};
@@ -12,7 +13,7 @@ use crate::formats::pokegame::link::{Area, Game, Member};
 const LINE_CHARACTERS: usize = 40;
 const PAGE_LINES: usize = 4;
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "effect", rename_all = "snake_case")]
 pub(crate) enum Effect {
     Text { pages: Vec<Vec<String>> },
@@ -23,14 +24,14 @@ pub(crate) enum Effect {
     Rest,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub(crate) struct Location {
     pub map: String,
     pub x: i32,
     pub y: i32,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub(crate) struct FlagChange {
     #[serde(flatten)]
     pub slot: Slot,
@@ -39,7 +40,7 @@ pub(crate) struct FlagChange {
 }
 
 /// An event of the current map.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct Sighting {
     /// Its position in its file, from 1.
     pub event: usize,
@@ -52,7 +53,7 @@ pub(crate) struct Sighting {
     pub check: Option<Check>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct Turn {
     #[serde(flatten)]
     pub event: Sighting,
@@ -80,26 +81,8 @@ impl<'a> Play<'a> {
         self.game.name_of(&self.area.file)
     }
 
-    /// By its path in the project or by its file name, with or without the extension.
     pub fn go_to(&mut self, written: &str) -> Result<(), Refusal> {
-        let (wanted, areas) = (written.replace('\\', "/"), &self.game.areas);
-        let names: Vec<String> = areas.iter().map(|area| self.game.name_of(&area.file)).collect();
-        let spellings: [fn(&str) -> Option<&str>; 3] = [
-            |name| Some(name),
-            |name| name.rsplit('/').next(),
-            |name| name.rsplit('/').next()?.split('.').next(),
-        ];
-        let found = spellings.iter().find_map(|spell| {
-            areas
-                .iter()
-                .zip(&names)
-                .find(|(_, name)| spell(name).is_some_and(|name| name.eq_ignore_ascii_case(&wanted)))
-        });
-        self.area = found.map(|(area, _)| area).ok_or_else(|| {
-            let near = suggest::closest(written, names.iter().map(String::as_str));
-            let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
-            Refusal(format!("the project has no map {}{advice}", Quoted(written)))
-        })?;
+        self.area = self.game.area_named(written)?;
         Ok(())
     }
 
@@ -112,7 +95,7 @@ impl<'a> Play<'a> {
         FlagChange { slot: set.slot, from, to }
     }
 
-    fn holds(&self, check: Check) -> bool {
+    pub fn holds(&self, check: Check) -> bool {
         check.holds(self.flags.get(&check.slot).copied().unwrap_or(0))
     }
 
@@ -141,13 +124,7 @@ impl<'a> Play<'a> {
                 Quoted(&name)
             )));
         }
-        let event = position.checked_sub(1).and_then(|index| area.events().get(index)).ok_or_else(|| {
-            Refusal(format!(
-                "{} has {}, so there is no event {position}",
-                Quoted(&name),
-                counted(area.events().len(), "event")
-            ))
-        })?;
+        let event = self.game.event(area, position)?;
         self.events = area.event_file.as_ref();
         let sighting = self.sight(event, position);
         let effects = if sighting.visible { self.act(&event.action)? } else { Vec::new() };
@@ -199,7 +176,7 @@ impl<'a> Play<'a> {
     fn teleport(&mut self, to: &Destination) -> Result<Effect, Refusal> {
         let area = self.events.and_then(|file| self.game.destination(file, to));
         self.area = area.ok_or_else(|| Refusal(format!("cannot teleport to {}", Quoted(to.map.text()))))?;
-        let (x, y) = to.x.copied().zip(to.y.copied()).unwrap_or_default();
+        let (x, y) = to.position().unwrap_or_default();
         Ok(Effect::Teleport(Location { map: self.map_name(), x, y }))
     }
 

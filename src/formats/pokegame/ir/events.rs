@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::pokegame::ir::{
-    Check, Destination, Direction, Field, GameItem, Moving, Set, Sprite, Team, Trigger,
+    Check, Destination, Direction, Field, GameItem, Moving, Position, Set, Sprite, Team, Trigger,
 };
 use crate::ir::Text;
 use crate::source::Span;
@@ -98,8 +98,13 @@ pub(crate) enum Step {
 }
 
 impl Event {
-    pub fn position(&self) -> Option<(i32, i32)> {
+    pub fn position(&self) -> Option<Position> {
         self.x.copied().zip(self.y.copied())
+    }
+
+    /// Its check, unless that is `0,0,0`, which by custom means "always".
+    pub fn condition(&self) -> Option<Check> {
+        self.present.copied().filter(|&check| check != Check::ALWAYS)
     }
 
     pub fn steps(&self) -> &[Step] {

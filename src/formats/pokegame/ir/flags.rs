@@ -20,7 +20,7 @@ pub(crate) enum Slot {
     Counter { counter: u16 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "PokegameCheck")]
 pub(crate) struct Check {
     #[serde(flatten)]
@@ -29,7 +29,7 @@ pub(crate) struct Check {
     pub value: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 pub(crate) enum Comparison {
@@ -58,6 +58,27 @@ pub(crate) enum Operation {
 }
 
 impl Check {
+    pub const ALWAYS: Self = Self { slot: Slot::Bit { group: 0, bit: 0 }, is: Comparison::Equal, value: 0 };
+
+    pub fn negated(self) -> Self {
+        let (is, value) = match (self.slot, self.is) {
+            (Slot::Bit { .. }, _) => (Comparison::Equal, 1 - self.value),
+            (_, Comparison::Equal) => (Comparison::Unequal, self.value),
+            (_, Comparison::Unequal) => (Comparison::Equal, self.value),
+            (_, Comparison::Greater) => (Comparison::Less, self.value.saturating_add(1)),
+            (_, Comparison::Less) => (Comparison::Greater, self.value.saturating_sub(1)),
+        };
+        Self { is, value, ..self }
+    }
+
+    /// Whether no value makes both true.
+    pub fn excludes(self, other: Self) -> bool {
+        // If any value does, one near the values that they compare with does.
+        let near = |value: i32| value.saturating_sub(2)..=value.saturating_add(2);
+        let mut values = near(self.value).chain(near(other.value));
+        self.slot == other.slot && !values.any(|value| self.holds(value) && other.holds(value))
+    }
+
     pub fn holds(self, value: i32) -> bool {
         match self.is {
             Comparison::Equal => value == self.value,
@@ -74,6 +95,15 @@ impl Set {
             Operation::Set => self.value,
             Operation::Add => old.wrapping_add(self.value),
             Operation::Subtract => old.wrapping_sub(self.value),
+        }
+    }
+
+    /// 1 if it raises a counter, -1 if it lowers one, and 0 if it gives a fixed value.
+    pub fn movement(self) -> i32 {
+        match self.operation {
+            Operation::Set => 0,
+            Operation::Add => self.value.signum(),
+            Operation::Subtract => -self.value.signum(),
         }
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::formats::pokegame::syntax::keywords::{Kind, Table};
 use crate::ir::{Derived, Parsed, Text};
@@ -115,6 +116,9 @@ pub(crate) struct IndexEntry {
     pub url: Field<Text>,
 }
 
+/// A column and a row.
+pub(crate) type Position = (i32, i32);
+
 /// A tile of some map.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -123,6 +127,12 @@ pub(crate) struct Destination {
     pub map: Field<Text>,
     pub x: Field<i32>,
     pub y: Field<i32>,
+}
+
+impl Destination {
+    pub fn position(&self) -> Option<Position> {
+        self.x.copied().zip(self.y.copied())
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -188,6 +198,19 @@ impl MapArray {
         let index = |number: i32| usize::try_from(number).ok();
         self.tiles.get(index(*self.rows.get(index(y)?)?.get(index(x)?)?)?)?.value()
     }
+
+    /// With every move learnt, so that only trees for Headbutt stay in the way.
+    pub fn can_step(&self, from: Position, direction: Direction) -> bool {
+        let is_open = |(x, y): Position, edge: Direction| {
+            let can_clear = |tile: &Tile| !matches!(tile.obstacle, Obstacle::None | Obstacle::Headbutt);
+            self.tile_at(x, y).is_some_and(|tile| can_clear(tile) || !tile.walls.blocks(edge))
+        };
+        is_open(from, direction) && is_open(direction.step(from), direction.opposite())
+    }
+
+    pub fn can_leave(&self, at: Position) -> bool {
+        Direction::VARIANTS.iter().any(|&direction| self.can_step(at, direction))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
@@ -209,6 +232,10 @@ pub(crate) struct Walls {
 }
 
 impl Walls {
+    pub fn are_all_round(self) -> bool {
+        self.up && self.right && self.down && self.left
+    }
+
     pub fn blocks(self, direction: Direction) -> bool {
         match direction {
             Direction::Up => self.up,

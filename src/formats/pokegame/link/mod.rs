@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::diagnostic::{Quoted, counted, suggest};
+use crate::format::Refusal;
 use crate::formats::pokegame::ir::{
     Contents, Destination, Event, Field, File, GameItem, Map, MapArray, Project, Slot,
 };
@@ -19,7 +21,7 @@ pub(super) use linker::link;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FileId(usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct AreaId(usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -164,6 +166,40 @@ impl Game {
         let file = area.event_file.as_ref()?;
         let Contents::Events(list) = &file.contents else { return None };
         self.bitmap(file, list.images.get(event.image_index?)?)
+    }
+
+    /// By its path in the project, its file name with or without the extension, its `MAPNAME`, or the name of
+    /// its event file.
+    pub fn area_named(&self, written: &str) -> Result<&Area, Refusal> {
+        let spellings = |area: &Area| {
+            let file_name = area.file.source.file_name();
+            [
+                self.name_of(&area.file),
+                file_name.to_owned(),
+                file_name.split('.').next().unwrap_or_default().to_owned(),
+                area.map().map_or("", |map| map.title.text()).to_owned(),
+                area.event_file.as_ref().map_or("", |file| file.source.file_name()).to_owned(),
+            ]
+        };
+        let wanted = written.replace('\\', "/");
+        let is_wanted = |name: &String| !name.is_empty() && name.eq_ignore_ascii_case(&wanted);
+        let ranked =
+            self.areas.iter().filter_map(|area| Some((spellings(area).iter().position(is_wanted)?, area)));
+        if let Some((_, area)) = ranked.min_by_key(|&(rank, _)| rank) {
+            return Ok(area);
+        }
+        let names: Vec<String> = self.areas.iter().map(|area| self.name_of(&area.file)).collect();
+        let near = suggest::closest(written, names.iter().map(String::as_str));
+        let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
+        Err(Refusal(format!("the project has no map {}{advice}", Quoted(written))))
+    }
+
+    /// By its position in the area's file, from 1.
+    pub fn event<'a>(&self, area: &'a Area, position: usize) -> Result<&'a Event, Refusal> {
+        position.checked_sub(1).and_then(|index| area.events().get(index)).ok_or_else(|| {
+            let (map, count) = (self.name_of(&area.file), counted(area.events().len(), "event"));
+            Refusal(format!("{} has {count}, so there is no event {position}", Quoted(&map)))
+        })
     }
 
     /// As the project's own files would name it.

@@ -1,10 +1,13 @@
 //! The list of rules, and the checks that need more than one file. Examples change one place in
 //! `corpus/pokegame`.
 
-mod flags;
+mod causes;
 mod images;
+mod items;
+mod overlap;
 mod positions;
 mod reach;
+mod wording;
 
 use crate::diagnostic::{Findings, Rule};
 use crate::formats::pokegame::ir::Contents;
@@ -43,11 +46,14 @@ pub(super) const RULES: &[&Rule] = &[
     &load::files::PATH_LEAVES_PROJECT,
     &load::files::WRONG_KIND_OF_FILE,
     &positions::POSITION_OFF_MAP,
+    &positions::BLOCKED_LANDING,
     &images::UNREADABLE_BITMAP,
     &images::TILE_STRIP_SIZE,
     &images::SPRITE_SIZE,
-    &flags::IMPOSSIBLE_CHECK,
-    &flags::ENDLESS_ITEM,
+    &items::ENDLESS_ITEM,
+    &overlap::OVERLAPPING_EVENTS,
+    &reach::IMPOSSIBLE_CHECK,
+    &reach::UNFINISHED_SEARCH,
     &reach::UNREACHABLE_EVENT,
     &reach::UNREACHABLE_MAP,
 ];
@@ -55,15 +61,20 @@ pub(super) const RULES: &[&Rule] = &[
 pub(super) fn check(game: &Game, findings: &mut Findings) {
     let are_positions_valid = positions::check(game, findings);
     images::check(game, findings);
-    flags::check_items(game, findings);
+    items::check(game, findings);
     // The rest conclude from the absence of something, which a lost file or line could have held.
     let is_readable =
         |file: &Member| file.is_sound || matches!(file.contents, Contents::MapArray(_) | Contents::Map(_));
     if game.project().is_none() || !game.is_complete || !game.files.iter().all(is_readable) {
         return;
     }
-    flags::check_conditions(game, findings);
-    if are_positions_valid && game.files.iter().all(|file| file.is_sound) {
+    let is_sound = game.files.iter().all(|file| file.is_sound);
+    if is_sound {
+        reach::check_maps(game, findings);
+    }
+    if is_sound && are_positions_valid {
         reach::check(game, findings);
+    } else {
+        reach::check_flags_alone(game, findings);
     }
 }

@@ -1,7 +1,7 @@
-//! Whether the start, the events and the teleports lie on their maps.
+//! Whether the start, the events and the teleports lie on their maps, and where the player can stand.
 
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
-use crate::formats::pokegame::ir::{Contents, Destination, Event, Field, File};
+use crate::formats::pokegame::ir::{Contents, Destination, Event, Field, File, Terrain};
 use crate::formats::pokegame::link::{Area, Game};
 
 pub(crate) static POSITION_OFF_MAP: Rule = Rule {
@@ -13,7 +13,17 @@ pub(crate) static POSITION_OFF_MAP: Rule = Rule {
     good: &[("corpus/pokegame/reed/marsh.evt, from line 34", "TELEPX=3")],
 };
 
-/// Whether every position lies on its map.
+pub(crate) static BLOCKED_LANDING: Rule = Rule {
+    name: "blocked-landing",
+    severity: Severity::Warning,
+    summary: "The start or a teleport puts the player in a wall, or the start is in water.",
+    why: "The player cannot take a step from there, or cannot surf yet. Columns and rows count from 0, so the \
+          usual cause is counting from 1, or swapping X and Y.",
+    bad: &[("corpus/pokegame/reed/marsh.evt, from line 34", "TELEPX=4")],
+    good: &[("corpus/pokegame/reed/marsh.evt, from line 34", "TELEPX=1")],
+};
+
+/// Whether every position lies on its map, and the player can leave each place of arrival.
 pub(super) fn check(game: &Game, findings: &mut Findings) -> bool {
     let mut are_valid = true;
     for file in &game.files {
@@ -23,7 +33,8 @@ pub(super) fn check(game: &Game, findings: &mut Findings) -> bool {
         };
         for to in destinations {
             if let Some(area) = game.destination(file, to) {
-                are_valid &= is_on_map(game, area, file, [&to.x, &to.y], findings);
+                are_valid &= is_on_map(game, area, file, [&to.x, &to.y], findings)
+                    && can_leave(game, area, file, to, findings);
             }
         }
     }
@@ -34,6 +45,32 @@ pub(super) fn check(game: &Game, findings: &mut Findings) -> bool {
         }
     }
     are_valid
+}
+
+fn can_leave(game: &Game, area: &Area, file: &File, to: &Destination, findings: &mut Findings) -> bool {
+    let (Some(array), Some((x, y))) = (area.array(), to.position()) else { return true };
+    // A line that was lost would give the tiles after it the wrong walls.
+    let is_sound = area.array_file.as_ref().is_some_and(|file| file.is_sound);
+    if !is_sound || array.tile_count.is_none() || array.size().is_none() {
+        return false;
+    }
+    let Some(tile) = array.tile_at(x, y) else { return true };
+    let (is_start, can_leave) = (matches!(file.contents, Contents::Project(_)), array.can_leave((x, y)));
+    let place = if tile.walls.are_all_round() {
+        "in a wall"
+    } else if !can_leave {
+        "on a tile that is walled in"
+    } else if is_start && matches!(tile.terrain, Terrain::Water | Terrain::Waterfall) {
+        "in water"
+    } else {
+        return true;
+    };
+    let what = if is_start { "the player starts" } else { "the teleport lands" };
+    let message = format!("{what} {place}, at {x},{y} of {}", Quoted(&game.name_of(&area.file)));
+    findings
+        .add(&BLOCKED_LANDING, Place::new(&file.source, to.x.span), message)
+        .with_help("X is the column and Y the row, and both count from 0 at the top left");
+    can_leave
 }
 
 fn is_on_map(

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use crate::MemoryFiles;
+use crate::formats::pokegame::TEXT;
 use crate::testing::*;
 
 const FRAGMENTS: &[&str] = &[
@@ -44,7 +45,7 @@ const FRAGMENTS: &[&str] = &[
 
 fn texts() -> Vec<(String, String)> {
     let is_text = |(name, _): &(String, Vec<u8>)| !name.ends_with(".bmp");
-    let decode = |(name, bytes): (String, Vec<u8>)| (name, super::TEXT.native.decode(&bytes).unwrap());
+    let decode = |(name, bytes): (String, Vec<u8>)| (name, TEXT.native.decode(&bytes).unwrap());
     example("pokegame").into_iter().filter(is_text).map(decode).collect()
 }
 
@@ -100,6 +101,44 @@ fn each_fault_is_named_once_at_its_place() {
             ",0|START",
             "129,5,60,6,0,0,0,0,0,0,0: `TRAINERMON` has 11 numbers, expected 12",
         ),
+        (
+            "marsh.evt",
+            "EVENTTYPE=4",
+            "EVENTTYPE=1",
+            "1: the event is of type 1 (message), but its lines are those of type 4 (item)",
+        ),
+        (
+            "hut.evt",
+            "EVENTTYPE=6",
+            "EVENTTYPE=2",
+            "2: the event is of type 2 (teleport), but its lines are those of type 6 (script)",
+        ),
+        ("marsh.evt", "SETFLAG=1,0,1", "FLAG=1,0,1", "FLAG=1,0,1: expected `SETFLAG=`, found `FLAG=1,0,1`"),
+        ("hut.evt", "FLAG=3,0,1", "SETFLAG=3,0,1", "SETFLAG=3,0,1: expected `FLAG=`, found `SETFLAG=3,0,1`"),
+        (
+            "marsh.evt",
+            "TRNRFLAG=2,0,1",
+            "TRNRFLAG=2,0,0",
+            "2,0,0: the event counts as over when bit 0 of group 2 is clear, which is always so",
+        ),
+        (
+            "hut.arr",
+            "BLCKSTRCTCNT",
+            "TILECOUNT",
+            "TILECOUNT=8: expected `BLCKSTRCTCNT=`, found `TILECOUNT=8`",
+        ),
+        (
+            "hut.arr",
+            "Y=4|MAPARRAYX=5",
+            "Y=5|MAPARRAYX=4",
+            "5: `MAPARRAYY` and `MAPARRAYX` are swapped: there are 4 rows of 5",
+        ),
+        (
+            "project.txt",
+            "=marsh.map",
+            "=reed/marsh.map",
+            "reed/marsh.map: `reed/marsh.map` does not exist; did you mean `marsh.map`?",
+        ),
         ("marsh.evt", "EVENTTYPE=3", "EVENTTYPE=7", "7: `EVENTTYPE` is 7, and must be from 1 to 6"),
         ("marsh.evt", "SETFLAG=1,0,1", "SETFLAG=1,32,1", "32: expected a bit from 0 to 31, found 32"),
         ("marsh.evt", "EVENTIMAGE1=warden.bmp|", "", "2: `IMAGES` is 2, but there is 1 image"),
@@ -143,6 +182,15 @@ fn losing_repeating_or_garbling_any_line_gives_at_most_one_problem() {
 }
 
 #[test]
+fn a_table_with_a_wrong_name_at_both_ends_is_one_error() {
+    let (name, text) = texts().into_iter().find(|(name, _)| name.ends_with("marsh.map")).unwrap();
+    assert_eq!(
+        messages(&project_with(&name, text.replace("MORN", "MORNING")), "gameindex.txt"),
+        ["BEGIN MORNING: expected `BEGIN MORN`, found `BEGIN MORNING`"]
+    );
+}
+
+#[test]
 fn a_file_that_is_cut_short_is_one_error() {
     let (name, text) = texts().into_iter().find(|(name, _)| name.ends_with("marsh.evt")).unwrap();
     let cut = &text[..text.find("TRAINERNAME").unwrap()];
@@ -158,6 +206,7 @@ fn the_other_spellings_give_only_the_documented_warnings() {
             "GAMEINDEX.TXT:5 warning missing-key",
             "Old Game/game.dat:2 warning missing-key",
             "Old Game/game.dat:5 warning keys-out-of-order",
+            "Old Game/maps/both.ev:36 warning overlapping-events",
             "Old Game/maps/both.ev:50 warning missing-key",
             "Old Game/maps/both.ev:50 note repeated-event-number",
             "Old Game/maps/both.ev:60 note step-after-teleport",
