@@ -7,11 +7,12 @@ use super::check::CheckArgs;
 use super::convert::ConvertArgs;
 use super::dice::{OddsArgs, RollArgs};
 use super::diff::DiffArgs;
-use super::explain::{ExplainArgs, SchemaArgs};
+use super::explain::ExplainArgs;
 use super::generate::GenerateCommand;
 use super::new::NewArgs;
 use super::rebuild::RebuildArgs;
 use super::registered::{EvalCommand, TopCommand};
+use super::schema::SchemaArgs;
 use super::show::ShowArgs;
 
 /// A compiler and validator for legacy role-playing game data

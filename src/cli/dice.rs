@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use clap::Args;
+use schemars::JsonSchema;
 
 use super::input::seed_or_random;
 use super::terminal::Terminal;
@@ -93,6 +94,15 @@ pub(super) fn roll(args: &RollArgs, terminal: Terminal) -> anyhow::Result<Outcom
         })?;
     }
     Ok(Outcome::Clean)
+}
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only describes the document, which is written as a stream")]
+pub(super) struct Rolls<'a> {
+    #[serde(flatten)]
+    question: Question<'a>,
+    seed: u64,
+    rolls: Vec<Transcript>,
 }
 
 /// As a stream, because there may be millions.

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::Args;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::disk::Disk;
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::driver::difference::{Difference, Fate, FieldChange, compare, label};
 use crate::format::command::Outcome;
-use crate::format::output::{write_json, write_lines};
-use crate::ir::envelope::SCHEMA_VERSION;
+use crate::format::output::{write_document, write_lines};
 
 /// How much of what two values share is shown beside what differs.
 const CONTEXT_CHARACTERS: usize = 30;
@@ -33,6 +33,11 @@ pub(super) struct DiffArgs {
     reading: ReadingArgs,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Document<'a> {
+    changes: &'a [Difference],
+}
+
 pub(super) fn run(args: &DiffArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
     let convert = |path: &PathBuf| {
@@ -51,9 +56,7 @@ pub(super) fn run(args: &DiffArgs, terminal: Terminal) -> anyhow::Result<Outcome
     };
     let differences = compare(&convert(&args.old)?, &convert(&args.new)?);
     if args.json {
-        terminal.print(|out| {
-            write_json(&json!({"schema_version": SCHEMA_VERSION, "changes": differences}), out)
-        })?;
+        terminal.print(|out| write_document(&Document { changes: &differences }, out))?;
     } else {
         terminal.print(|out| write_lines(differences.iter().flat_map(lines), out))?;
         let [added, removed, changed] = [Fate::Added, Fate::Removed, Fate::Changed]

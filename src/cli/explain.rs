@@ -1,13 +1,13 @@
 //! The commands that describe lorec itself.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::terminal::Terminal;
 use crate::diagnostic::Rule;
 use crate::format::command::Outcome;
+use crate::formats;
 use crate::formats::rule_named;
 use crate::report::manual;
-use crate::{driver, formats, report};
 
 #[derive(Args)]
 pub(super) struct ExplainArgs {
@@ -22,27 +22,6 @@ pub(super) struct ExplainArgs {
     tags: bool,
 }
 
-#[derive(Args)]
-pub(super) struct SchemaArgs {
-    /// Which output
-    #[arg(default_value = "normalized")]
-    document: Document,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Document {
-    /// `convert`
-    Normalized,
-    /// `convert --lossless`
-    Lossless,
-    /// `check --output-format json`
-    Diagnostics,
-    /// `check --write-baseline`
-    Baseline,
-    /// lorec.toml
-    Config,
-}
-
 pub(super) fn explain(args: &ExplainArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let text = match args.rule {
         Some(rule) => manual::page(rule, 1),
@@ -54,18 +33,6 @@ pub(super) fn explain(args: &ExplainArgs, terminal: Terminal) -> anyhow::Result<
         None => manual::list(&formats::rule_groups()),
     };
     terminal.print(|out| out.write_all(text.as_bytes()))?;
-    Ok(Outcome::Clean)
-}
-
-pub(super) fn schema(args: &SchemaArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
-    let schema = match args.document {
-        Document::Normalized => driver::schema::normalized(),
-        Document::Lossless => driver::schema::lossless(),
-        Document::Baseline => driver::schema::baseline(),
-        Document::Config => driver::schema::config(),
-        Document::Diagnostics => report::diagnostics_schema(),
-    };
-    terminal.print(|out| writeln!(out, "{schema:#}"))?;
     Ok(Outcome::Clean)
 }
 

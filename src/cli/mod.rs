@@ -18,6 +18,7 @@ mod reading;
 mod rebuild;
 mod registered;
 mod repository;
+mod schema;
 mod show;
 mod tables;
 mod terminal;
@@ -45,7 +46,7 @@ pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     let terminal = Terminal::new(cli.color);
     let findings_format =
-        if let Command::Check(args) = &cli.command { Some(args.output_format) } else { None };
+        if let Command::Check(args) = &cli.command { Some(args.output_format()) } else { None };
     let outcome = match cli.command {
         Command::Check(args) => check::run(&args, terminal),
         Command::Fmt(args) => changes::fmt(&args, terminal),
@@ -60,7 +61,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Roll(args) => dice::roll(&args, terminal),
         Command::Odds(args) => dice::odds(&args, terminal),
         Command::Explain(args) => explain::explain(&args, terminal),
-        Command::Schema(args) => explain::schema(&args, terminal),
+        Command::Schema(args) => schema::run(&args, terminal),
         Command::Completions { shell } => explain::completions(Cli::command(), shell, terminal),
         Command::Lsp { stdio: _ } => serve_editor(),
         Command::Man => explain::man(Cli::command(), terminal),

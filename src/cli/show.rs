@@ -26,6 +26,9 @@ pub(super) struct ShowArgs {
     /// List everything that names it, however much there is
     #[arg(long)]
     all: bool,
+    /// Write JSON, with everything that names it
+    #[arg(long)]
+    json: bool,
 }
 
 pub(super) fn run(args: &ShowArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
@@ -33,6 +36,9 @@ pub(super) fn run(args: &ShowArgs, terminal: Terminal) -> anyhow::Result<Outcome
     let project = args.reading.project(&disk, &args.paths)?;
     let run = terminal.working(&disk, || project.convert())?.run;
     let all = run.show(&args.name, if args.all { usize::MAX } else { MAX_USERS_LISTED });
+    if args.json {
+        terminal.print(|out| run.write_shown(&args.name, out))?;
+    }
     if all.is_empty() {
         let advice = run.nearest_key(&args.name).map(|near| format!("; did you mean {}?", Quoted(near)));
         terminal.say(&format!(
@@ -44,6 +50,9 @@ pub(super) fn run(args: &ShowArgs, terminal: Terminal) -> anyhow::Result<Outcome
     }
     // The process is about to end, which frees it all at once.
     std::mem::forget(run);
+    if args.json {
+        return Ok(Outcome::Clean);
+    }
     terminal.print(|out| {
         for (index, shown) in all.iter().enumerate() {
             if index > 0 {

@@ -115,7 +115,7 @@ fn write_member<T: Sync>(
     })
 }
 
-fn entity_json(catalog: &Catalog, entry: &Entry) -> serde_json::Result<Fields> {
+pub(super) fn entity_json(catalog: &Catalog, entry: &Entry) -> serde_json::Result<Fields> {
     let model = &entry.part.model;
     let step = |HistoryStep { action, source, line }| Step {
         action,

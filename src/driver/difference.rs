@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
@@ -14,7 +15,7 @@ const FILE_KIND: &str = "file";
 /// For the new line with a removed line's label. It keeps the time linear.
 const MAX_LINES_SEARCHED: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Fate {
     Added,
@@ -22,7 +23,7 @@ pub(crate) enum Fate {
     Changed,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct Difference {
     pub change: Fate,
     pub format: &'static str,
@@ -36,7 +37,7 @@ pub(crate) struct Difference {
 }
 
 /// One line of an entity's description, in the format's own notation.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct FieldChange {
     pub old: Option<String>,
     pub new: Option<String>,

@@ -1,10 +1,11 @@
-//! JSON Schemas for the documents that `convert` writes.
+//! JSON Schemas for the documents that the driver writes.
 
 use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::config::{self, Config};
+use super::show::Match;
 use crate::format::JsonPart;
 use crate::format::options::ConfigKey;
 use crate::formats::{FORMATS, options_types};
@@ -21,6 +22,18 @@ pub(crate) fn normalized() -> Value {
         &[("entities", entities), ("sources", sources), ("symbols", symbols)],
         generator,
     )
+}
+
+/// The members of what `show --json` writes.
+pub(crate) fn shown(generator: &mut SchemaGenerator) -> Schema {
+    let shared = vec![generator.subschema_for::<EntityHead>(), generator.subschema_for::<EntityLinks>()];
+    let entity = array_of(shared, JsonPart::Entity, generator).get_mut("items").map(Value::take);
+    let item = json!({
+        "allOf": [generator.subschema_for::<Match>()],
+        "properties": {"entity": entity},
+        "required": ["entity"],
+    });
+    json_schema!({"properties": {"matches": {"type": "array", "items": item}}, "required": ["matches"]})
 }
 
 pub(crate) fn lossless() -> Value {

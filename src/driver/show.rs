@@ -1,11 +1,19 @@
 //! One entity for a person: what it is, where it comes from, and what refers to it.
 
-use foldhash::{HashMap, HashSet};
+use std::io::{self, Write};
 
+use foldhash::{HashMap, HashSet};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::catalog::{Catalog, Entry};
+use super::conversion::entity_json;
 use super::{Part, Run};
 use crate::diagnostic::suggest;
 use crate::format::model::Entity;
+use crate::ir::envelope::SCHEMA_VERSION;
 use crate::ir::links::{SymbolId, Target};
+use crate::ir::{Fields, write_array};
 
 pub(crate) struct Shown {
     /// Such as "skill Rowing".
@@ -18,18 +26,73 @@ pub(crate) struct Shown {
     pub user_count: usize,
 }
 
+/// What `show --json` says beside `entity`, which is as in the normalized document.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Match<'a> {
+    /// In the format's own notation.
+    description: Vec<String>,
+    /// Every entity that refers to it.
+    named_by: Vec<User<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct User<'a> {
+    id: &'a str,
+    kind: &'a str,
+    name: &'a str,
+    file: String,
+    line: u32,
+}
+
+fn is_named(part: &Part, id: SymbolId, name: &str) -> bool {
+    let symbol = &part.model.links()[id];
+    let names = [Some(&*symbol.key), Some(&*symbol.name), part.model.alias(id)];
+    names.into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
+}
+
 impl Run {
+    /// The entities that [`Run::show`] finds, as a document.
+    pub fn write_shown(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
+        let catalog = Catalog::new(self);
+        let found: Vec<&Entry> =
+            catalog.entities().iter().filter(|entry| is_named(entry.part, entry.symbol_id, name)).collect();
+        let mut users: HashMap<u32, Vec<User>> =
+            found.iter().map(|entry| (entry.number, Vec::new())).collect();
+        for from in catalog.entities() {
+            for target in from.references.iter().filter_map(|reference| catalog.target(from, reference)) {
+                if let Some(own) = users.get_mut(&target.number)
+                    && target.number != from.number
+                    && own.last().is_none_or(|last| last.id != from.id)
+                {
+                    let (file, line) = catalog.place(from);
+                    own.push(User {
+                        id: &from.id,
+                        kind: from.symbol.kind,
+                        name: &from.symbol.name,
+                        file,
+                        line,
+                    });
+                }
+            }
+        }
+        write!(out, "{{\"schema_version\":{SCHEMA_VERSION},\"matches\":")?;
+        write_array(out, "", found, |entry, out| {
+            let description = entry.part.model.describe(entry.symbol_id);
+            let rest = Fields::compact(&Match {
+                description,
+                named_by: users.remove(&entry.number).unwrap_or_default(),
+            })?;
+            out.write_all(Fields::merged(&[entity_json(&catalog, entry)?.under("entity"), rest]).as_bytes())
+        })?;
+        out.write_all(b"}\n")
+    }
+
     /// Every entity with this name, key or alias, in any letter case.
     pub fn show(&self, name: &str, max_users: usize) -> Vec<Shown> {
         let mut shown = Vec::new();
         for part in &self.parts {
-            let links = part.model.links();
-            let is_named = |entity: &&Entity| {
-                let symbol = &links[entity.symbol];
-                let names = [Some(&*symbol.key), Some(&*symbol.name), part.model.alias(entity.symbol)];
-                names.into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
-            };
-            let found: Vec<&Entity> = part.entities().filter(is_named).collect();
+            let found: Vec<&Entity> =
+                part.entities().filter(|entity| is_named(part, entity.symbol, name)).collect();
             let mut users = users_of(part, &found);
             for entity in found {
                 let own = users.remove(&entity.symbol).unwrap_or_default();

@@ -21,6 +21,7 @@ use crate::source::{Source, Workspace};
 use command::{Checked, Command, Generator};
 use model::Loaded;
 use options::{Options, OptionsType};
+use output::JsonOutput;
 
 pub(crate) trait Format: Sync {
     /// The `format` field in JSON.
@@ -86,6 +87,11 @@ pub(crate) trait Format: Sync {
     }
 
     fn commands(&self) -> Vec<Command> {
+        Vec::new()
+    }
+
+    /// The JSON that its commands and its generator write, for `lorec schema`.
+    fn json_outputs(&self) -> Vec<JsonOutput> {
         Vec::new()
     }
 

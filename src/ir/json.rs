@@ -39,6 +39,11 @@ impl Fields {
         Self(bytes)
     }
 
+    /// An object whose one member is this one. The key needs no escaping.
+    pub fn under(&self, key: &'static str) -> Self {
+        Self([b"{\"".as_slice(), key.as_bytes(), b"\":", &self.0, b"}"].concat())
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }

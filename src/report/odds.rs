@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 use crate::diagnostic::percent;
 use crate::diagnostic::printable;
 use crate::dice::{Dialect, Fraction, Odds};
-use crate::ir::envelope::SCHEMA_VERSION;
+use crate::format::output::write_document;
 
 /// Longer fractions are left to `--all` and `--json`.
 const MAX_FRACTION_WIDTH: usize = 24;
@@ -77,7 +77,6 @@ impl<'a> Contest<'a> {
 /// An exact distribution. Every chance is a fraction in lowest terms, such as `1/6`.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Document<'a> {
-    schema_version: u32,
     #[serde(flatten)]
     question: Question<'a>,
     /// Of a result within `at_least` and `at_most`, or of beating the other roll.
@@ -124,7 +123,6 @@ pub(crate) fn write_json(
         odds.outcomes().into_par_iter().map(|(value, chance)| (value, chance.to_string())).collect();
     let variance = odds.variance();
     let document = Document {
-        schema_version: SCHEMA_VERSION,
         question,
         chance: chance.map(|chance| chance.to_string()),
         beats,
@@ -135,8 +133,7 @@ pub(crate) fn write_json(
         variance: variance.to_string(),
         p,
     };
-    serde_json::to_writer_pretty(&mut *out, &document)?;
-    writeln!(out)
+    write_document(&document, out)
 }
 
 /// With no `screen`, every outcome gets a line with its exact fraction.

@@ -3,11 +3,18 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Safety, Severity};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Document {
+    /// `--output-format json` writes this array alone.
+    pub statistics: Vec<Count>,
+}
+
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Count {
     rule: &'static str,
     severity: Severity,

@@ -44,7 +44,7 @@ fn the_examples_rebuild_to_identical_bytes() {
 }
 
 #[test]
-fn every_json_output_matches_its_schema() {
+fn the_main_schemas_refuse_an_unknown_kind_or_severity() {
     let outputs: [(&str, &[&str], &str); 3] = [
         ("normalized", &["convert", "corpus"], "entities"),
         ("lossless", &["convert", "corpus", "--lossless"], "files"),

@@ -12,15 +12,6 @@ fn the_generated_pages_are_current() {
     }
 }
 
-#[test]
-fn the_published_schemas_are_current() {
-    for name in ["normalized", "lossless", "diagnostics", "baseline", "config"] {
-        let page = format!("docs/schemas/{name}.json");
-        let stored = std::fs::read_to_string(repository().join(&page)).unwrap().replace("\r\n", "\n");
-        assert!(stored == lorec(&["schema", name]).stdout, "run `cargo run -- schema {name} > {page}`");
-    }
-}
-
 /// Each `$ lorec` line is followed by its whole output.
 fn run_console_block(block: &str, folder: &Path) {
     for session in block.split("$ lorec ").skip(1) {

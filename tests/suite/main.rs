@@ -23,6 +23,7 @@ mod overwriting;
 mod patches;
 mod paths;
 mod pokegame;
+mod schemas;
 mod support;
 mod variants;
 mod writes;

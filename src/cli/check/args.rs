@@ -17,6 +17,9 @@ pub(crate) struct CheckArgs {
     /// How to show the findings
     #[arg(long, value_name = "FORMAT", env = "LOREC_OUTPUT_FORMAT")]
     pub output_format: Option<OutputFormat>,
+    /// Write JSON, whatever --output-format says
+    #[arg(long, conflicts_with = "diff")]
+    pub json: bool,
     /// Count the findings of each rule, in place of showing them
     #[arg(long)]
     pub statistics: bool,
@@ -55,4 +58,10 @@ pub(crate) struct CheckArgs {
     pub no_baseline: bool,
     #[command(flatten, next_help_heading = "Reading")]
     pub reading: ReadingArgs,
+}
+
+impl CheckArgs {
+    pub fn output_format(&self) -> Option<OutputFormat> {
+        if self.json { Some(OutputFormat::Json) } else { self.output_format }
+    }
 }

@@ -4,7 +4,7 @@ use super::args::CheckArgs;
 use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Safety, Severity, counted, tally};
 use crate::driver::Report;
-use crate::format::output::write_json;
+use crate::format::output::{write_document, write_json};
 use crate::report::{self, OutputFormat, statistics};
 
 /// More than this would bury the errors and warnings.
@@ -24,20 +24,23 @@ pub(super) fn show(
 ) -> anyhow::Result<()> {
     let files = report.files_checked();
     diagnostics.sort_by_key(|diagnostic| !diagnostic.aborts_load);
-    let (tally, is_json) = (tally(&diagnostics), args.output_format == Some(OutputFormat::Json));
+    let (tally, is_json) = (tally(&diagnostics), args.output_format() == Some(OutputFormat::Json));
     let notes = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
     let is_asked = args.show_notes
         || args.statistics
         || !args.select.is_empty()
-        || args.output_format.is_some_and(OutputFormat::is_document);
+        || args.output_format().is_some_and(OutputFormat::is_document);
     let hides_notes = notes > MAX_UNASKED_NOTES && !is_asked;
     diagnostics.retain(|diagnostic| !hides_notes || diagnostic.severity != Severity::Note);
     let is_summary = terminal.is_interactive()
-        && args.output_format.is_none()
+        && args.output_format().is_none()
         && diagnostics.len() > MAX_SNIPPETS
         && !args.statistics;
     if is_aside {
         terminal.say_diagnostics(&diagnostics)?;
+    } else if args.statistics && args.json {
+        let document = statistics::Document { statistics: statistics::count(&diagnostics) };
+        terminal.print(|out| write_document(&document, out))?;
     } else if args.statistics {
         let counts = statistics::count(&diagnostics);
         terminal
@@ -52,7 +55,7 @@ pub(super) fn show(
             gravest.len()
         ));
     } else {
-        terminal.print_report(&diagnostics, report.verdicts(), args.output_format)?;
+        terminal.print_report(&diagnostics, report.verdicts(), args.output_format())?;
     }
     let checked = counted(files, "file");
     match (files, tally.as_str()) {

@@ -11,7 +11,7 @@ use crate::diagnostic::{Findings, Quoted, Reporter, Severity, suggest};
 use crate::dice::Roller;
 use crate::format::Refusal;
 use crate::format::command::{Checked, GenerateArgs, Host, Inputs, Outcome, Request};
-use crate::format::output::{write_element, write_json, write_lines};
+use crate::format::output::{write_document, write_element, write_lines};
 use crate::formats::makechar;
 use crate::formats::makechar::eval::catalog::Catalog;
 use crate::formats::makechar::eval::file::{CharacterFile, Section, Written};
@@ -49,7 +49,7 @@ pub(super) fn evaluate(args: &CharacterArgs, host: &dyn Host) -> anyhow::Result<
     host.say_problems(&Vec::from_iter(&checked.diagnostics))?;
     if let Some(sheet) = checked.model::<MakeCharModel>()?.characters.first().and_then(Character::sheet) {
         let lines = if args.explain.is_empty() { sheet.lines() } else { explain(sheet, &args.explain)? };
-        host.print(|out| if args.json { write_json(sheet, out) } else { write_lines(lines, out) })?;
+        host.print(|out| if args.json { write_document(sheet, out) } else { write_lines(lines, out) })?;
     }
     Ok(Outcome::failing_if(checked.has_errors()))
 }

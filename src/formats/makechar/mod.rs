@@ -23,6 +23,7 @@ use schemars::{Schema, SchemaGenerator, json_schema};
 use crate::diagnostic::{Findings, Rule};
 use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
+use crate::format::output::JsonOutput;
 use crate::format::{Exporter, Format, Found, Job, JsonPart, Starter};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{TextPolicy, Workspace, paths};
@@ -113,6 +114,17 @@ impl Format for MakeChar {
 
     fn commands(&self) -> Vec<Command> {
         vec![Command::new(Parent::Eval, "character", commands::evaluate)]
+    }
+
+    fn json_outputs(&self) -> Vec<JsonOutput> {
+        vec![
+            JsonOutput::of::<eval::sheet::Sheet>("makechar-character", "eval character FILE.toml --json"),
+            JsonOutput::generated::<eval::sheet::Sheet>(
+                "makechar-generate",
+                "generate GENRE --json",
+                "characters",
+            ),
+        ]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

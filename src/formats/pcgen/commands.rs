@@ -1,15 +1,18 @@
 //! `lorec eval formula`, `item`, `token` and `prerequisite`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::diagnostic::{Quoted, printable, printable_with_tabs};
 use crate::format::Refusal;
 use crate::format::command::{Checked, Command, Host, Outcome, Parent, Request};
-use crate::format::output::write_json;
+use crate::format::output::write_document;
 use crate::formats::pcgen::PcgenModel;
 use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, ItemSheet, Owned};
 
@@ -159,7 +162,7 @@ fn item(ItemArgs { key, data, add, json }: &ItemArgs, host: &dyn Host) -> anyhow
     let sheets = character.sheets().map_err(refused)?;
     if let Some(sheet) = sheets.get(index) {
         say_warnings(&sheet.warnings, &sheet.needs_character, host);
-        host.print(|out| if *json { write_json(sheet, out) } else { write_sheet(sheet, out) })?;
+        host.print(|out| if *json { write_document(sheet, out) } else { write_sheet(sheet, out) })?;
     }
     Ok(outcome)
 }
@@ -199,6 +202,17 @@ fn prerequisite(
     Ok(outcome)
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct FormulaDocument {
+    value: Amount,
+    /// Why PCGen reads the formula from left to right, if it does.
+    fallback: Option<String>,
+    /// Operands that counted as 0 in that reading.
+    unknown: BTreeSet<String>,
+    /// Terms that only a whole character can give. Each counted as 0.
+    needs_character: BTreeSet<String>,
+}
+
 fn formula(
     FormulaArgs { formula, variables, json }: &FormulaArgs,
     host: &dyn Host,
@@ -214,13 +228,8 @@ fn formula(
         reading.chain(unknown.iter().map(|name| format!("{} counts as 0", Quoted(name)))).collect();
     say_warnings(&warnings, &needs_character, host);
     let value = Amount::from(value);
-    let document = serde_json::json!({
-        "value": value,
-        "fallback": fallback,
-        "unknown": unknown,
-        "needs_character": needs_character,
-    });
-    host.print(|out| if *json { write_json(&document, out) } else { writeln!(out, "{value}") })?;
+    let document = FormulaDocument { value, fallback, unknown, needs_character };
+    host.print(|out| if *json { write_document(&document, out) } else { writeln!(out, "{value}") })?;
     Ok(Outcome::Clean)
 }
 

@@ -23,6 +23,7 @@ use crate::diagnostic::Rule;
 use crate::format::command::Command;
 use crate::format::model::Loaded;
 use crate::format::options::OptionsType;
+use crate::format::output::JsonOutput;
 use crate::format::{Format, Job, JsonPart, Starter, Term};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::paths;
@@ -89,6 +90,13 @@ impl Format for Pcgen {
 
     fn commands(&self) -> Vec<Command> {
         commands::all()
+    }
+
+    fn json_outputs(&self) -> Vec<JsonOutput> {
+        vec![
+            JsonOutput::of::<commands::FormulaDocument>("pcgen-formula", "eval formula --json"),
+            JsonOutput::of::<eval::ItemSheet>("pcgen-item", "eval item --json"),
+        ]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

@@ -24,6 +24,7 @@ use strum::VariantArray;
 use crate::diagnostic::Rule;
 use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
+use crate::format::output::JsonOutput;
 use crate::format::{Exporter, Format, Found, Job, JsonPart, Starter};
 use crate::formats::pokegame::export::Tool;
 use crate::formats::pokegame::load::recognise::Evidence;
@@ -104,6 +105,25 @@ impl Format for Pokegame {
         vec![
             Command::new(Parent::Eval, "events", commands::events::run),
             Command::new(Parent::Eval, "walkthrough", commands::walkthrough::run),
+        ]
+    }
+
+    fn json_outputs(&self) -> Vec<JsonOutput> {
+        vec![
+            JsonOutput::of::<commands::events::Document>("pokegame-events", "eval events --json"),
+            JsonOutput::of::<commands::walkthrough::Document>(
+                "pokegame-walkthrough",
+                "eval walkthrough --json",
+            ),
+            JsonOutput::generated::<eval::encounters::Encounter>(
+                "pokegame-generate",
+                "generate MAP --json",
+                "encounters",
+            ),
+            JsonOutput::of::<commands::encounters::OddsDocument>(
+                "pokegame-odds",
+                "generate MAP --odds --json",
+            ),
         ]
     }
 

@@ -82,7 +82,7 @@ impl Totals {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct ItemSheet {
     pub key: String,
     pub name: String,
@@ -101,7 +101,7 @@ pub(crate) struct ItemSheet {
     pub warnings: BTreeSet<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub(crate) struct Part {
     /// `cost`, `weight`, or the name of a variable.
     pub of: String,

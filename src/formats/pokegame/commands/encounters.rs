@@ -4,16 +4,16 @@ use std::io::{self, Write};
 
 use anyhow::{Context, anyhow};
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::diagnostic::{Quoted, one_of, percent};
 use crate::dice::{Fraction, Roller};
 use crate::format::Refusal;
 use crate::format::command::{Checked, GenerateArgs, Host, Outcome};
-use crate::format::output::{write_element, write_json, write_lines};
+use crate::format::output::{write_document, write_element, write_lines};
 use crate::formats::pokegame::eval::encounters::{Encounter, Method, SpeciesOdds, Wilds, time_of_day};
 use crate::formats::pokegame::syntax::keywords::Table;
-use crate::ir::envelope::SCHEMA_VERSION;
 
 #[derive(Args)]
 pub(crate) struct EncounterArgs {
@@ -44,11 +44,9 @@ pub(crate) fn run(
     let map = world.chosen_area().and_then(|(_, area)| area.map()).context("found no Pokégame map")?;
     let wilds = Wilds::new(map, method, own.time.unwrap_or(Table::Day))?;
     if args.odds {
-        host.print(
-            |out| {
-                if args.json { write_json(&odds_json(&wilds), out) } else { write_odds(&wilds, out) }
-            },
-        )?;
+        host.print(|out| {
+            if args.json { write_document(&odds_json(&wilds), out) } else { write_odds(&wilds, out) }
+        })?;
         return Ok(Outcome::Clean);
     }
     let seed = host.seed_or_random(args.seed);
@@ -61,26 +59,56 @@ pub(crate) fn run(
     args.stream(("encounters", "", seed), host, next, write)
 }
 
-fn odds_json(wilds: &Wilds) -> serde_json::Value {
-    let species = wilds.species_odds().into_iter().map(|SpeciesOdds { species, levels, chance, per_step }| {
-        json!({
-            "species": species, "levels": levels, "chance": chance.to_string(), "probability": chance.to_f64(),
-            "per_step": per_step.as_ref().map(Fraction::to_string),
-        })
-    });
-    let slots = wilds.slot_odds().map(|(Encounter { monster, table, slot }, chance)| {
-        json!({
-            "table": table,
-            "slot": slot,
-            "species": monster.species,
-            "level": monster.level,
-            "chance": chance.to_string(),
-        })
-    });
-    json!({
-        "schema_version": SCHEMA_VERSION, "density": wilds.density,
-        "odds": Vec::from_iter(species), "slots": Vec::from_iter(slots),
-    })
+/// Each `chance` is a fraction in lowest terms.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct OddsDocument {
+    /// One step in this many brings an encounter, if the method takes steps.
+    density: Option<u32>,
+    odds: Vec<SpeciesChance>,
+    slots: Vec<SlotChance>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SpeciesChance {
+    species: i32,
+    levels: Vec<i32>,
+    chance: String,
+    probability: f64,
+    per_step: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SlotChance {
+    table: Table,
+    /// Counted from 1.
+    slot: usize,
+    species: i32,
+    level: i32,
+    chance: String,
+}
+
+fn odds_json(wilds: &Wilds) -> OddsDocument {
+    let mut document = OddsDocument { density: wilds.density, odds: Vec::new(), slots: Vec::new() };
+    for SpeciesOdds { species, levels, chance, per_step } in wilds.species_odds() {
+        let (probability, per_step) = (chance.to_f64(), per_step.as_ref().map(Fraction::to_string));
+        document.odds.push(SpeciesChance {
+            species,
+            levels,
+            chance: chance.to_string(),
+            probability,
+            per_step,
+        });
+    }
+    for (encounter, chance) in wilds.slot_odds() {
+        document.slots.push(SlotChance {
+            table: encounter.table,
+            slot: encounter.slot,
+            species: encounter.monster.species,
+            level: encounter.monster.level,
+            chance: chance.to_string(),
+        });
+    }
+    document
 }
 
 fn write_odds(wilds: &Wilds, out: &mut dyn Write) -> io::Result<()> {

@@ -9,10 +9,9 @@ use serde::Serialize;
 
 use crate::format::Refusal;
 use crate::format::command::{Host, Outcome, Request};
-use crate::format::output::{write_json, write_lines};
+use crate::format::output::{write_document, write_lines};
 use crate::formats::pokegame::eval::play::{Effect, FlagChange, Location, Play, Sighting, Turn};
 use crate::formats::pokegame::ir::{GameItem, Numeric, Set, Slot};
-use crate::ir::envelope::SCHEMA_VERSION;
 
 /// Trigger a Pokégame project's events in turn, and show what happens
 #[derive(Args)]
@@ -75,7 +74,7 @@ pub(crate) fn run(args: &EventsArgs, host: &dyn Host) -> anyhow::Result<Outcome>
     // The turns before a refusal are still printed.
     let ending = take_turns(&args.events, &mut play, &mut turns);
     if args.json {
-        host.print(|out| write_json(&document(turns, &play), out))?;
+        host.print(|out| write_document(&document(turns, &play), out))?;
     } else {
         host.print(|out| write_lines(turns.iter().flat_map(turn_lines).chain(state_lines(&play)), out))?;
     }
@@ -114,7 +113,6 @@ struct ItemCount {
 /// What each event did, and the state after the last.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Document {
-    schema_version: u32,
     turns: Vec<Turn>,
     map: String,
     events: Vec<Sighting>,
@@ -125,7 +123,6 @@ pub(crate) struct Document {
 
 fn document(turns: Vec<Turn>, play: &Play) -> Document {
     Document {
-        schema_version: SCHEMA_VERSION,
         turns,
         map: play.map_name(),
         events: play.sightings(),

@@ -8,12 +8,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::format::command::{Host, Outcome, Request};
-use crate::format::output::{write_json, write_lines};
+use crate::format::output::{write_document, write_lines};
 use crate::formats::pokegame::commands::events;
 use crate::formats::pokegame::eval::play::{Effect, Sighting};
 use crate::formats::pokegame::eval::walkthrough::{Leg, Walkthrough, walkthrough};
 use crate::formats::pokegame::ir::Trigger;
-use crate::ir::envelope::SCHEMA_VERSION;
 
 /// Find a shortest way from a Pokégame project's start to one of its events
 #[derive(Args)]
@@ -32,7 +31,6 @@ pub(crate) struct WalkthroughArgs {
 /// The events on a way from the start to one event.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Document {
-    schema_version: u32,
     /// The arguments with which `lorec eval events PATH` plays it.
     replay: Vec<String>,
     #[serde(flatten)]
@@ -56,7 +54,7 @@ pub(crate) fn run(args: &WalkthroughArgs, host: &dyn Host) -> anyhow::Result<Out
         replay.push(turn.event.event.to_string());
     }
     if args.json {
-        host.print(|out| write_json(&Document { schema_version: SCHEMA_VERSION, replay, walkthrough }, out))?;
+        host.print(|out| write_document(&Document { replay, walkthrough }, out))?;
         return Ok(Outcome::Clean);
     }
     if !walkthrough.is_shortest {
