@@ -9,10 +9,10 @@ use crate::formats::makechar::ir::{Field, Kind};
 use crate::formats::makechar::rules::examples::data;
 use crate::source::Span;
 
-pub(super) const RULES: &[&Rule] = &[&TRAILING_REMARK];
+pub(super) const RULES: &[&Rule] = &[&UNREAD_REMARK];
 
-static TRAILING_REMARK: Rule = Rule {
-    name: "trailing-remark",
+static UNREAD_REMARK: Rule = Rule {
+    name: "unread-remark",
     severity: Severity::Error,
     summary: "A remark follows an entry or a directive on its line.",
     why: "`*` opens a comment only at the beginning of a line, so the remark spoils the value before it. After a \
@@ -58,7 +58,7 @@ pub(super) fn report_remark(remark: Span, severity: Severity, reporter: &mut Rep
     let line = source.line_around(remark.start);
     let message =
         format!("{} is read as data, because a comment needs a line of its own", Quoted(remark.of(text)));
-    let diagnostic = reporter.add(&TRAILING_REMARK, remark, message);
+    let diagnostic = reporter.add(&UNREAD_REMARK, remark, message);
     diagnostic.with_severity(severity).with_help("move it to a line that begins with `*`");
     let is_continued = text[..line.start as usize].trim_end().ends_with('\\') || remark.end > line.end;
     if !is_continued {

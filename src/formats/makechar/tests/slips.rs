@@ -169,25 +169,25 @@ fn a_slip_that_spoils_several_things_is_reported_once() {
     fixed(
         "skill",
         "Law; M/H; IQ-6  * from p.46, top; or 47",
-        "trailing-remark",
+        "unread-remark",
         remark,
         "* from p.46, top; or 47\nLaw; M/H; IQ-6",
     );
     fixed(
         "advantage",
         "Big; 5/5; 3 levels // at most",
-        "trailing-remark",
+        "unread-remark",
         remark,
         "* at most\nBig; 5/5; 3 levels",
     );
     one(
         "bonus",
         "Luck Bonus * for dice\ntype advantage\nLuck; 5; ; +1 Luck Bonus",
-        "trailing-remark",
+        "unread-remark",
         remark,
     );
-    one("skill * lore", "Law; M/H", "trailing-remark", remark);
-    one("skill", "category Lore * bookish", "trailing-remark", remark);
+    one("skill * lore", "Law; M/H", "unread-remark", remark);
+    one("skill", "category Lore * bookish", "unread-remark", remark);
     fixed(
         "equipment",
         "Bag; tools; bandages; 50, 10",
