@@ -28,6 +28,7 @@ use crate::diagnostic::Rule;
 use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
 use crate::format::options::OptionsType;
+use crate::format::output::JsonOutput;
 use crate::format::{Format, Found, Job, JsonPart, Starter};
 use crate::formats::cgu::ir::descriptions::Subject;
 use crate::ir::{Fragment, RebuildError};
@@ -138,6 +139,18 @@ impl Format for Cgu {
 
     fn commands(&self) -> Vec<Command> {
         vec![Command::new(Parent::Lorec, "roster", commands::roster::run).without_reading_flags()]
+    }
+
+    fn json_outputs(&self) -> Vec<JsonOutput> {
+        vec![
+            JsonOutput::generated::<print::sheet::Sheet>(
+                "cgu-generate",
+                "generate DATA.CGU --json",
+                "characters",
+            ),
+            JsonOutput::of::<commands::generate::OddsDocument>("cgu-odds", "generate DATA.CGU --odds --json"),
+            JsonOutput::of::<commands::roster::Document>("cgu-roster", "roster --json"),
+        ]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {

@@ -147,7 +147,8 @@ fn cases_are_judged_as_pcgen_judges_them() {
         files.iter().for_each(|(name, lines)| fs::write(data.join(name), lines).unwrap());
         let found = diagnostics(&data, &["base.pcc", "case.pcc", "--stock-pcgen"]);
         let severities = count_by(&found, "severity");
-        let gravest = ["error", "warning", "note"].into_iter().find(|word| severities.contains_key(word));
+        // A valid line may test for a type that nothing has, which is a note.
+        let gravest = ["error", "warning"].into_iter().find(|word| severities.contains_key(word));
         let expected = match text(&case, "verdict") {
             "reject" => Some("error"),
             _ => case["mistake"].as_str().map(|_| "warning"),

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::diagnostic::{counted, percent, printable};
 use crate::dice::Roller;
 use crate::format::command::{Checked, GenerateArgs, Host, Outcome};
-use crate::format::output::{write_element, write_json, write_lines};
+use crate::format::output::{write_document, write_element, write_lines};
 use crate::format::{Input, Refusal};
 use crate::formats::cgu::commands::{Access, Opened, interactive};
 use crate::formats::cgu::eval::generate::{Generated, Generator, Request};
@@ -21,7 +22,6 @@ use crate::formats::cgu::link::names::List;
 use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::{DATA_FILE, DATA_KIND, Kind};
 use crate::ir::Decimal;
-use crate::ir::envelope::SCHEMA_VERSION;
 
 const USUAL_MAX_TRIES: u32 = 5_000_000;
 
@@ -224,23 +224,36 @@ pub(crate) fn run(
     )
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct OddsDocument<'a> {
+    method: i64,
+    minimums: [i32; 6],
+    odds: Vec<ClassOdds<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ClassOdds<'a> {
+    /// `null` unless the method rolls by class.
+    class: Option<&'a str>,
+    /// That a set passes the minimums, as a fraction in lowest terms.
+    chance: String,
+    probability: f64,
+    /// `null` if no set passes.
+    mean_tries: Option<f64>,
+}
+
 fn write_odds(generator: &Generator, method: Method, json: bool, out: &mut dyn Write) -> io::Result<()> {
     let (odds, minimums) = (generator.odds(), generator.minimums());
     let name = |class: &Option<ClassId>| class.map(|class| generator.tables.class_name(class));
     if json {
-        let entry = |(class, chance): &(_, crate::dice::Fraction)| {
-            json!({
-                "class": name(class),
-                "chance": chance.to_string(),
-                "probability": chance.to_f64(),
-                "mean_tries": 1.0 / chance.to_f64(),
-            })
+        let entry = |(class, chance): &(_, crate::dice::Fraction)| ClassOdds {
+            class: name(class),
+            chance: chance.to_string(),
+            probability: chance.to_f64(),
+            mean_tries: Some(1.0 / chance.to_f64()).filter(|tries| tries.is_finite()),
         };
         let odds: Vec<_> = odds.iter().map(entry).collect();
-        return write_json(
-            &json!({"schema_version": SCHEMA_VERSION, "method": method.number(), "minimums": minimums, "odds": odds}),
-            out,
-        );
+        return write_document(&OddsDocument { method: method.number().into(), minimums, odds }, out);
     }
     let heading =
         format!("Method {}, minimums {}", method.number(), minimums.map(|least| least.to_string()).join(","));

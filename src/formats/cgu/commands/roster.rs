@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::{Args, Subcommand};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::{Quoted, counted, printable};
 use crate::dice::Roller;
 use crate::format::command::{Checked, Host, Outcome};
-use crate::format::output::{write_json, write_lines};
+use crate::format::output::{write_document, write_lines};
 use crate::format::{Refusal, options};
 use crate::formats::cgu::commands::{Access, Opened};
 use crate::formats::cgu::eval::Referee;
@@ -25,7 +26,6 @@ use crate::formats::cgu::load::options::{Options, record_length};
 use crate::formats::cgu::print::form;
 use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::{DATA_FILE, Kind, ROSTER_FILE};
-use crate::ir::envelope::SCHEMA_VERSION;
 use crate::source::{EntryKind, Workspace};
 
 const NO_TABLES: &str = "there is no DATA.CGU beside the file; name one with `--data`";
@@ -182,6 +182,11 @@ impl RosterCommand {
     }
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Document<'a> {
+    characters: &'a [Sheet<'a>],
+}
+
 pub(crate) fn run(args: &RosterArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
     Session { args, workspace: Workspace::new(host.files(), None, false), host }.run()?;
     Ok(Outcome::Clean)
@@ -300,9 +305,7 @@ impl Session<'_> {
         let sheets: Vec<Sheet> =
             slots.into_iter().filter_map(|slot| Sheet::stored(&roster, slot, tables)).collect();
         host.print(|out| match &args.command {
-            _ if args.json => {
-                write_json(&json!({"schema_version": SCHEMA_VERSION, "characters": sheets}), out)
-            }
+            _ if args.json => write_document(&Document { characters: &sheets }, out),
             RosterCommand::List(_) | RosterCommand::Age(_) => write_list(&sheets, out),
             _ => {
                 for sheet in &sheets {

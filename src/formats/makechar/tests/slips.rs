@@ -180,12 +180,7 @@ fn a_slip_that_spoils_several_things_is_reported_once() {
         remark,
         "* at most\nBig; 5/5; 3 levels",
     );
-    one(
-        "bonus",
-        "Luck Bonus * for dice\ntype advantage\nLuck; 5; ; +1 Luck Bonus",
-        "unread-remark",
-        remark,
-    );
+    one("bonus", "Luck Bonus * for dice\ntype advantage\nLuck; 5; ; +1 Luck Bonus", "unread-remark", remark);
     one("skill * lore", "Law; M/H", "unread-remark", remark);
     one("skill", "category Lore * bookish", "unread-remark", remark);
     fixed(

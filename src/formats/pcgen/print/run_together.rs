@@ -39,9 +39,9 @@ pub(crate) fn in_object(object: &Object) -> Vec<String> {
         )
     });
     let mut pairs = Vec::new();
-    for at in object.header.iter().chain(&object.lines) {
+    for at in object.headers.iter().chain(&object.lines) {
         let is_level_or_step = at.line.head.is_subordinate()
-            && object.header.is_none_or(|header| !std::ptr::eq(header.line, at.line));
+            && object.headers.iter().all(|header| !std::ptr::eq(header.line, at.line));
         pairs.extend(on_line(at.file, at.line, |field| {
             is_level_or_step
                 || field.is(TagId::KEY)
