@@ -91,6 +91,10 @@ impl Files for Disk {
         &self.current_folder
     }
 
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(path)
+    }
+
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
         Ok(if fs::metadata(path)?.is_dir() { EntryKind::Folder } else { EntryKind::File })
     }

@@ -48,6 +48,10 @@ impl Files for Buffers<'_> {
         self.overlay.current_folder()
     }
 
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        self.overlay.real_path(path)
+    }
+
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
         self.overlay.kind(path)
     }

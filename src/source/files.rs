@@ -18,6 +18,11 @@ pub trait Files: Sync {
 
     /// What a folder holds, in any order.
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>>;
+
+    /// `path` with every link resolved. Without this, no search enters a linked folder.
+    fn real_path(&self, _path: &Path) -> io::Result<PathBuf> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
 /// What a path leads to.
@@ -28,7 +33,7 @@ pub enum EntryKind {
     File,
     /// Something that can be listed.
     Folder,
-    /// A link to a folder. A search does not enter it, so that loops end.
+    /// A link to a folder. Only the search for PCGen's campaigns enters it.
     LinkedFolder,
 }
 

@@ -22,6 +22,10 @@ impl Files for Overlay<'_> {
         self.base.current_folder()
     }
 
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
+        self.base.real_path(path)
+    }
+
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
         if self.contents.contains_key(path) { Ok(EntryKind::File) } else { self.base.kind(path) }
     }

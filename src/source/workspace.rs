@@ -3,7 +3,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Cache, Encoding, EntryKind, Files, FolderEntry, Source, Storage, TextPolicy, lines, paths};
 
@@ -128,8 +128,39 @@ impl<'a> Workspace<'a> {
 
     /// Hidden names are left out: they are version control, and the `._` twins that macOS leaves behind.
     pub fn files_below(&self, root: &Path, unreadable: &mut dyn FnMut(&Path, io::Error)) -> Vec<PathBuf> {
+        self.walk(root, &mut |_| true, &mut Vec::new(), unreadable)
+    }
+
+    /// The same below several folders, and in linked folders too. Each real folder is searched once, and by
+    /// a path without links if it has one.
+    pub fn files_through_links<'p>(&self, roots: impl Iterator<Item = &'p PathBuf>) -> Vec<PathBuf> {
+        let (mut files, mut links, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
+        let mut is_new =
+            |folder: &Path| seen.insert(self.files.real_path(folder).unwrap_or(folder.to_owned()));
+        for root in roots {
+            files.extend(self.walk(root, &mut is_new, &mut links, &mut |_, _| {}));
+        }
+        while let Some(link) = links.pop() {
+            if self.files.real_path(&link).is_ok() {
+                files.extend(self.walk(&link, &mut is_new, &mut links, &mut |_, _| {}));
+            }
+        }
+        files
+    }
+
+    /// Linked folders are added to `links`, and not entered.
+    fn walk(
+        &self,
+        root: &Path,
+        enters: &mut dyn FnMut(&Path) -> bool,
+        links: &mut Vec<PathBuf>,
+        unreadable: &mut dyn FnMut(&Path, io::Error),
+    ) -> Vec<PathBuf> {
         let (mut files, mut pending) = (Vec::new(), vec![root.to_owned()]);
         while let Some(folder) = pending.pop() {
+            if !enters(&folder) {
+                continue;
+            }
             let listing = match self.list(&folder) {
                 Ok(listing) => listing,
                 Err(error) => {
@@ -143,7 +174,7 @@ impl<'a> Workspace<'a> {
                 match entry.kind {
                     EntryKind::File => files.push(folder.join(&entry.name)),
                     EntryKind::Folder => pending.push(folder.join(&entry.name)),
-                    EntryKind::LinkedFolder => {}
+                    EntryKind::LinkedFolder => links.push(folder.join(&entry.name)),
                 }
             }
         }
