@@ -64,6 +64,7 @@ file_kinds! {
     Kit "lst:kit" Kit,
     BioSet "lst:bioset" BioSet,
     GameMode "lst:gamemode" Unchecked,
+    Install "lst:install" Install,
     Unknown "lst" Unchecked,
 }
 
@@ -85,6 +86,11 @@ impl FileKind {
     /// Whether its lines define objects, which can be modified, copied and filtered.
     pub fn holds_objects(self) -> bool {
         (Self::Size..=Self::Equipment).contains(&self) || self == Self::Kit
+    }
+
+    /// Whether it is a game mode's file or an installer's, which no PCC lists.
+    pub fn is_settings(self) -> bool {
+        matches!(self, Self::GameMode | Self::Install)
     }
 
     /// A FEAT file is an ability file with its category implied.
@@ -173,12 +179,26 @@ contexts! {
     KitKit "kit KIT steps", KitLanguages "kit LANGBONUS steps", KitLevelAbility "kit LEVELABILITY steps",
     KitProf "kit PROF steps", KitRace "kit RACE steps", KitSelect "kit SELECT steps", KitSkill "kit SKILL steps",
     KitSpells "kit SPELLS steps", KitStat "kit STAT steps", KitTable "kit TABLE steps", KitTemplate "kit TEMPLATE steps",
+    ModeSettings "game modes", AcType "armor class types", BaseDice "base dice", ClassType "class types",
+    SizePenalty "size penalties", RollMethod "roll methods", Tab "the program's tabs", UnitSet "unit sets",
+    Wield "wield categories", CodeControl "code controls", ExperienceLevel "experience levels", Load "load tables",
+    HouseRule "house rules", Slot "equipment slots", Paper "paper sizes", Icon "equipment icons",
+    PointBuy "point buy lines", PointCost "point buy costs", PointMethod "point buy methods",
+    ModeSize "game mode sizes", ModeStats "game mode stats and checks", BonusSpells "bonus spell levels",
+    Migrated "migration lines", Migration "migrations", Install "installers",
     Unchecked "game mode files",
+}
+
+impl Context {
+    /// Whether only a game mode's files, or an installer's, have it.
+    pub fn is_in_mode(self) -> bool {
+        Contexts::between(Self::ModeSettings, Self::Install).contains(self)
+    }
 }
 
 /// A set of contexts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Contexts(u64);
+pub(crate) struct Contexts(u128);
 
 impl Contexts {
     pub const fn of(mut contexts: &[Context]) -> Self {

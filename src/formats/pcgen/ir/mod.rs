@@ -8,6 +8,7 @@ pub(crate) mod choice;
 pub(crate) mod eqmod;
 pub(crate) mod formula;
 pub(crate) mod kind;
+pub(crate) mod mode;
 pub(crate) mod name;
 pub(crate) mod prerequisite;
 pub(crate) mod record;

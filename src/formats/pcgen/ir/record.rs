@@ -66,6 +66,12 @@ pub(crate) enum TypedField {
         tag: Text,
         value: Value,
     },
+    /// A field of a game mode or an installer. Its `value` is the text, which alone is read back.
+    Setting {
+        tag: Text,
+        value: Value,
+        typed: Value,
+    },
     Prerequisite(Box<Prerequisite>),
     /// A field that PCGen drops, and that was reported.
     Unparsed {
@@ -81,7 +87,7 @@ impl TypedField {
     /// What stands before its colon.
     pub fn tag(&self) -> &str {
         match self {
-            Self::Tagged { tag, .. } => tag,
+            Self::Tagged { tag, .. } | Self::Setting { tag, .. } => tag,
             Self::Prerequisite(prerequisite) => &prerequisite.name,
             Self::Unparsed { unparsed } => unparsed.split(':').next().unwrap_or_default(),
             Self::Text { .. } => "",
@@ -129,10 +135,14 @@ impl File {
 
     pub fn typed_field(&self, field: &Field) -> TypedField {
         let tag = Text::from(self.text(field.name()));
+        let keeps_text = self.kind.is_settings() && field.context != Context::Category;
         match self.build_value(field) {
+            Some(typed) if keeps_text => {
+                TypedField::Setting { tag, value: Value::plain(self.text(field.value())), typed }
+            }
             Some(Value::Prerequisite(prerequisite)) => TypedField::Prerequisite(prerequisite),
             Some(value) => TypedField::Tagged { tag, value },
-            None if field.context != Context::Unchecked => {
+            None if field.context != Context::Unchecked && !keeps_text => {
                 TypedField::Unparsed { unparsed: self.text(field.span).into() }
             }
             None if tag.is_empty() => TypedField::Text { text: self.text(field.span).into() },

@@ -203,6 +203,11 @@ impl PartialEq for TypedField {
         {
             return was_once_accepted(value);
         }
+        if let (Self::Setting { tag, value, .. }, plain) | (plain, Self::Setting { tag, value, .. }) =
+            (self, other)
+        {
+            return Self::Tagged { tag: tag.clone(), value: value.clone() } == *plain;
+        }
         match (serde_json::to_value(self), serde_json::to_value(other)) {
             (Ok(own), Ok(other)) => is_same(&own, &other),
             _ => false,

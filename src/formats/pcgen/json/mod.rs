@@ -116,7 +116,7 @@ pub(crate) fn schema(part: JsonPart, generator: &mut SchemaGenerator) -> Schema 
             generator.subschema_for::<LosslessFile<Record<UncheckedField>>>(),
         ),
     };
-    let kinds = [FileKind::GameMode, FileKind::Unknown];
+    let kinds = [FileKind::GameMode, FileKind::Install, FileKind::Unknown];
     schemars::json_schema!({
         "anyOf": [typed, {"allOf": [{"type": "object", "properties": {"kind": {"enum": kinds}}}, unchecked]}],
     })

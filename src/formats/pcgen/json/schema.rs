@@ -35,7 +35,7 @@ impl JsonSchema for TypedField {
     }
 }
 
-/// A field of a file whose tags are not checked.
+/// A field whose value is kept as text: in a game mode, an installer, or a file of unknown kind.
 pub(super) struct UncheckedField;
 
 impl JsonSchema for UncheckedField {
@@ -44,7 +44,12 @@ impl JsonSchema for UncheckedField {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let tagged = object([("tag", string()), ("value", string())]);
+        let typed =
+            json!({"description": "The value in parts, if it is sound. `rebuild` reads only `value`."});
+        let mut tagged = object([("tag", string()), ("value", string()), ("typed", typed)]);
+        if let Some(required) = tagged.get_mut("required") {
+            *required = json!(["tag", "value"]);
+        }
         any_of(vec![of::<TypedField>(generator), tagged, object([("text", string())])])
             .try_into()
             .unwrap_or_default()
@@ -71,7 +76,7 @@ fn ids() -> impl Iterator<Item = TagId> {
     let plain = tags::spellings().iter().filter(|(name, id)| *name == id.name());
     plain
         .map(|&(_, id)| id)
-        .filter(|&id| tags::rows(id).iter().any(|tag| !matches!(tag.shape, Shape::Refused(_))))
+        .filter(|&id| tags::data_rows(id).any(|tag| !matches!(tag.shape, Shape::Refused(_))))
 }
 
 /// A reference to a definition, which `define` makes the first time.
@@ -93,7 +98,7 @@ fn named(
 /// The tag with every value that it can have, on any kind of object.
 fn field(id: TagId, generator: &mut SchemaGenerator) -> Json {
     named(format!("PcgenTag{}", id.name()), generator, |generator| {
-        let rows = tags::rows(id);
+        let rows: Vec<&Tag> = tags::data_rows(id).collect();
         let names: Vec<&str> =
             tags::spellings().iter().filter(|(_, own)| *own == id).map(|&(name, _)| name).collect();
         let values = rows.iter().filter_map(|tag| value(tag, generator)).collect();

@@ -65,7 +65,7 @@ impl Lowering<'_> {
     }
 
     /// If its tag is unknown, its position goes to `unknown`, since what was meant depends on the whole line.
-    fn field(&mut self, span: Span, context: Context, is_first_level: bool, unknown: &mut Vec<usize>) {
+    pub(super) fn field(&mut self, span: Span, context: Context, is_first_level: bool, unknown: &mut Vec<usize>) {
         let colon = span.of(self.text).bytes().position(|byte| byte == b':');
         let mut field = self.untagged(span, context);
         field.value_start += colon.map_or(0, |at| at as u32 + 1);
@@ -83,7 +83,7 @@ impl Lowering<'_> {
         Field { span, value_start: span.start, first_use, tag: None, context, clears: Clears::Nothing }
     }
 
-    fn read_field(&mut self, tag: &Tag, field: &mut Field) {
+    pub(super) fn read_field(&mut self, tag: &Tag, field: &mut Field) {
         if let Err(complaint) = self.reader.field::<()>(tag, field.context, field.name(), field.value()) {
             return self.report(*complaint, field);
         }
@@ -118,7 +118,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn check_repeats(&mut self, first: usize) {
+    pub(super) fn check_repeats(&mut self, first: usize) {
         let mut seen = smallvec::SmallVec::<[(TagId, &Field); 16]>::new();
         for field in self.fields.get(first..).unwrap_or_default() {
             let Some(tag) = field.row().filter(|tag| tag.is_single) else { continue };

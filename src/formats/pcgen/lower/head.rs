@@ -114,9 +114,8 @@ impl Lowering<'_> {
         let tag = first.of(text).split(':').next().unwrap_or_default();
         let read = match context_opened_by(tag, kind) {
             Some(context) => self.check_opened(tag, first).map(|()| (Head::Fields, context)),
-            None if matches!(kind, FileKind::GameMode | FileKind::Unknown) => {
-                Some((Head::Fields, Context::Unchecked))
-            }
+            None if kind.is_settings() => return self.mode_line(whole, fields),
+            None if kind == FileKind::Unknown => Some((Head::Fields, Context::Unchecked)),
             None => self.named_head(first, tag),
         };
         let Some((head, context)) = read else {

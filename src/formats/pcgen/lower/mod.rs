@@ -3,6 +3,7 @@
 mod encoding;
 mod field;
 mod head;
+mod mode;
 pub(crate) mod modernise;
 mod quotes;
 mod spaces;
@@ -22,6 +23,7 @@ use crate::formats::pcgen::ir::tags::checks;
 use crate::formats::pcgen::ir::{Field, File, Head, Line};
 use crate::formats::pcgen::lower::value::Reader;
 use crate::formats::pcgen::rules::examples::gear;
+use crate::formats::pcgen::rules::modes;
 use crate::formats::pcgen::syntax::lines;
 use crate::source::{Source, Span};
 
@@ -92,7 +94,9 @@ pub(crate) fn lower_lines(
         tree.lines().map(|(span, fields)| lowering.line(span, fields)).collect()
     };
     lowering.finish_table();
-    lowering.finish(lines)
+    let file = lowering.finish(lines);
+    modes::check_file(&file, findings);
+    file
 }
 
 /// A field that a user typed, as a file of its own. The error says what is wrong with it.

@@ -75,6 +75,7 @@ pub(super) fn print_field<'a>(
         TypedField::Tagged { tag, value } => {
             value::print_field(tag, tag_in(tag, context, is_first_level), value, context, out)
         }
+        TypedField::Setting { tag, value, .. } => value::print_field(tag, None, value, context, out),
         TypedField::Prerequisite(prerequisite) => trees::print_prerequisite(prerequisite, out),
         TypedField::Unparsed { unparsed: text } | TypedField::Text { text } => {
             out.text(&**text);

@@ -13,6 +13,7 @@ pub(crate) fn edits(file: &File) -> Vec<Edit> {
             Head::Comment(_) | Head::Unparsed(_) | Head::Row => return None,
             _ if file.kind == FileKind::Campaign
                 || line.context == Context::Unchecked
+                || file.kind.is_settings() && line.context != Context::Category
                 || written.contains(['\r', '\n']) =>
             {
                 return None;

@@ -13,6 +13,7 @@ mod explanation;
 mod groups;
 pub(crate) mod listing;
 mod loading;
+pub(crate) mod modes;
 mod objects;
 mod references;
 mod types;
@@ -35,6 +36,7 @@ pub(crate) fn all() -> Vec<&'static Rule> {
         eqvars::RULES,
         crate::formats::pcgen::lower::RULES,
         loading::RULES,
+        modes::RULES,
         references::RULES,
         types::RULES,
         values::RULES,

@@ -35,6 +35,8 @@ mod equipment;
 mod global;
 mod id;
 mod kit;
+mod mode_settings;
+mod mode_tables;
 pub(crate) mod prerequisites;
 pub(crate) mod shape;
 
@@ -102,6 +104,8 @@ const TABLES: &[&[Tag]] = &[
     campaign::TAGS,
     global::TAGS,
     prerequisites::TAGS,
+    mode_settings::TAGS,
+    mode_tables::TAGS,
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Tag> {
@@ -156,6 +160,11 @@ pub(crate) fn prerequisite(name: &str) -> Option<Spelling> {
 /// Every meaning of a tag, in any context.
 pub(crate) fn rows(id: TagId) -> &'static [&'static Tag] {
     BY_ID.get(id as usize).map_or(&[], Vec::as_slice)
+}
+
+/// Its meanings outside a game mode's files.
+pub(crate) fn data_rows(id: TagId) -> impl Iterator<Item = &'static Tag> {
+    rows(id).iter().copied().filter(|tag| !tag.contexts.iter().all(Context::is_in_mode))
 }
 
 pub(crate) fn row_in(id: TagId, context: Context) -> Option<&'static Tag> {

@@ -2,6 +2,7 @@
 
 mod bonus;
 mod choice;
+mod mode;
 mod names;
 mod prerequisite;
 mod text;
@@ -9,6 +10,7 @@ mod value;
 
 pub(crate) use bonus::*;
 pub(crate) use choice::*;
+pub(crate) use mode::*;
 pub(crate) use names::*;
 pub(crate) use prerequisite::*;
 pub(crate) use text::*;
