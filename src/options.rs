@@ -21,6 +21,20 @@ impl Project<'_> {
         self
     }
 
+    /// The folder of PCGen's `&/` paths. By default it is the root's `vendordata`.
+    #[must_use]
+    pub fn pcgen_vendor(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options_mut().edit(|own: &mut pcgen::Options| own.vendor = Some(folder.into()));
+        self
+    }
+
+    /// The folder of PCGen's `$/` paths. By default it is the root's `homebrewdata`.
+    #[must_use]
+    pub fn pcgen_homebrew(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options_mut().edit(|own: &mut pcgen::Options| own.homebrew = Some(folder.into()));
+        self
+    }
+
     /// Reads a line that begins with a tab as part of the line before, as PCGen's multi-line option does.
     #[must_use]
     pub fn pcgen_multi_line(mut self, is_on: bool) -> Self {

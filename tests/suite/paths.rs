@@ -7,6 +7,33 @@ use lorec::{EntryKind, Files, FolderEntry, MemoryFiles, Project};
 
 use crate::support::*;
 
+#[cfg(unix)]
+#[test]
+fn the_campaign_search_follows_linked_folders_and_ends() {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("system/gameModes/Fen/miscinfo.lst", "ALLOWEDMODES:Fen\nDIESIZES:4,6\n"),
+        ("data/book.pcc", "CAMPAIGN:Book\nGAMEMODE:Fen\nPRECAMPAIGN:1,Reed Tales\n"),
+        ("shelf/reed.pcc", "CAMPAIGN:Reed Tales\nGAMEMODE:Fen\n"),
+    ] {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    let is_pulled_in = || {
+        let run = lorec_in(folder.path(), &["check", "data/book.pcc", "--output-format", "concise"]);
+        run.stdout.contains("also loaded `Reed Tales`")
+    };
+    assert!(!is_pulled_in());
+    symlink("../shelf", folder.path().join("data/linked")).unwrap();
+    symlink("../data", folder.path().join("shelf/back")).unwrap();
+    symlink(".", folder.path().join("shelf/again")).unwrap();
+    assert!(is_pulled_in());
+}
+
 /// Opens a file in any letter case, as Windows and macOS do.
 struct CaseBlind(MemoryFiles);
 

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostic::{Quoted, Reporter, suggest};
+use super::folders::DataFolders;
+use crate::diagnostic::{Quoted, Reporter, Severity, suggest};
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::prerequisite::Prerequisite;
 use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::rules::campaigns::{FILE_NAME_CASE, MISSING_FILE, REMOTE_FILE};
-use crate::source::{Span, Workspace, paths};
+use crate::source::{EntryKind, Span, Workspace, paths};
 
 const DEFAULT_RANK: i32 = 9;
 
@@ -89,9 +90,13 @@ impl Filter {
 }
 
 impl Campaign {
-    /// `roots` are the folders that hold PCGen's `data`.
-    pub fn new(file: Arc<File>, workspace: &Workspace, roots: &[PathBuf], reporter: &mut Reporter) -> Self {
-        let mut finder = Finder { workspace, roots, reporter };
+    pub fn new(
+        file: Arc<File>,
+        workspace: &Workspace,
+        folders: &DataFolders,
+        reporter: &mut Reporter,
+    ) -> Self {
+        let mut finder = Finder { workspace, folders, reporter };
         let (mut entries, mut excluded, mut requirements) = (Vec::new(), Vec::new(), Vec::new());
         for field in &file.fields {
             let Some(tag) = field.tag else { continue };
@@ -142,28 +147,23 @@ impl Campaign {
 
 struct Finder<'a, 'r> {
     workspace: &'a Workspace<'a>,
-    roots: &'a [PathBuf],
+    folders: &'a DataFolders,
     reporter: &'a mut Reporter<'r>,
 }
 
 impl Finder<'_, '_> {
     /// The folders that `written` may start from, and the rest of it.
     fn bases<'w>(&self, written: &'w str) -> (Vec<PathBuf>, &'w str) {
-        let (folders, rest): (&[&str], _) = match written.split_at_checked(1) {
-            Some(("@", rest)) => (&["data"], rest),
-            Some(("&", rest)) => (&["vendordata"], rest),
-            Some(("$", rest)) => (&["homebrewdata"], rest),
-            Some(("*", rest)) => (&["homebrewdata", "vendordata", "data"], rest),
-            // A bare test of the prefix, which also mangles `datacontrols.lst`.
-            _ if written.strip_prefix(['/', '\\']).unwrap_or(written).starts_with("data") => {
-                (&["data"], written.get(5..).unwrap_or_default())
+        match written.split_at_checked(1) {
+            Some(("@", rest)) => (self.folders.data.clone(), rest),
+            Some(("&", rest)) => (self.folders.vendor.clone(), rest),
+            Some(("$", rest)) => (self.folders.homebrew.clone(), rest),
+            Some(("*", rest)) => (self.folders.all().cloned().collect(), rest),
+            _ if begins_with_data(written) => {
+                (self.folders.data.clone(), written.get(5..).unwrap_or_default())
             }
-            _ => return (vec![self.reporter.source.folder().to_owned()], written),
-        };
-        (
-            folders.iter().flat_map(|folder| self.roots.iter().map(move |root| root.join(folder))).collect(),
-            rest,
-        )
+            _ => (vec![self.reporter.source.folder().to_owned()], written),
+        }
     }
 
     /// The file, and whether its name is spelt exactly.
@@ -199,9 +199,7 @@ impl Finder<'_, '_> {
             }
             return Some(found);
         }
-        let (bases, rest) = self.bases(written);
-        let beside = self.workspace.find_file(source.folder(), written);
-        if beside.is_some() {
+        if let Some(beside) = self.workspace.find_file(source.folder(), written) {
             let message = format!(
                 "PCGen looks for any path that begins with `data` in its own data folder, so it cannot find {}",
                 Quoted(written)
@@ -210,17 +208,70 @@ impl Finder<'_, '_> {
                 .add(&MISSING_FILE, span, message)
                 .with_help(format!("write {}", Quoted(&format!("./{written}"))))
                 .with_replacement(format!("./{written}"));
-        } else if let Some(base) = bases.last() {
-            let wanted = paths::absolute(base, Path::new(rest.replace('\\', "/").trim_start_matches('/')));
-            let listing = wanted.parent().and_then(|folder| self.workspace.list(folder).ok());
-            let names =
-                listing.iter().flat_map(|listing| listing.file_names()).filter_map(|name| name.to_str());
-            let near = wanted.file_name().and_then(|name| suggest::closest_file(name.to_str()?, names));
-            let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
-            self.reporter.add(&MISSING_FILE, span, format!("cannot find {}{advice}", Quoted(written)));
+            return Some(beside);
         }
-        beside
+        let outside = self.locate_outside(span);
+        if outside.is_none() {
+            self.report_missing(span);
+        }
+        outside
     }
+
+    /// A file that another homebrew or vendor folder would find. It is reported, and read all the same.
+    fn locate_outside(&mut self, span: Span) -> Option<PathBuf> {
+        let source = self.reporter.source;
+        let written = span.of(&source.text);
+        let (setting, known, rest) = match written.split_at_checked(1)? {
+            ("$" | "*", rest) => ("homebrew", &self.folders.homebrew, rest),
+            ("&", rest) => ("vendor", &self.folders.vendor, rest),
+            _ => return None,
+        };
+        let (folder, found) = self.folders.folder_that_has(rest, &source.path, self.workspace)?;
+        if known.is_empty() && written.starts_with('*') {
+            // It is found wherever in PCGen's folders the set is put.
+            return Some(found);
+        }
+        // With no folder to look in, nothing says that the author's PCGen is not set that way.
+        let severity = if known.is_empty() { Severity::Warning } else { Severity::Error };
+        let shown = self.workspace.name(&folder);
+        let shown = if shown.is_empty() { "." } else { &shown };
+        let message = format!("{} is found only if PCGen's {setting} folder is `{shown}`", Quoted(written));
+        self.reporter.add(&MISSING_FILE, span, message).with_severity(severity).with_help(format!(
+            "if it is, pass `--pcgen-{setting} {shown}`, or set `{setting}` under `[pcgen]` in `lorec.toml`"
+        ));
+        Some(found)
+    }
+
+    fn report_missing(&mut self, span: Span) {
+        let source = self.reporter.source;
+        let written = span.of(&source.text);
+        let (bases, rest) = self.bases(written);
+        if bases.is_empty() {
+            return;
+        }
+        let rest = rest.replace('\\', "/");
+        let (folder, name) = rest.rsplit_once('/').unwrap_or(("", rest.as_str()));
+        let folder = bases.iter().rev().find_map(|base| self.workspace.find(base, folder, EntryKind::Folder));
+        let may_be_stock = written.starts_with(['@', '*']) || begins_with_data(written);
+        if folder.is_none() && may_be_stock && !self.folders.has_installation {
+            let message = format!("{} is not at hand, and may be part of PCGen's own data", Quoted(written));
+            self.reporter
+                .add(&MISSING_FILE, span, message)
+                .with_severity(Severity::Note)
+                .with_help("pass `--pcgen-root` with the folder that holds PCGen's `data` and `system`");
+            return;
+        }
+        let listing = folder.and_then(|folder| self.workspace.list(&folder).ok());
+        let names = listing.iter().flat_map(|listing| listing.file_names()).filter_map(|name| name.to_str());
+        let near = suggest::closest_file(name, names);
+        let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
+        self.reporter.add(&MISSING_FILE, span, format!("cannot find {}{advice}", Quoted(written)));
+    }
+}
+
+/// PCGen makes a bare test of the prefix, which also mangles `datacontrols.lst`.
+fn begins_with_data(written: &str) -> bool {
+    written.strip_prefix(['/', '\\']).unwrap_or(written).starts_with("data")
 }
 
 /// `written` with the letter case that its last parts have in `found`.

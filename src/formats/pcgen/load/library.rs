@@ -7,17 +7,20 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::folders::{self, DataFolders};
+use super::mode;
 use super::options::Options;
-use super::{Campaign, GameMode, Unit};
+use super::{Campaign, GameMode, Listed, Unit};
 use crate::diagnostic::{Findings, Reporter};
 use crate::format::Job;
 use crate::format::reading::read_lowered;
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::mode::ModeFile;
 use crate::formats::pcgen::link::LinkedFile;
 use crate::formats::pcgen::lower::lower;
 use crate::formats::pcgen::print::TEXT;
-use crate::source::{EntryKind, paths};
+use crate::source::paths;
 
 pub(crate) const MAX_INCLUDE_DEPTH: usize = 64;
 /// How far above a file its campaign is looked for, before the whole of PCGen's data is.
@@ -27,6 +30,7 @@ pub(crate) struct Library<'a> {
     pub job: &'a Job<'a>,
     /// The folders that hold a `data` or a `system`.
     pub roots: Vec<PathBuf>,
+    pub folders: DataFolders,
     /// About every file read, asked for or not.
     pub findings: Findings,
     files: HashMap<(PathBuf, FileKind), Arc<File>>,
@@ -38,21 +42,10 @@ pub(crate) struct Library<'a> {
 
 impl<'a> Library<'a> {
     pub fn new(job: &'a Job) -> Self {
-        let workspace = job.workspace;
-        let is_folder =
-            |path: PathBuf| workspace.files.kind(&path).is_ok_and(|kind| kind == EntryKind::Folder);
-        let folders: BTreeSet<&Path> =
-            job.inputs.iter().flat_map(|input| input.path.ancestors().skip(1)).collect();
-        let mut roots: Vec<PathBuf> = folders
-            .iter()
-            .rev()
-            .filter(|folder| is_folder(folder.join("system/gameModes")))
-            .map(|folder| folder.to_path_buf())
-            .collect();
-        let given = job.options.get::<Options>().root.as_ref().map(|root| workspace.locate(root));
-        roots.extend(given.filter(|given| !roots.contains(given)).into_iter().collect::<Vec<_>>());
+        let roots = folders::roots(job);
         Self {
             job,
+            folders: DataFolders::new(job, &roots),
             roots,
             findings: Findings::default(),
             files: HashMap::default(),
@@ -126,7 +119,12 @@ impl<'a> Library<'a> {
                 let (file, mut findings) = (self.file(path, FileKind::Campaign)?, Findings::default());
                 let mut reporter = Reporter { source: &file.source, findings: &mut findings };
                 Some((
-                    Arc::new(Campaign::new(Arc::clone(file), self.job.workspace, &self.roots, &mut reporter)),
+                    Arc::new(Campaign::new(
+                        Arc::clone(file),
+                        self.job.workspace,
+                        &self.folders,
+                        &mut reporter,
+                    )),
                     findings,
                 ))
             };
@@ -186,12 +184,19 @@ impl<'a> Library<'a> {
     /// Every campaign that PCGen would find under the roots, by path.
     pub fn catalog(&mut self) -> Vec<Arc<Campaign>> {
         if self.catalog.is_none() {
-            let folders = self
-                .roots
-                .iter()
-                .flat_map(|root| ["data", "vendordata", "homebrewdata"].map(|name| root.join(name)));
-            let below = folders.flat_map(|folder| self.job.workspace.files_below(&folder, &mut |_, _| {}));
-            let paths: BTreeSet<PathBuf> = below.filter(|path| paths::has_extension(path, "pcc")).collect();
+            let workspace = self.job.workspace;
+            let mut paths = BTreeSet::new();
+            for path in workspace.files_through_links(self.folders.all()) {
+                if paths::has_extension(&path, "pcc") {
+                    // One that was named by its real path is not a second campaign.
+                    let real = workspace
+                        .files
+                        .real_path(&path)
+                        .ok()
+                        .filter(|real| self.campaigns.contains_key(real));
+                    paths.insert(real.filter(|_| !self.campaigns.contains_key(&path)).unwrap_or(path));
+                }
+            }
             self.catalog = Some(self.read_campaigns(&Vec::from_iter(paths)));
         }
         self.catalog.clone().unwrap_or_default()
@@ -202,32 +207,72 @@ impl<'a> Library<'a> {
         if let Some(known) = self.modes.get(name) {
             return known.clone();
         }
-        let parents: Vec<PathBuf> = self.roots.iter().map(|root| root.join("system/gameModes")).collect();
-        let listings =
-            parents.iter().filter_map(|parent| Some((parent, self.job.workspace.list(parent).ok()?)));
-        let mut folders: Vec<PathBuf> = listings
-            .flat_map(|(parent, listing)| {
-                listing.entries.iter().map(|entry| parent.join(&entry.name)).collect::<Vec<_>>()
-            })
-            .collect();
-        folders.sort_by_key(|folder| !folder.ends_with(name));
-        let found = folders
-            .iter()
-            .filter_map(|folder| self.read_mode(folder))
-            .find(|mode| mode.allowed.iter().any(|own| own == name))
-            .map(Arc::new);
+        let found =
+            self.mode_folders(name).iter().find_map(|folder| self.read_mode(folder, name)).map(Arc::new);
         self.modes.insert(name.to_owned(), found.clone());
         found
     }
 
-    fn read_mode(&mut self, folder: &Path) -> Option<GameMode> {
-        let mut read = |name| {
-            let path = self.job.workspace.find_file(folder, name)?;
-            self.read([(path.as_path(), FileKind::GameMode)]);
-            self.file(&path, FileKind::GameMode).cloned()
-        };
-        let (settings, code_controls) = (read("miscinfo.lst")?, read("codeControl.lst"));
-        Some(GameMode::new(folder.file_name()?.to_string_lossy().into_owned(), settings, code_controls))
+    /// Those under the roots, and those among the inputs. Of two with the wanted name, the input comes first.
+    fn mode_folders(&self, name: &str) -> Vec<PathBuf> {
+        let (mut folders, mut others) = (Vec::new(), Vec::new());
+        for input in &self.job.inputs {
+            let file_name = input.path.file_name().unwrap_or_default().to_string_lossy();
+            if let (Some(ModeFile::Settings), Some(folder)) =
+                (ModeFile::named(&file_name), input.path.parent())
+            {
+                if folder.ends_with(name) {
+                    folders.push(folder.to_owned());
+                } else {
+                    others.push(folder.to_owned());
+                }
+            }
+        }
+        for root in &self.roots {
+            let parent = root.join("system/gameModes");
+            if let Ok(listing) = self.job.workspace.list(&parent) {
+                folders.extend(listing.entries.iter().map(|entry| parent.join(&entry.name)));
+            }
+        }
+        folders.append(&mut others);
+        folders.sort_by_key(|folder| !folder.ends_with(name));
+        // A homebrew mode that also takes a stock mode's books does not stand in for that mode.
+        if !self.folders.has_installation && mode::STOCK_MODES.contains(&name) {
+            folders.retain(|folder| folder.ends_with(name));
+        }
+        folders
+    }
+
+    /// `None` unless the folder holds a game mode that allows `name`.
+    fn read_mode(&mut self, folder: &Path, name: &str) -> Option<GameMode> {
+        let settings = self.read_mode_file(&[folder.to_owned()], "miscinfo.lst")?;
+        let mut mode = GameMode::new(folder.file_name()?.to_string_lossy().into_owned(), settings);
+        if !mode.allowed.iter().any(|own| own == name) {
+            return None;
+        }
+        let mut folders = vec![folder.to_owned(), folder.with_file_name("default")];
+        folders.extend(self.roots.iter().map(|root| root.join("system/gameModes/default")));
+        mode.code_controls = self.read_mode_file(&folders, "codeControl.lst");
+        let mut linked = vec![Arc::clone(&mode.settings)];
+        linked.extend(self.read_mode_file(&folders, "load.lst"));
+        for name in ["sizeAdjustment.lst", "statsandchecks.lst"] {
+            if let Some(file) = self.read_mode_file(&folders, name) {
+                linked.extend(mode::object_files(&file).into_iter().map(Arc::new));
+            }
+        }
+        for file in linked {
+            let (path, kind) = (file.source.path.clone(), file.kind);
+            mode.files.push(Listed { path: path.clone(), kind, by: None });
+            self.files.insert((path, kind), file);
+        }
+        Some(mode)
+    }
+
+    /// From the first of the folders that has it.
+    fn read_mode_file(&mut self, folders: &[PathBuf], name: &str) -> Option<Arc<File>> {
+        let path = folders.iter().find_map(|folder| self.job.workspace.find_file(folder, name))?;
+        self.read([(path.as_path(), FileKind::GameMode)]);
+        self.file(&path, FileKind::GameMode).cloned()
     }
 }
 

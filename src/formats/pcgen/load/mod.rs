@@ -2,6 +2,7 @@
 
 mod campaign;
 mod condition;
+mod folders;
 mod library;
 mod mode;
 pub(crate) mod model;

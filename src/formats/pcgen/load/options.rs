@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::format::options::{ConfigKey, FormatOptions};
-use crate::source::{Files, paths};
+use crate::source::{EntryKind, Files, paths};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(skip)]
@@ -14,6 +14,12 @@ pub(crate) struct Options {
     /// The folder that holds PCGen's `data` and `system` [default: found by walking up]
     #[arg(id = "pcgen_root", long = "pcgen-root", value_name = "DIR")]
     pub root: Option<PathBuf>,
+    /// The folder of PCGen's `&/` paths [default: the root's `vendordata`]
+    #[arg(id = "pcgen_vendor", long = "pcgen-vendor", value_name = "DIR")]
+    pub vendor: Option<PathBuf>,
+    /// The folder of PCGen's `$/` paths [default: the root's `homebrewdata`]
+    #[arg(id = "pcgen_homebrew", long = "pcgen-homebrew", value_name = "DIR")]
+    pub homebrew: Option<PathBuf>,
     /// Absolute. They are always loaded, as context.
     #[arg(skip)]
     pub campaigns: Vec<PathBuf>,
@@ -31,6 +37,10 @@ pub(crate) struct Options {
 pub(crate) struct Config {
     /// The folder that holds PCGen's `data` and `system`.
     root: Option<PathBuf>,
+    /// The folder of PCGen's `&/` paths, in place of the root's `vendordata`.
+    vendor: Option<PathBuf>,
+    /// The folder of PCGen's `$/` paths, in place of the root's `homebrewdata`.
+    homebrew: Option<PathBuf>,
     /// PCC files that are always loaded beside what is checked.
     campaigns: Vec<PathBuf>,
     /// Join a line that begins with a tab to the one before.
@@ -47,6 +57,8 @@ impl FormatOptions for Options {
         let locate = |path: &PathBuf| paths::absolute(folder, path);
         Self {
             root: config.root.as_ref().map(locate),
+            vendor: config.vendor.as_ref().map(locate),
+            homebrew: config.homebrew.as_ref().map(locate),
             campaigns: config.campaigns.iter().map(locate).collect(),
             multi_line: config.multi_line,
             stock: config.stock,
@@ -55,6 +67,8 @@ impl FormatOptions for Options {
 
     fn override_with(&mut self, flags: Self) {
         self.root = flags.root.or(self.root.take());
+        self.vendor = flags.vendor.or(self.vendor.take());
+        self.homebrew = flags.homebrew.or(self.homebrew.take());
         self.multi_line |= flags.multi_line;
         self.stock |= flags.stock;
     }
@@ -62,6 +76,13 @@ impl FormatOptions for Options {
     fn validate(&self, files: &dyn Files) -> Result<(), String> {
         for path in &self.campaigns {
             files.kind(path).map_err(|reason| format!("cannot open `{}`: {reason}", path.display()))?;
+        }
+        for folder in self.vendor.iter().chain(&self.homebrew) {
+            match files.kind(&paths::absolute(files.current_folder(), folder)) {
+                Ok(EntryKind::File) => return Err(format!("`{}` is not a folder", folder.display())),
+                Ok(_) => {}
+                Err(reason) => return Err(format!("cannot open `{}`: {reason}", folder.display())),
+            }
         }
         if let Some(root) = &self.root {
             let folder = paths::absolute(files.current_folder(), root);

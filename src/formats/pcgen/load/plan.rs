@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::mode::STOCK_MODES;
 use super::options::Options;
 use super::{Campaign, GameMode, Library, Unit};
 use crate::diagnostic::{Place, Quoted};
 use crate::format::{Found, Input};
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::mode::ModeFile;
 use crate::formats::pcgen::rules::campaigns::{self, UNLISTED_FILE};
+use crate::formats::pcgen::rules::modes;
 use crate::source::{Span, paths};
 
 pub(crate) struct Plan {
@@ -52,6 +55,9 @@ impl Plan {
             );
         }
         let mut units = unions(library, &in_folders);
+        for unit in &mut units {
+            excuse_books_for_stock_rules(library, unit);
+        }
         units.extend(selection(library, &named));
 
         let loose: Vec<&Input> = inputs
@@ -63,11 +69,12 @@ impl Plan {
         for input in loose {
             let given = FileKind::named(input.kind)
                 .filter(|&kind| kind != FileKind::Unknown || input.found == Found::Forced);
-            let kind = given.or_else(|| game_mode_kind(&input.path)).or_else(|| {
+            let kind = given.or_else(|| game_mode_kind(library, &input.path)).or_else(|| {
                 let (owner, kind) = owner_of(library, &input.path)?;
                 owners.push(owner);
                 Some(kind)
             });
+            let kind = kind.or_else(|| installer_kind(&input.path));
             unlisted.extend(kind.is_none().then_some(&input.path));
             asked.insert(input.path.clone(), kind.unwrap_or(FileKind::Unknown));
         }
@@ -83,7 +90,16 @@ impl Plan {
         let in_units =
             units.iter().flat_map(|unit| &unit.files).map(|listed| (listed.path.as_path(), listed.kind));
         library.read(in_units.chain(asked.iter().map(|(path, kind)| (path.as_path(), *kind))));
-        units.iter_mut().for_each(|unit| unit.asked.retain(|path| asked.contains_key(path)));
+        for unit in &mut units {
+            unit.asked
+                .extend(unit.mode.iter().flat_map(|mode| &mode.files).map(|listed| listed.path.clone()));
+            unit.asked.retain(|path| asked.contains_key(path));
+        }
+        for path in asked.keys() {
+            if let Some(file) = library.file(path, FileKind::GameMode).cloned() {
+                modes::check_folder(&file, library.job.workspace, &mut library.findings);
+            }
+        }
         report_unlisted(library, &unlisted);
         campaigns::check_includes(library, &[named, in_folders].concat());
         Self {
@@ -147,6 +163,20 @@ fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
     groups.into_values().map(|(mode, campaigns)| library.union(&campaigns, mode, &others)).collect()
 }
 
+/// Without an installation, one homebrew book's stats are not the core rules of the other books of a stock mode.
+fn excuse_books_for_stock_rules(library: &Library, unit: &mut Unit) {
+    if library.folders.has_installation || unit.mode.is_some() {
+        return;
+    }
+    for campaign in &unit.campaigns {
+        let is_for_stock = campaign.modes.iter().any(|name| STOCK_MODES.contains(&name.as_str()));
+        let names_its_base = campaign.requirements.iter().any(|test| !test.is_negated);
+        if is_for_stock && !names_its_base && !library.lists_stats(std::slice::from_ref(campaign)) {
+            unit.incomplete.extend(campaign.entries.iter().filter_map(|entry| entry.path.clone()));
+        }
+    }
+}
+
 fn configured(library: &mut Library) -> Vec<Arc<Campaign>> {
     let job = library.job;
     let named = &job.options.get::<Options>().campaigns;
@@ -165,16 +195,30 @@ fn owner_of(library: &mut Library, file: &Path) -> Option<(Arc<Campaign>, FileKi
         .or_else(|| library.catalog().into_iter().find_map(lists_it))
 }
 
-fn game_mode_kind(path: &Path) -> Option<FileKind> {
+/// Any file under `gameModes`, and elsewhere one with a game mode's name for it, beside a `miscinfo.lst`.
+fn game_mode_kind(library: &Library, path: &Path) -> Option<FileKind> {
     let name = path.file_name()?.to_str()?.to_ascii_lowercase();
-    (name == "miscinfo.lst" || path.iter().any(|part| part.eq_ignore_ascii_case("gameModes"))).then_some(
-        match name.as_str() {
-            "biosettings.lst" => FileKind::BioSet,
-            "compatibilitydatacontrol.lst" => FileKind::DataControl,
-            "compatibilityglobalmodifier.lst" => FileKind::GlobalModifier,
-            _ => FileKind::GameMode,
-        },
-    )
+    let kind = match name.as_str() {
+        "biosettings.lst" => FileKind::BioSet,
+        "compatibilitydatacontrol.lst" => FileKind::DataControl,
+        "compatibilityglobalmodifier.lst" => FileKind::GlobalModifier,
+        _ => FileKind::GameMode,
+    };
+    if path.iter().any(|part| part.eq_ignore_ascii_case("gameModes")) {
+        return Some(kind);
+    }
+    if kind != FileKind::BioSet && ModeFile::named(&name).is_none() {
+        return None;
+    }
+    let mut folder = path.parent()?;
+    if folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case("bio")) {
+        folder = folder.parent()?;
+    }
+    library.job.workspace.find_file(folder, "miscinfo.lst").map(|_| kind)
+}
+
+fn installer_kind(path: &Path) -> Option<FileKind> {
+    path.file_name()?.eq_ignore_ascii_case("install.lst").then_some(FileKind::Install)
 }
 
 fn report_unlisted(library: &mut Library, paths: &[&PathBuf]) {

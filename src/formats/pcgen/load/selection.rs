@@ -180,6 +180,7 @@ impl Library<'_> {
             }
         }
         self.list_files(&mut unit, &chosen);
+        unit.add_mode_files();
         if let Some(first) =
             asked.iter().find(|campaign| !campaign.modes.is_empty()).filter(|_| !unit.has_core)
         {

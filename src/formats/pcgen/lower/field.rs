@@ -64,8 +64,17 @@ impl Lowering<'_> {
         }
     }
 
+    /// A field that is judged without the rest of its line.
+    pub(super) fn setting_field(&mut self, span: Span, context: Context) {
+        let (first, mut unknown) = (self.fields.len(), Vec::new());
+        self.field(span, context, false, &mut unknown);
+        if !unknown.is_empty() {
+            self.report_unknown_tags(first, &unknown);
+        }
+    }
+
     /// If its tag is unknown, its position goes to `unknown`, since what was meant depends on the whole line.
-    pub(super) fn field(&mut self, span: Span, context: Context, is_first_level: bool, unknown: &mut Vec<usize>) {
+    fn field(&mut self, span: Span, context: Context, is_first_level: bool, unknown: &mut Vec<usize>) {
         let colon = span.of(self.text).bytes().position(|byte| byte == b':');
         let mut field = self.untagged(span, context);
         field.value_start += colon.map_or(0, |at| at as u32 + 1);

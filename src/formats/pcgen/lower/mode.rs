@@ -98,12 +98,12 @@ impl Lowering<'_> {
         if self.can_open_line(whole, first, tag, context) {
             self.mode_field(first, context, rest);
         } else {
-            self.field(first, Context::Unchecked, false);
+            self.setting_field(first, Context::Unchecked);
         }
         for &span in others {
             match rest {
                 Rest::Tags(context) => self.mode_field(span, context, rest),
-                _ => self.field(span, Context::Unchecked, false),
+                _ => self.setting_field(span, Context::Unchecked),
             }
         }
         self.check_rest(rest, first, others, context);
@@ -145,7 +145,7 @@ impl Lowering<'_> {
         {
             let before = trimmed(Span::new(span.start, hidden), self.text);
             self.report_spaces(span, Span::new(before.end, hidden), context);
-            return self.field(span, Context::Unchecked, false);
+            return self.setting_field(span, Context::Unchecked);
         }
         let name = tag_name(span.of(self.text));
         let is_test = tags::spelling(name).is_some_and(|spelling| spelling.id.is_prerequisite());
@@ -169,7 +169,7 @@ impl Lowering<'_> {
                 }
                 self.fields.push(field);
             }
-            _ => self.field(span, context, false),
+            _ => self.setting_field(span, context),
         }
         if !matches!(context, Context::Size | Context::Stat | Context::Save | Context::Alignment) {
             // The program gives each of these formulas variables of its own, such as LEVEL and PLUS.

@@ -1,0 +1,86 @@
+//! Where PCGen keeps data, and so where the paths of a PCC can start.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+
+use super::options::Options;
+use crate::format::Job;
+use crate::source::{EntryKind, Workspace, paths};
+
+pub(crate) struct DataFolders {
+    /// For `@/`.
+    pub data: Vec<PathBuf>,
+    /// For `&/`.
+    pub vendor: Vec<PathBuf>,
+    /// For `$/`.
+    pub homebrew: Vec<PathBuf>,
+    /// Whether PCGen's own data is among them. Homebrew with game modes of its own looks like a root too.
+    pub has_installation: bool,
+    /// The run's inputs, by their file names in lower case.
+    inputs: HashMap<String, Vec<PathBuf>>,
+}
+
+/// The folders that hold a `data` or a `system`: those above the inputs, and then the one that was given.
+pub(super) fn roots(job: &Job) -> Vec<PathBuf> {
+    let above: BTreeSet<&Path> = job.inputs.iter().flat_map(|input| input.path.ancestors().skip(1)).collect();
+    let mut roots = Vec::new();
+    for folder in above.into_iter().rev() {
+        if is_folder(job.workspace, &folder.join("system/gameModes")) {
+            roots.push(folder.to_owned());
+        }
+    }
+    if let Some(root) = &job.options.get::<Options>().root {
+        let given = paths::absolute(job.workspace.files.current_folder(), root);
+        if !roots.contains(&given) {
+            roots.push(given);
+        }
+    }
+    roots
+}
+
+fn is_folder(workspace: &Workspace, path: &Path) -> bool {
+    workspace.files.kind(path).is_ok_and(|kind| kind == EntryKind::Folder)
+}
+
+impl DataFolders {
+    pub fn new(job: &Job, roots: &[PathBuf]) -> Self {
+        let options = job.options.get::<Options>();
+        let folders = |given: Option<&PathBuf>, name: &str| match given {
+            Some(folder) => vec![job.workspace.locate(folder)],
+            None => roots.iter().map(|root| root.join(name)).collect(),
+        };
+        let mut inputs: HashMap<String, Vec<PathBuf>> = HashMap::default();
+        for input in &job.inputs {
+            let name = input.path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            inputs.entry(name).or_default().push(input.path.clone());
+        }
+        let is_installation =
+            |root: &PathBuf| is_folder(job.workspace, &root.join("system/gameModes/default"));
+        Self {
+            data: folders(None, "data"),
+            vendor: folders(options.vendor.as_ref(), "vendordata"),
+            homebrew: folders(options.homebrew.as_ref(), "homebrewdata"),
+            has_installation: options.root.is_some() || roots.iter().any(is_installation),
+            inputs,
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.homebrew.iter().chain(&self.vendor).chain(&self.data)
+    }
+
+    /// A folder from which `rest` leads to a file, with that file. It is above the PCC, or else above an input.
+    pub fn folder_that_has(
+        &self,
+        rest: &str,
+        pcc: &Path,
+        workspace: &Workspace,
+    ) -> Option<(PathBuf, PathBuf)> {
+        let name = rest.rsplit(['/', '\\']).next()?.to_lowercase();
+        let namesakes = self.inputs.get(&name).into_iter().flatten().map(PathBuf::as_path);
+        let mut folders = [pcc].into_iter().chain(namesakes).flat_map(|path| path.ancestors().skip(1));
+        folders.find_map(|folder| Some((folder.to_owned(), workspace.find_file(folder, rest)?)))
+    }
+}
