@@ -254,11 +254,19 @@ impl<'a> Library<'a> {
         folders.extend(self.roots.iter().map(|root| root.join("system/gameModes/default")));
         mode.code_controls = self.read_mode_file(&folders, "codeControl.lst");
         let mut linked = vec![Arc::clone(&mode.settings)];
-        linked.extend(self.read_mode_file(&folders, "load.lst"));
-        for name in ["sizeAdjustment.lst", "statsandchecks.lst"] {
-            if let Some(file) = self.read_mode_file(&folders, name) {
-                linked.extend(mode::object_files(&file).into_iter().map(Arc::new));
+        linked.extend(mode.code_controls.clone());
+        for name in ["level.lst", "rules.lst"] {
+            linked.extend(self.read_mode_file(&[folder.to_owned()], name));
+        }
+        let point_buy = self.read_mode_file(&folders, "pointbuymethods.lst");
+        linked.extend(point_buy.or_else(|| self.read_mode_file(&folders, "pointbuymethods_system.lst")));
+        for name in mode::FILES_WITH_DEFAULTS {
+            let Some(file) = self.read_mode_file(&folders, name) else { continue };
+            let objects = mode::object_files(&file);
+            if objects.is_empty() {
+                linked.push(file);
             }
+            linked.extend(objects.into_iter().map(Arc::new));
         }
         for file in linked {
             let (path, kind) = (file.source.path.clone(), file.kind);

@@ -1,5 +1,6 @@
 //! What a game mode's settings say about loading and about items.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -16,6 +17,17 @@ use crate::formats::pcgen::lower::value::formula::lone_formula;
 pub(super) const STOCK_MODES: [&str; 7] =
     ["35e", "3e", "5e", "Modern", "Pathfinder", "Pathfinder_2", "Starfinder"];
 
+/// Files that the `default` folder supplies to a mode that lacks them.
+pub(super) const FILES_WITH_DEFAULTS: [&str; 7] = [
+    "equipmentslots.lst",
+    "paperInfo.lst",
+    "load.lst",
+    "sizeAdjustment.lst",
+    "statsandchecks.lst",
+    "equipIcons.lst",
+    "migration.lst",
+];
+
 pub(crate) struct GameMode {
     pub name: String,
     /// The names that campaigns may use for it.
@@ -28,7 +40,7 @@ pub(crate) struct GameMode {
     /// `miscinfo.lst`.
     pub settings: Arc<File>,
     pub code_controls: Option<Arc<File>>,
-    /// Those that define objects or name them, which load with every campaign.
+    /// They load with every campaign.
     pub files: Vec<Listed>,
 }
 
@@ -62,6 +74,10 @@ impl GameMode {
 }
 
 impl Unit {
+    pub(super) fn mode_paths(&self) -> impl Iterator<Item = &Path> {
+        self.mode.iter().flat_map(|mode| &mode.files).map(|listed| listed.path.as_path())
+    }
+
     /// The game mode's objects load before any campaign's.
     pub(super) fn add_mode_files(&mut self) {
         if let Some(mode) = &self.mode {

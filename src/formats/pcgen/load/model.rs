@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::options::Options;
 use super::{Library, Plan, Unit, verdict};
-use crate::diagnostic::{Findings, Verdict};
+use crate::diagnostic::{Findings, Severity, Verdict};
 use crate::format::editing::{Completion, Notes};
 use crate::format::model::{Entity, Loaded, Model};
 use crate::format::table::Row;
@@ -90,9 +90,23 @@ pub(crate) fn load(job: &Job) -> Loaded {
 
     let mut reported: HashSet<&Path> = asked.iter().map(|file| file.source.path.as_path()).collect();
     reported.extend(job.inputs.iter().map(|input| input.path.as_path()));
+    let mut of_modes = HashSet::<&Path>::default();
+    for World { unit, .. } in checked_worlds {
+        of_modes
+            .extend(unit.mode_paths().filter(|path| unit.asked.contains(*path) && !reported.contains(*path)));
+    }
     findings.retain(|found| {
-        reported.contains(found.place.source.path.as_path()) || rules::campaigns::is_about_the_run(found.rule)
+        let path = found.place.source.path.as_path();
+        reported.contains(path)
+            || of_modes.contains(path) && found.severity == Severity::Error
+            || rules::campaigns::is_about_the_run(found.rule)
     });
+    // A file that was not asked for is never changed.
+    for found in findings.iter_mut() {
+        if of_modes.contains(found.place.source.path.as_path()) {
+            found.fix = None;
+        }
+    }
     rules::eqvars::weigh_uses(&mut findings, options.stock);
     let units: Vec<&Unit> = checked_worlds.iter().map(|world| world.unit).collect();
     verdict::weigh(&units, &mut findings);

@@ -91,9 +91,12 @@ impl Plan {
             units.iter().flat_map(|unit| &unit.files).map(|listed| (listed.path.as_path(), listed.kind));
         library.read(in_units.chain(asked.iter().map(|(path, kind)| (path.as_path(), *kind))));
         for unit in &mut units {
-            unit.asked
-                .extend(unit.mode.iter().flat_map(|mode| &mode.files).map(|listed| listed.path.clone()));
             unit.asked.retain(|path| asked.contains_key(path));
+            // An error in its game mode is part of why a named campaign does not load cleanly.
+            let is_named = !unit.is_union && unit.chosen.iter().any(|own| asked.contains_key(own.path()));
+            let of_mode = unit.mode_paths().filter(|path| is_named || asked.contains_key(*path));
+            let of_mode: Vec<PathBuf> = of_mode.map(Path::to_owned).collect();
+            unit.asked.extend(of_mode);
         }
         for path in asked.keys() {
             if let Some(file) = library.file(path, FileKind::GameMode).cloned() {

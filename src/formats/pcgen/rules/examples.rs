@@ -58,6 +58,9 @@ macro_rules! whole {
             ("races.lst", "Nobody\tGROUP:UNSELECTED\n"),
             ("system/gameModes/Fen/miscinfo.lst", "ALLOWEDMODES:Fen\nDIESIZES:MIN=4,6,MAX=8\n"),
             ("system/gameModes/Fen/codeControl.lst", "EDR:Resistance\n"),
+            ("system/gameModes/Fen/level.lst", "#\n"),
+            ("system/gameModes/Fen/rules.lst", "#\n"),
+            ("system/gameModes/Fen/statsandchecks.lst", "#\n"),
             ("fen.lst", $text),
         ]
     };

@@ -121,3 +121,13 @@ fn an_installers_file_has_tags_of_its_own() {
     let listed = files(&[("fen.pcc", "SKILL:install.lst\n"), ("install.lst", "Rowing\n")]);
     assert_eq!(outline(&check(&listed, "install.lst")), [""; 0]);
 }
+
+#[test]
+fn a_named_campaign_hears_of_the_errors_in_its_mode_but_not_of_the_warnings() {
+    let mut files = installation(&[]);
+    files.insert(format!("{MODE}/level.lst"), "LEVEL:1\tMINXP:0\tMINXP:1\nLEVEL:1\n");
+    let mut found = check(&files, BOOK);
+    found.retain(|found| found.rule() != "pulled-in");
+    assert_eq!(outline(&found), [format!("{MODE}/level.lst:2 error level-order")]);
+    assert_eq!(outline(&check(&files, "data")), [""; 0]);
+}
