@@ -115,15 +115,19 @@ impl Terminal {
         self.write_diagnostics(io::stderr().lock(), diagnostics, &[], None)
     }
 
-    /// The worst few errors and warnings.
+    /// The first few errors, one for each cause, and a count if there is more to see.
     pub fn say_problems(self, diagnostics: &[&Diagnostic]) -> anyhow::Result<()> {
-        let mut problems: Vec<&Diagnostic> =
-            diagnostics.iter().copied().filter(|found| found.severity > Severity::Note).collect();
+        let mut problems = diagnostics.to_vec();
+        problems.retain(|found| found.severity > Severity::Note);
         let (total, tally) = (problems.len(), tally(&problems));
-        report::keep_gravest(&mut problems, MAX_DIAGNOSTICS_BESIDE_A_RESULT);
-        self.say_diagnostics(&problems)?;
-        if total > problems.len() {
-            self.say(&format!("Found {tally}; `lorec check` lists them all."));
+        problems.retain(|found| found.severity == Severity::Error);
+        let causes = report::one_for_each_cause(&problems);
+        let shown: Vec<&Diagnostic> =
+            causes.iter().take(MAX_DIAGNOSTICS_BESIDE_A_RESULT).map(AsRef::as_ref).collect();
+        self.say_diagnostics(&shown)?;
+        if total > shown.len() {
+            let them = if total == 1 { "it" } else { "them all" };
+            self.say(&format!("Found {tally}; `lorec check` lists {them}."));
         }
         Ok(())
     }

@@ -34,6 +34,8 @@ impl Findings {
             help: None,
             fix: None,
             aborts_load: false,
+            cause: None,
+            campaign: None,
         });
         &mut self.all[index]
     }
@@ -121,6 +123,7 @@ fn limit_notice(found: Diagnostic) -> Diagnostic {
         note: None,
         help: None,
         fix: None,
+        cause: None,
         ..found
     }
 }

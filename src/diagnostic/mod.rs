@@ -1,5 +1,6 @@
 //! What a check finds. Nothing here prints.
 
+mod cause;
 mod findings;
 mod fix;
 mod identity;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use cause::{Caseless, Cause};
 pub(crate) use findings::{Findings, MAX_OF_A_RULE_IN_A_FILE, Reporter};
 pub(crate) use fix::{Edit, Fix, Safety, edited};
 pub(crate) use identity::{Identity, short_hash};
@@ -28,7 +30,7 @@ use crate::source::{Position, Source, Span};
 const ABORT_NOTICE: &str = " (this aborts the whole load)";
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing.
@@ -80,6 +82,9 @@ pub struct Diagnostic {
     pub(crate) fix: Option<Box<Fix>>,
     /// The original program gives up here, and loads nothing at all.
     pub(crate) aborts_load: bool,
+    pub(crate) cause: Option<Box<Cause>>,
+    /// The name of the campaign that its file belongs to.
+    pub(crate) campaign: Option<Arc<str>>,
 }
 
 impl Diagnostic {

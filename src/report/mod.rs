@@ -1,5 +1,6 @@
 //! Diagnostics and rules as text. Nothing here knows a format, and nothing here opens a stream.
 
+mod causes;
 mod ci;
 mod codespan;
 mod excerpt;
@@ -19,6 +20,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+pub(crate) use causes::one_for_each_cause;
 pub(crate) use ci::full_text;
 pub(crate) use json::schema as diagnostics_schema;
 
@@ -48,6 +50,11 @@ impl OutputFormat {
     /// For a program, which is given every note.
     pub fn is_document(self) -> bool {
         matches!(self, Self::Json | Self::Sarif | Self::Gitlab | Self::Junit)
+    }
+
+    /// For a person, who is shown one finding for each cause.
+    pub fn has_snippets(self) -> bool {
+        matches!(self, Self::Pretty | Self::Full)
     }
 }
 

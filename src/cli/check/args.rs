@@ -9,6 +9,7 @@ use crate::cli::reading::ReadingArgs;
 use crate::diagnostic::Rule;
 use crate::formats::rule_named;
 use crate::report::OutputFormat;
+use crate::report::statistics::Grouping;
 
 #[derive(Args)]
 pub(crate) struct CheckArgs {
@@ -20,9 +21,12 @@ pub(crate) struct CheckArgs {
     /// Write JSON, whatever --output-format says
     #[arg(long, conflicts_with = "diff")]
     pub json: bool,
-    /// Count the findings of each rule, in place of showing them
+    /// Show a finding for every place, and not one for each cause
     #[arg(long)]
-    pub statistics: bool,
+    pub all_places: bool,
+    /// Count the findings in place of showing them, by rule unless you write `--statistics=BY`
+    #[arg(long, value_name = "BY", num_args = 0..=1, require_equals = true, default_missing_value = "rule")]
+    pub statistics: Option<Grouping>,
     /// Report only these rules
     #[arg(long, value_name = "RULE,...", value_delimiter = ',', value_parser = rule_named)]
     pub select: Vec<&'static Rule>,

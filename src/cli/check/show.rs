@@ -5,7 +5,8 @@ use crate::cli::terminal::Terminal;
 use crate::diagnostic::{Diagnostic, Safety, Severity, counted, tally};
 use crate::driver::Report;
 use crate::format::output::{write_document, write_json};
-use crate::report::{self, OutputFormat, statistics};
+use crate::report::statistics::{self, Grouping};
+use crate::report::{self, OutputFormat};
 
 /// More than this would bury the errors and warnings.
 const MAX_UNASKED_NOTES: usize = 10;
@@ -27,36 +28,26 @@ pub(super) fn show(
     let (tally, is_json) = (tally(&diagnostics), args.output_format() == Some(OutputFormat::Json));
     let notes = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
     let is_asked = args.show_notes
-        || args.statistics
+        || args.statistics.is_some()
         || !args.select.is_empty()
         || args.output_format().is_some_and(OutputFormat::is_document);
     let hides_notes = notes > MAX_UNASKED_NOTES && !is_asked;
     diagnostics.retain(|diagnostic| !hides_notes || diagnostic.severity != Severity::Note);
-    let is_summary = terminal.is_interactive()
-        && args.output_format().is_none()
-        && diagnostics.len() > MAX_SNIPPETS
-        && !args.statistics;
-    if is_aside {
-        terminal.say_diagnostics(&diagnostics)?;
-    } else if args.statistics && args.json {
-        let document = statistics::Document { statistics: statistics::count(&diagnostics) };
-        terminal.print(|out| write_document(&document, out))?;
-    } else if args.statistics {
-        let counts = statistics::count(&diagnostics);
-        terminal
-            .print(|out| if is_json { write_json(&counts, out) } else { statistics::write(&counts, out) })?;
-    } else if is_summary {
-        let mut gravest = diagnostics.clone();
-        report::keep_gravest(&mut gravest, SNIPPETS_IN_A_SUMMARY);
-        terminal.print_diagnostics(&gravest, None)?;
-        terminal.print(|out| statistics::write(&statistics::count(&diagnostics), out))?;
-        terminal.say(&format!(
-            "Showed {} of them; narrow with `--select RULE`, or see all with `--output-format pretty`.",
-            gravest.len()
-        ));
-    } else {
-        terminal.print_report(&diagnostics, report.verdicts(), args.output_format())?;
-    }
+    let shown = match args.statistics {
+        Some(grouping) if !is_aside && args.json => {
+            let document = statistics::Document { statistics: statistics::count(&diagnostics, grouping) };
+            terminal.print(|out| write_document(&document, out))?;
+            diagnostics.len()
+        }
+        Some(grouping) if !is_aside => {
+            let counts = statistics::count(&diagnostics, grouping);
+            terminal.print(|out| {
+                if is_json { write_json(&counts, out) } else { statistics::write(&counts, out) }
+            })?;
+            diagnostics.len()
+        }
+        _ => list(args, &diagnostics, report, is_aside, terminal)?,
+    };
     let checked = counted(files, "file");
     match (files, tally.as_str()) {
         (0, "") => terminal.say("Found no files that lorec reads."),
@@ -67,6 +58,13 @@ pub(super) fn show(
             terminal.say(&format!("Checked {checked}: {tally} (add --show-notes to see the notes)."))
         }
         _ => terminal.say(&format!("Checked {checked}: {tally}.")),
+    }
+    if shown < diagnostics.len() {
+        terminal.say(&format!(
+            "{} findings have {}; add --all-places to see every place.",
+            diagnostics.len(),
+            counted(shown, "cause")
+        ));
     }
     for remark in report::verdicts::lines(report.verdicts()).iter().chain(&remarks) {
         terminal.say(remark);
@@ -85,4 +83,39 @@ pub(super) fn show(
         _ => {}
     }
     Ok(())
+}
+
+/// Returns how many findings there are once those of one cause are joined.
+fn list(
+    args: &CheckArgs,
+    diagnostics: &[&Diagnostic],
+    report: &Report,
+    is_aside: bool,
+    terminal: Terminal,
+) -> anyhow::Result<usize> {
+    let causes;
+    let mut shown = diagnostics.to_vec();
+    if !args.all_places && args.output_format().is_none_or(OutputFormat::has_snippets) {
+        causes = report::one_for_each_cause(diagnostics);
+        shown = causes.iter().map(AsRef::as_ref).collect();
+    }
+    let count = shown.len();
+    if is_aside {
+        terminal.say_diagnostics(&shown)?;
+    } else if terminal.is_interactive()
+        && args.output_format().is_none()
+        && !args.all_places
+        && count > MAX_SNIPPETS
+    {
+        report::keep_gravest(&mut shown, SNIPPETS_IN_A_SUMMARY);
+        terminal.print_diagnostics(&shown, None)?;
+        terminal.print(|out| statistics::write(&statistics::count(diagnostics, Grouping::Rule), out))?;
+        terminal.say(&format!(
+            "Showed {} of them; narrow with `--select RULE`, or see all with `--output-format pretty`.",
+            shown.len()
+        ));
+    } else {
+        terminal.print_report(&shown, report.verdicts(), args.output_format())?;
+    }
+    Ok(count)
 }

@@ -32,7 +32,7 @@ pub(super) fn roots(job: &Job) -> Vec<PathBuf> {
         }
     }
     if let Some(root) = &job.options.get::<Options>().root {
-        let given = paths::absolute(job.workspace.files.current_folder(), root);
+        let given = job.workspace.locate(root);
         if !roots.contains(&given) {
             roots.push(given);
         }
