@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::mode::STOCK_MODES;
 use super::options::Options;
 use super::{Campaign, GameMode, Library, Unit};
-use crate::diagnostic::{Place, Quoted};
+use crate::diagnostic::{Place, Quoted, Severity};
 use crate::format::{Found, Input};
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
@@ -230,9 +230,12 @@ fn report_unlisted(library: &mut Library, paths: &[&PathBuf]) {
             continue;
         };
         let message = format!("no PCC loads {}, so its tags were not checked", Quoted(source.file_name()));
+        let is_data = |line: &str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("SOURCE");
+        let has_data = source.text.split(['\r', '\n']).map(str::trim).any(is_data);
         library
             .findings
             .add(&UNLISTED_FILE, Place::new(&source, Span::at(0)), message)
+            .with_severity(if has_data { Severity::Warning } else { Severity::Note })
             .with_help("list it in a PCC, or name its kind, as in `--as lst:equipment`");
     }
 }

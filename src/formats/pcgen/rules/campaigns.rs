@@ -106,7 +106,8 @@ pub(crate) static UNLISTED_FILE: Rule = Rule {
     name: "unlisted-file",
     severity: Severity::Warning,
     summary: "No PCC loads an LST file.",
-    why: "PCGen never reads it. Only the tag that lists a file says what kind it is, so lorec cannot check its tags.",
+    why: "PCGen never reads it. Only the tag that lists a file says what kind it is, so lorec cannot check its tags. \
+          A file with only comments and SOURCE lines is a note.",
     bad: &[("fen.pcc", "#SKILL:fen.lst\n"), ("fen.lst", "Rowing\n")],
     good: listed!("SKILL", "Rowing\n"),
 };
