@@ -97,6 +97,15 @@ impl<'a> Speller<'a> {
 
     /// The nearest name other than `written` itself. Ties go to the first in alphabetical order.
     pub fn suggest(&self, written: &str) -> Option<Suggestion<'a>> {
+        self.suggest_among(written, |_| true)
+    }
+
+    /// The same among the suggestions that are acceptable.
+    pub fn suggest_among(
+        &self,
+        written: &str,
+        is_acceptable: impl Fn(&Suggestion<'a>) -> bool,
+    ) -> Option<Suggestion<'a>> {
         let key = key_of(written);
         let (edits, letters) = (allowed_edits(key.len()), letters_of(&key));
         let mut best: Option<Suggestion> = None;
@@ -111,7 +120,7 @@ impl<'a> Speller<'a> {
                             continue;
                         }
                         let found = compare(known.name, self.key(known), written, &key);
-                        best = best.into_iter().chain(found).min();
+                        best = best.into_iter().chain(found.filter(&is_acceptable)).min();
                     }
                 }
             }

@@ -111,6 +111,7 @@ pub(crate) fn load(job: &Job) -> Loaded {
     let units: Vec<&Unit> = checked_worlds.iter().map(|world| world.unit).collect();
     verdict::weigh(&units, &mut findings);
     let verdicts = verdict::verdicts(&units, &library, &findings);
+    rules::causes::assign(checked_worlds, &asked, &mut findings);
 
     let model = PcgenModel {
         worlds,

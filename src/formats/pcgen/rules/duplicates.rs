@@ -14,7 +14,7 @@ use crate::formats::pcgen::link::{Event, Object, Resolution, SymbolId, World};
 
 pub(crate) const RULES: &[&Rule] = &[&DUPLICATE_KEY, &CLASHING_KEY, &KEY_CHARACTER];
 
-static DUPLICATE_KEY: Rule = Rule {
+pub(super) static DUPLICATE_KEY: Rule = Rule {
     name: "duplicate-key",
     severity: Severity::Warning,
     summary: "Two objects of a kind have one key.",

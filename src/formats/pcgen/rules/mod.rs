@@ -3,9 +3,11 @@
 mod blame;
 pub(crate) mod campaigns;
 mod categories;
+pub(crate) mod causes;
 mod choices;
 mod classes;
 mod data_set;
+mod diagnosis;
 mod duplicates;
 pub(crate) mod eqvars;
 pub(crate) mod examples;
@@ -16,7 +18,9 @@ mod loading;
 pub(crate) mod modes;
 mod objects;
 mod references;
+mod slip;
 mod types;
+mod usage;
 pub(crate) mod values;
 
 pub(crate) use explanation::{Unresolved, name_suppliers};

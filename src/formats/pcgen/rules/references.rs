@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::examples::complete;
 use super::explanation::{Explainer, Weight};
+use super::usage::is_bonus_target;
 use crate::diagnostic::{Rule, Severity};
 use crate::formats::pcgen::ir::Field;
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
@@ -41,7 +42,8 @@ static UNDEFINED_VARIABLE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A formula or a BONUS:VAR uses a variable that nothing DEFINEs.",
     why: "PCGen never checks. The bonus is lost, or the whole formula goes to the fallback reader with the variable \
-          as 0. In a prerequisite, a name with no near match is only a note.",
+          as 0. A name with no near match is only a note in a prerequisite, and in a bonus to a variable that \
+          nothing reads.",
     bad: complete!("Oar\tDEFINE:Stroke|0\tBONUS:VAR|Strokke|1\n"),
     good: complete!("Oar\tDEFINE:Stroke|0\tBONUS:VAR|STROKE|STR+TL\n"),
 };
@@ -51,7 +53,8 @@ static UNMATCHED_NAME: Rule = Rule {
     severity: Severity::Warning,
     summary: "A prerequisite or a bonus names something that does not exist.",
     why: "PCGen never checks, and the test never passes. Prerequisites often name an optional book on purpose, so \
-          only a near miss of an existing name is a warning. A name that is merely absent is a note.",
+          only a near miss of an existing name is a warning, or a name that exists as another kind of thing. \
+          A name that is merely absent is a note.",
     bad: complete!("Paddle\nOar\tPREITEM:1,Padle\n"),
     good: complete!("Paddle\nOar\tPREITEM:1,Paddle\n"),
 };
@@ -80,13 +83,11 @@ fn check_use<'a>(
         Resolution::Missing if used.role != Role::Declares => {
             if let Some((_, field)) = counting_field() {
                 let scope = world.scope_of(file, used);
-                explainer.report(
-                    weight(file, field, used),
-                    scope,
-                    name,
-                    used.namespace.noun(),
-                    file.place(used.span),
-                );
+                let mut weight = weight(file, field, used);
+                if is_bonus_target(file, used) && !explainer.is_read(name) {
+                    weight.when_absent = Severity::Note;
+                }
+                explainer.report(weight, scope, name, used.namespace.noun(), file.place(used.span));
             }
         }
         Resolution::Symbol(symbol, _) if used.namespace == Namespace::Variable => {

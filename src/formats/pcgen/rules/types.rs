@@ -3,11 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::examples::complete;
-use super::explanation::is_slip;
+use super::slip;
 use crate::diagnostic::suggest::{Difference, Speller};
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
-use crate::formats::pcgen::ir::name::{Namespace, Role};
+use crate::formats::pcgen::ir::name::{Namespace, Role, Use};
 use crate::formats::pcgen::link::{AnyCase, Scope, World};
 
 pub(crate) const RULES: &[&Rule] = &[&MISSPELT_TYPE];
@@ -42,7 +43,9 @@ pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
         let rare = world.symbols.in_scope(scope).filter(|symbol| symbol.declarations <= MOST_USES_OF_A_SLIP);
         let rare = rare.map(|symbol| symbol.name).filter(|name| !selected.contains(&AnyCase(name)));
         for (name, near) in rare.filter_map(|name| Some((name, common.suggest(name)?))) {
-            if near.difference <= Difference::Edits(1) && is_slip(name, near.name, near.difference) {
+            if near.difference <= Difference::Edits(1)
+                && slip::between(name, near.name, near.difference).is_some()
+            {
                 slips.entry(kind).or_default().insert(name, near.name);
             }
         }
@@ -52,7 +55,9 @@ pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
         for used in file.uses.iter().filter(|used| {
             used.role == Role::Declares && used.namespace == Namespace::Type(FileKind::Unknown)
         }) {
-            if let Some((name, meant)) = slips.get_key_value(file.text(used.span)) {
+            if let Some((name, meant)) = slips.get_key_value(file.text(used.span))
+                && !stands_beside(file, used, meant)
+            {
                 let message = format!(
                     "the type {} is rare, and {} is common; did you mean that?",
                     Quoted(name),
@@ -65,6 +70,13 @@ pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
             }
         }
     }
+}
+
+/// An author who gives both types means both.
+fn stands_beside(file: &File, used: &Use, common: &str) -> bool {
+    const MOST_TYPES_COMPARED: usize = 64;
+    let Some((_, field)) = file.field_at(used.span.start) else { return false };
+    file.text(field.value()).split('.').take(MOST_TYPES_COMPARED).any(|own| own.eq_ignore_ascii_case(common))
 }
 
 /// Whether letters were dropped, doubled or swapped. Authors keep `Ship` beside `Ships`, `Flare` beside
