@@ -72,7 +72,8 @@ fn expected_name(tag: &Tag, context: Context, before: &str) -> Option<(Namespace
         reader.field::<()>(tag, context, name, value).ok()?;
         let typed_at = value.start as usize + before.len();
         let used = reader.uses.iter().rfind(|used| used.span.range().contains(&typed_at))?;
-        let is_new_name = used.role == Role::Declares && !matches!(used.namespace, Namespace::Type(_));
+        let is_new_name = used.role == Role::Declares
+            && !matches!(used.namespace, Namespace::Type(_) | Namespace::Label(_));
         (!is_new_name).then(|| (used.namespace, used.within.of(&field).to_owned()))
     })
 }
@@ -98,7 +99,7 @@ fn add_words(shape: &Shape, before: &str, context: Context, out: &mut Vec<Candid
             Items::Equipment => add(&["TYPE=", "EQVAR="]),
             Items::Objects(_) | Items::ObjectsOrAbsences(_) | Items::Deities => add(&["TYPE="]),
             Items::Campaigns => add(&["BOOKTYPE=", "INCLUDES=", "INCLUDESBOOKTYPE="]),
-            Items::Words | Items::Keys(_) => {}
+            Items::Words | Items::Labels(_) | Items::Keys(_) => {}
         },
         Shape::OneOf(alternatives) => {
             for inner in alternatives {

@@ -80,6 +80,39 @@ pub(crate) enum Namespace {
     FactSet,
     /// A key that a FORWARDREF allows to be missing.
     Forward,
+    Label(Label),
+}
+
+/// A kind of word that exists because some object has it, as a TYPE does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Label {
+    BonusType,
+    Descriptor,
+    Movement,
+    Pantheon,
+    RaceSubtype,
+    RaceType,
+    Region,
+    School,
+    Sense,
+    Subschool,
+}
+
+impl Label {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::BonusType => "bonus type",
+            Self::Descriptor => "descriptor",
+            Self::Movement => "movement",
+            Self::Pantheon => "pantheon",
+            Self::RaceSubtype => "race subtype",
+            Self::RaceType => "race type",
+            Self::Region => "region",
+            Self::School => "school",
+            Self::Sense => "sense",
+            Self::Subschool => "subschool",
+        }
+    }
 }
 
 impl Namespace {
@@ -97,6 +130,7 @@ impl Namespace {
             Self::Fact => "fact",
             Self::FactSet => "fact set",
             Self::Forward => "forward reference",
+            Self::Label(label) => label.noun(),
         }
     }
 

@@ -209,7 +209,7 @@ fn test(form: Form, generator: &mut SchemaGenerator) -> Json {
         Form::Bounds(_) => any_of(vec![array(of::<Bound>(generator)), string()]),
         Form::Integer => integer(),
         Form::LenientInteger => any_of(vec![integer(), string()]),
-        Form::Size | Form::Text => string(),
+        Form::Size | Form::Text | Form::Single | Form::Region | Form::Gender => string(),
     }
 }
 

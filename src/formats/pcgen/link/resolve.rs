@@ -3,9 +3,10 @@
 use super::{FieldRef, LinkedFile, Object, Scope, SymbolId, World, built_in};
 use crate::formats::pcgen::ir::choice::Options;
 use crate::formats::pcgen::ir::kind::FileKind;
-use crate::formats::pcgen::ir::name::{Name, Namespace, Role, Use};
+use crate::formats::pcgen::ir::name::{Label, Name, Namespace, Role, Use};
 use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::tags::checks::argument;
+use crate::formats::pcgen::ir::tags::shape::starts_in_any_case;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +68,9 @@ impl<'a> World<'a> {
     }
 
     fn resolve(&self, file: &LinkedFile, used: &Use) -> Resolution {
-        if used.role == Role::Declares && matches!(used.namespace, Namespace::Type(_) | Namespace::Forward) {
+        if used.role == Role::Declares
+            && matches!(used.namespace, Namespace::Type(_) | Namespace::Label(_) | Namespace::Forward)
+        {
             return Resolution::Label;
         }
         let resolution = self.resolve_in(self.scope_of(file, used), file.text(used.span), used.role);
@@ -106,6 +109,7 @@ impl<'a> World<'a> {
             Namespace::Type(FileKind::Race) if role == Role::Tests => {
                 elsewhere(Namespace::Type(FileKind::Template))
             }
+            Namespace::Label(Label::Region) => self.look_up_region(scope, name),
             Namespace::Category if role == Role::Tests && name.eq_ignore_ascii_case("ANY") => {
                 Some(Resolution::BuiltIn)
             }
@@ -136,6 +140,16 @@ impl<'a> World<'a> {
         }
         let mut keys = name.rmatch_indices('(').take(MOST_PARENTHESES).map(|(at, _)| name[..at].trim_end());
         keys.find_map(|key| self.look_up(scope, key))
+    }
+
+    /// A test needs only the beginning of `Region (Subregion)`.
+    fn look_up_region(&self, scope: Scope, name: &str) -> Option<Resolution> {
+        const MOST_REGIONS_TRIED: usize = 2000;
+        let mut regions = self.symbols.in_scope(Scope::of(scope.namespace)).take(MOST_REGIONS_TRIED);
+        if regions.any(|region| starts_in_any_case(region.name, name)) {
+            return Some(Resolution::BuiltIn);
+        }
+        self.look_up_before_choice(scope, name)
     }
 
     fn is_term(&self, name: &str) -> bool {

@@ -101,7 +101,9 @@ impl Lowering<'_> {
         if self.reader.has_eqvars {
             eqvars::check_field(field, &mut self.reporter);
         }
-        if !self.reader.warnings.is_empty() {
+        if self.reader.warnings.is_empty() {
+            self.check_inner_tags(tag, field);
+        } else {
             self.report_warnings(field);
         }
     }

@@ -22,8 +22,8 @@ pub(crate) static BAD_LINE: Rule = Rule {
 pub(crate) static MISSPELT_EDIT: Rule = Rule {
     name: "misspelt-edit",
     severity: Severity::Warning,
-    summary: "`.MOD`, `.COPY` or `.FORGET` is in lower case, or text follows `.MOD`.",
-    why: "In lower case the line defines a new object instead of editing one. Text after `.MOD`, even a space, renames the object.",
+    summary: "`.MOD`, `.COPY` or `.FORGET` is misspelt or in lower case, or text follows `.MOD`.",
+    why: "The line then defines a new object instead of editing one. Text after `.MOD`, even a space, renames the object.",
     bad: gear!("Oar\nOar.mod\tCOST:3\n"),
     good: gear!("Oar\nOar.MOD\tCOST:3\n"),
 };
@@ -243,6 +243,7 @@ impl Lowering<'_> {
     fn object_head(&mut self, name: Span) -> Option<Head> {
         let written = name.of(self.text);
         if !written.contains('.') {
+            self.check_edit_suffix(name);
             return Some(Head::Definition(name));
         }
         let find = |suffix: &'static str| {
@@ -317,6 +318,8 @@ impl Lowering<'_> {
                 .add(&MISSPELT_EDIT, mark.shifted(name.start), message)
                 .with_help(format!("write `{suffix}`"))
                 .with_fix(Span::new(mark.start, end).shifted(name.start), suffix);
+        } else {
+            self.check_edit_suffix(name);
         }
     }
 }

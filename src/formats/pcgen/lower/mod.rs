@@ -1,11 +1,13 @@
 //! From lines and fields to the IR, reporting whatever one file can show.
 
+mod characters;
 mod encoding;
 mod field;
 mod head;
 mod mode;
 pub(crate) mod modernise;
 mod quotes;
+mod slips;
 mod spaces;
 mod table;
 mod unknown;
@@ -46,6 +48,9 @@ pub(crate) const RULES: &[&Rule] = &[
     &checks::UNMEETABLE_COUNT,
     &checks::UNBALANCED_BRACKETS,
     &checks::MISSING_ARGUMENT,
+    &checks::CIRCULAR_BONUS,
+    &slips::TAG_IN_VALUE,
+    &characters::DAMAGED_TEXT,
 ];
 
 pub(crate) static MERGE_MARKER: Rule = Rule {
@@ -88,6 +93,7 @@ pub(crate) fn lower_lines(
     let tree = lines::parse(&source.text, joins_lines && kind.holds_objects());
     let mut lowering = Lowering::new(source, kind, tree.field_count(), findings);
     encoding::check(&mut lowering.reporter);
+    characters::check(&mut lowering.reporter);
     let lines = if !keeps_quotes && quotes::check(&tree, kind, &mut lowering.reporter) {
         tree.lines().map(|(span, cells)| lowering.quoted_line(span, cells)).collect()
     } else {

@@ -1,6 +1,7 @@
 //! The kinds of BONUS, each with what its targets can be.
 
 use super::vocabulary::*;
+use crate::formats::pcgen::ir::name::Label;
 
 /// PCGen takes any target, but gives meaning only to some, so a near miss of one of these is a slip.
 macro_rules! usually {
@@ -27,7 +28,9 @@ const RANKED_SKILL: Shape = OneOf(&[
 ]);
 const SAVE: Shape = OneOf(&[WordsInAnyCase(&["%LIST", "ALL"]), key(Kind::Save)]);
 const SPELL_SLOT: Shape = Checked(checks::spell_slot, &Holding(checks::slot_class, &Text));
-const STAT: Shape = OneOf(&[When(|text| text.len() == 3, &mentioned(Kind::Stat)), Text]);
+const STAT: Shape =
+    OneOf(&[When(|text| text.len() == 3, &mentioned(Kind::Stat)), Holding(checks::stat_or_caster, &Text)]);
+const MOVEMENT: Shape = Checked(checks::movement_target, &Holding(checks::moved_by, &Text));
 const NUMBER_ONLY: Shape = usually!("NUMBER" "LOCKNUMBER");
 const THROWN: Shape = usually!("PROJECTILE" "THROWN");
 
@@ -62,7 +65,7 @@ macro_rules! bonus_kinds {
 bonus_kinds! {
     VAR => OneOf(&[When(|text| text.contains(['%', '<']), &Text), Checked(checks::variable_target, &Name(Namespace::Variable, Role::Mentions))]),
     SKILL => SKILL,
-    COMBAT => OneOf(&[When(|text| text.eq_ignore_ascii_case("BAB"), &Refused("`BAB` is no longer a target; use `BASEAB` or `EPICAB`")), usually!("AC" "INITIATIVE" "REACH" "ATTACKS" "SECONDARYATTACKS" "DAMAGE" "DAMAGESIZE" "DEFENSE" "RANGEPENALTY" "TOHIT" "BASEAB" "EPICAB")]),
+    COMBAT => OneOf(&[When(|text| text.eq_ignore_ascii_case("BAB"), &Refused("`BAB` is no longer a target; use `BASEAB` or `EPICAB`")), Holding(checks::weapons_of, &usually!("AC" "INITIATIVE" "REACH" "ATTACKS" "SECONDARYATTACKS" "DAMAGE" "DAMAGESIZE" "DEFENSE" "RANGEPENALTY" "TOHIT" "BASEAB" "EPICAB"))]),
     STAT => STAT,
     ABILITYPOOL => OneOf(&[When(|text| text.contains(['%', '<']), &Text), Name(Namespace::Category, Role::Mentions)]),
     SAVE => OneOf(&[PrefixedInAnyCase("BASE.", "base", &SAVE), SAVE]),
@@ -93,15 +96,15 @@ bonus_kinds! {
     MODSKILLPOINTS => NUMBER_ONLY,
     MONNONSKILLHD => NUMBER_ONLY,
     MONSKILLPTS => NUMBER_ONLY,
-    MOVEADD => Text,
-    MOVEMULT => Text,
+    MOVEADD => MOVEMENT,
+    MOVEMULT => MOVEMENT,
     PCLEVEL => Holding(checks::caster_or_spells, &Text),
     POINTBUY => WordsInAnyCase(&["POINTS", "SPENT"]),
-    POSTMOVEADD => Text,
+    POSTMOVEADD => MOVEMENT,
     POSTRANGEADD => THROWN,
     RANGEADD => THROWN,
     RANGEMULT => THROWN,
-    SITUATION => Holding(checks::situation_skill, &Text),
+    SITUATION => Checked(checks::situation_target, &Holding(checks::situation_skill, &Text)),
     SIZEMOD => NUMBER_ONLY,
     SKILLPOINTS => NUMBER_ONLY,
     SKILLPOOL => Holding(checks::slot_class, &OneOf(&[PrefixedInAnyCase("CLASS", "class", &MaybeEmpty), PrefixedInAnyCase("LEVEL", "level", &MaybeEmpty), WordsInAnyCase(&["NUMBER"])])),
@@ -113,7 +116,7 @@ bonus_kinds! {
     SPELLKNOWN => OneOf(&[CHOSEN, SPELL_SLOT]),
     SPELLKNOWNMULT => SPELL_SLOT,
     UDAM => OneOf(&[PrefixedInAnyCase("CLASS.", "class", &Name(Namespace::Object(Kind::Class), Role::Mentions)), PrefixedInAnyCase("CLASS=", "class", &Name(Namespace::Object(Kind::Class), Role::Mentions))]),
-    VISION => Text,
+    VISION => Name(Namespace::Label(Label::Sense), Role::Declares),
     WEAPON => usually!("ATTACKS" "ATTACKSPROGRESS" "WEAPONBAB" "DAMAGE" "DAMAGEMULT" "DAMAGESIZE" "TOHIT" "WIELDCATEGORY"),
     WIELDCATEGORY => Text,
 }

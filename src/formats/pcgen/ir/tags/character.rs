@@ -44,7 +44,7 @@ const DOMAIN: Shape = OneOf(&[
     Alone(&Words(&["ALL", "ANY"])),
     key(Kind::Domain),
 ]);
-const BALANCED_LABELS: Shape = Checked(checks::parentheses_nest, &LABELS);
+const BALANCED_LABELS: Shape = Checked(checks::spell_text, &LABELS);
 
 macro_rules! on_lists {
     ($list:expr) => {{
@@ -163,7 +163,7 @@ pub(crate) const TAGS: &[Tag] = &[
     many(Id::SPELLRES, SPELL, LABELS, "Whether spell resistance applies").prose(),
     one(Id::STAT, SPELL, key(Kind::Stat), "The stat that it is cast with"),
     many(Id::SUBSCHOOL, SPELL, LABELS, "Subschools"),
-    one(Id::TARGETAREA, SPELL, Checked(checks::parentheses_nest, &Text), "The target, effect or area").prose(),
+    one(Id::TARGETAREA, SPELL, Checked(checks::spell_text, &Text), "The target, effect or area").prose(),
     many(Id::VARIANTS, SPELL, LABELS, "Variants to pick from when making an item"),
     one(Id::XPCOST, SPELL, at_least(0), "The cost in experience"),
 

@@ -3,7 +3,7 @@
 use super::read::{Read, Reader, after, refuse_missing};
 use crate::formats::pcgen::ir::bonus::{Bonus, BonusAmount, BonusTarget, Trailer};
 use crate::formats::pcgen::ir::formula::Operand;
-use crate::formats::pcgen::ir::name::{Name, Role};
+use crate::formats::pcgen::ir::name::{Label, Name, Role};
 use crate::formats::pcgen::ir::prerequisite::Spelled;
 use crate::formats::pcgen::ir::tags::bonus::ITEM;
 use crate::formats::pcgen::ir::tags::shape::{COMMAS, Cut, Shape};
@@ -72,6 +72,9 @@ impl Reader<'_> {
             text.starts_with("STAT|%CHOICE|TYPE") || text.starts_with("SKILL|%CHOICE|TYPE");
         if !is_amount_chosen && let Some((amount, trailers)) = rest.split_first() {
             bonus.amount = Some(self.amount(amount.span)?);
+            if kind == BonusKind::VAR {
+                self.apply(checks::circle(targets.of(self.text), amount.span.of(self.text)), amount.span)?;
+            }
             rest = trailers;
         }
         bonus.trailers = self.trailers(rest)?;
@@ -128,7 +131,9 @@ impl Reader<'_> {
         for part in parts {
             let text = part.span.of(self.text);
             trailers.push(if part.kind == PartKind::Type {
-                Trailer::Type { name: after(part.span, "TYPE=".len()).of(self.text).into() }
+                let name = after(part.span, "TYPE=".len()).of(self.text);
+                self.declare_each(Label::BonusType, name.split('.').next());
+                Trailer::Type { name: name.into() }
             } else if self.is_trailer(part) {
                 Trailer::Prerequisite(self.prerequisite(part.span)?)
             } else {

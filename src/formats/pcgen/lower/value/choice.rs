@@ -6,7 +6,7 @@ use super::read::{Read, Reader, after, refuse, refuse_missing};
 use crate::diagnostic::Quoted;
 use crate::formats::pcgen::ir::choice::{Alternative, Among, Chooser, Criterion, Limits, Options, Selection};
 use crate::formats::pcgen::ir::kind::FileKind;
-use crate::formats::pcgen::ir::name::{Name, Namespace, Role};
+use crate::formats::pcgen::ir::name::{Name, Namespace, Role, Use};
 use crate::formats::pcgen::ir::tags::checks;
 use crate::formats::pcgen::ir::tags::choose::{ChoiceKind, Offer};
 use crate::formats::pcgen::ir::tags::shape::{BALANCED_BARS, BARS, DOTS};
@@ -206,7 +206,12 @@ impl Reader<'_> {
                 return Ok(Criterion::Test { test: test.text, value: self.word(rest)?.text });
             }
             self.note_inside(test.span, checks::chosen_by(test.span.of(self.text)), Role::Mentions);
-            let text = self.word(self.up_to_closing_bracket(rest)?)?.text;
+            let inside = self.up_to_closing_bracket(rest)?;
+            if let Some(category) = self.argument(test.span, "ABILITY") {
+                let namespace = Namespace::Object(FileKind::Ability);
+                self.uses.push(Use { span: inside, within: category, namespace, role: Role::Mentions });
+            }
+            let text = self.word(inside)?.text;
             return Ok(Criterion::Limited { test: test.text, within: Limits { text } });
         }
         if checks::is_choice_word(text) {

@@ -4,6 +4,7 @@ mod bonus;
 mod choice;
 mod eqmod;
 pub(crate) mod formula;
+mod labels;
 mod members;
 mod prerequisite;
 mod read;

@@ -4,7 +4,7 @@ use super::read::{Read, Reader, after, refuse, refuse_missing};
 use crate::diagnostic::Quoted;
 use crate::formats::pcgen::ir::formula::Operand;
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
-use crate::formats::pcgen::ir::name::{Name, Namespace, Role};
+use crate::formats::pcgen::ir::name::{Label, Name, Namespace, Role};
 use crate::formats::pcgen::ir::prerequisite::{
     Bound, Combination, Comparisons, Count, EqvarList, EqvarOperands, Fact, FactTest, Item, ItemList, Pair,
     Prerequisite, SkillTerm, Subject, Test,
@@ -76,8 +76,14 @@ impl Reader<'_> {
                 Ok(Test::One(self.word(span)?))
             }
             Form::Facts => self.facts(span),
-            Form::SkillTotal => Ok(Test::SkillTotal(self.each_item(span, Self::skill_term)?)),
-            Form::Alignments => Ok(Test::AnyOf(self.each_item(span, Self::alignment)?)),
+            Form::SkillTotal => {
+                self.apply(checks::no_count(text), span)?;
+                Ok(Test::SkillTotal(self.each_item(span, Self::skill_term)?))
+            }
+            Form::Alignments => {
+                self.apply(checks::no_count(text), span)?;
+                Ok(Test::AnyOf(self.each_item(span, Self::alignment)?))
+            }
             Form::Spellcasting => Ok(Test::AnyOf(self.each_item(span, |reader, item| {
                 reader.apply(checks::spellcasting(item.of(reader.text)), item)?;
                 Ok(Subject::Word(item.of(reader.text).into()))
@@ -96,7 +102,21 @@ impl Reader<'_> {
                 Err(_) => self.never_compared(span),
             },
             Form::Text => Ok(Test::One(Name::new(span, self.text))),
+            Form::Single | Form::Region | Form::Gender => self.single(form, span),
         }
+    }
+
+    fn single(&mut self, form: Form, span: Span) -> Read<Test> {
+        let text = span.of(self.text);
+        match (checks::no_count(text), form) {
+            (Some(complaint), _) => self.apply(Some(complaint), span)?,
+            (None, Form::Gender) => self.apply(checks::gender(text), span)?,
+            (None, Form::Region) => {
+                self.note_inside(span, checks::literal(text, Namespace::Label(Label::Region)), Role::Tests);
+            }
+            (None, _) => {}
+        }
+        Ok(Test::One(Name::new(span, self.text)))
     }
 
     fn never_compared(&mut self, span: Span) -> Read<Test> {
@@ -177,8 +197,9 @@ impl Reader<'_> {
     }
 
     fn alignment(&mut self, span: Span) -> Read<Subject> {
-        if span.of(self.text).eq_ignore_ascii_case("Deity") {
-            return Ok(Subject::Word(span.of(self.text).into()));
+        let text = span.of(self.text);
+        if text.eq_ignore_ascii_case("Deity") || checks::is_number(text) {
+            return Ok(Subject::Word(text.into()));
         }
         Ok(Subject::Key(self.name(span, Namespace::Object(FileKind::Alignment), Role::Tests)?))
     }

@@ -95,7 +95,10 @@ impl<'a> Reader<'a> {
 
     fn tag_value<T: Tree>(&mut self, tag: &Tag, name: Span, value: Span) -> Read<T> {
         if !tag.id.is_prerequisite() {
-            return self.read(&tag.shape, value);
+            let first_use = self.uses.len();
+            let tree = self.read(&tag.shape, value)?;
+            self.note_labels(tag.id, value, first_use);
+            return Ok(tree);
         }
         let prerequisite = self.prerequisite_named(name, value)?;
         Ok(T::leaf(|| Value::Prerequisite(Box::new(prerequisite))))

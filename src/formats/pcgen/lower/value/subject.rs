@@ -19,6 +19,11 @@ impl Reader<'_> {
         let text = span.of(self.text);
         match kind {
             Items::Words => Ok(Subject::Word(text.into())),
+            Items::Labels(label) => {
+                let name = text.split('=').next().unwrap_or(text);
+                self.note_inside(span, checks::literal(name, Namespace::Label(label)), Role::Tests);
+                Ok(Subject::Word(text.into()))
+            }
             Items::Keys(namespace) => Ok(Subject::Key(self.name(span, namespace, Role::Tests)?)),
             Items::Objects(kind) => self.object(kind, Namespace::Object(kind), span),
             Items::Abilities => match self.argument(span, "CATEGORY") {
@@ -54,9 +59,15 @@ impl Reader<'_> {
             return Ok(Subject::Type(self.tested_types(Some(kind), types)?));
         }
         let text = span.of(self.text);
+        if kind != FileKind::Equipment && checks::is_number(text) {
+            self.apply(checks::stray_number(text), span)?;
+            return Ok(Subject::Word(text.into()));
+        }
         if !checks::is_special_item(text) {
             return Ok(Subject::Key(self.name(span, namespace, Role::Tests)?));
         }
+        self.apply(checks::selector(kind, text), span)?;
+        self.note_inside(span, checks::selected_by(text), Role::Tests);
         Ok(match text.split_once('%') {
             Some((start, _)) => Subject::Pattern(Spelled { text: text.into(), meaning: start.into() }),
             None => Subject::Word(text.into()),

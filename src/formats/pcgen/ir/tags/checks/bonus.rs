@@ -24,6 +24,16 @@ pub(crate) static DROPPED_TRAILER: Rule = Rule {
     good: gear!("Oar\tBONUS:COMBAT|AC|1|PRELEVEL:MIN=2|TYPE=Shield\n"),
 };
 
+pub(crate) static CIRCULAR_BONUS: Rule = Rule {
+    name: "circular-bonus",
+    severity: Severity::Warning,
+    summary: "A BONUS:VAR adds to its own variable in its formula.",
+    why: "A bonus is added to its variable, so `Heat+1` is not the way to add 1. The result depends on the order in \
+          which PCGen works bonuses out.",
+    bad: gear!("Oar\tDEFINE:Heat|0\tBONUS:VAR|Heat|Heat+1\n"),
+    good: gear!("Oar\tDEFINE:Heat|0\tBONUS:VAR|Heat|1|PREVARLT:TL,3\n"),
+};
+
 pub(crate) fn bonus(text: &str) -> Verdict {
     let mut types = text.split('|').skip(3).filter(|part| is_bonus_type(part) && part.len() > "TYPE=".len());
     if let Some(second) = types.nth(1) {
@@ -57,6 +67,19 @@ pub(crate) fn bonus_value(text: &str) -> Verdict {
         Complaint::new(&SHIFTED_BONUS, Span::whole(text), message())
             .with_help("put the amount before the TYPE")
     })
+}
+
+/// Authors double or cancel a variable on purpose, with `Heat` or `-Heat`, but never need `Heat+1`.
+pub(crate) fn circle(variable: &str, formula: &str) -> Verdict {
+    if !starts_in_any_case(formula, variable) || !formula.get(variable.len()..)?.starts_with(['+', '-']) {
+        return None;
+    }
+    let message =
+        format!("the bonus to {} begins with that same variable, and so adds it again", Quoted(variable));
+    Some(
+        Complaint::new(&CIRCULAR_BONUS, Span::whole(variable), message)
+            .with_help("give only the amount to add"),
+    )
 }
 
 pub(crate) fn variable_target(text: &str) -> Verdict {
@@ -125,4 +148,19 @@ pub(crate) fn difficulty_class(text: &str) -> Verdict {
             format!("expected spells such as `ALLSPELLS` or `SCHOOL.Illusion`, found {}", Quoted(text)),
         )
     }
+}
+
+pub(crate) fn movement_target(text: &str) -> Verdict {
+    if is_bonus_type(text) || text.contains('%') {
+        return None;
+    }
+    let found = doubt(text, format!("nothing reads the bonus target {}", Quoted(text)))?;
+    Some(found.with_help(format!("write {}", Quoted(&format!("TYPE.{text}")))))
+}
+
+pub(crate) fn situation_target(text: &str) -> Verdict {
+    if text.contains(['=', '%']) {
+        return None;
+    }
+    doubt(text, format!("expected a skill and a situation such as `Climb=Ropes`, found {}", Quoted(text)))
 }

@@ -1,7 +1,7 @@
 //! Finds the name inside a longer piece of text, such as the class in `CLASS=Wizard;LEVEL=1`.
 
 use crate::formats::pcgen::ir::kind::FileKind;
-use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::ir::name::{Label, Namespace};
 use crate::formats::pcgen::ir::tags::shape::starts_in_any_case;
 
 pub(crate) type Found<'t> = Option<(&'t str, Namespace)>;
@@ -18,7 +18,7 @@ pub(crate) fn argument<'t>(text: &'t str, word: &str) -> Option<&'t str> {
 }
 
 /// `None` for a stand-in, and for a word that means all.
-fn literal(name: &str, namespace: Namespace) -> Found<'_> {
+pub(crate) fn literal(name: &str, namespace: Namespace) -> Found<'_> {
     let is_general = ["ANY", "ALL", "LIST"].iter().any(|word| word.eq_ignore_ascii_case(name));
     if name.is_empty() || is_general || name.contains(['%', '<', '{']) {
         return None;
@@ -31,12 +31,16 @@ pub(crate) fn slot_class(text: &str) -> Found<'_> {
     literal(argument(text.split(';').next()?, "CLASS")?, CLASS)
 }
 
-/// In `CLASS.Wizard`, `DOMAIN.Fire` or `SPELL.Light`.
+/// In `CLASS.Wizard`, `SCHOOL.Illusion` or `SPELL.Light`.
 pub(crate) fn spells_of(text: &str) -> Found<'_> {
     let kinds = [
         ("CLASS", CLASS),
         ("DOMAIN", Namespace::Object(FileKind::Domain)),
         ("SPELL", Namespace::Object(FileKind::Spell)),
+        ("RACE", Namespace::Object(FileKind::Race)),
+        ("SCHOOL", Namespace::Label(Label::School)),
+        ("SUBSCHOOL", Namespace::Label(Label::Subschool)),
+        ("DESCRIPTOR", Namespace::Label(Label::Descriptor)),
     ];
     let text = text.strip_suffix(".RESET").unwrap_or(text);
     kinds.into_iter().find_map(|(word, namespace)| literal(argument(text, word)?, namespace))
@@ -53,7 +57,11 @@ pub(crate) fn caster_or_spells(text: &str) -> Found<'_> {
 
 /// In `Climb=Ropes`.
 pub(crate) fn situation_skill(text: &str) -> Found<'_> {
-    literal(text.split_once('=')?.0, SKILL)
+    let (skill, _) = text.split_once('=')?;
+    match argument(skill, "TYPE") {
+        Some(name) => literal(name, Namespace::Type(FileKind::Skill)),
+        None => literal(skill, SKILL),
+    }
 }
 
 /// What follows `BONUS:WEAPONPROF=`.
@@ -92,6 +100,10 @@ pub(crate) fn function_argument<'t>(function: &str, position: usize, text: &'t s
         ("classlevel" | "cl", 0) if !text.contains('=') && argument(text, "TYPE").is_none() => {
             literal(text, CLASS)
         }
+        ("classlevel" | "cl", 0) => {
+            let name = argument(text, "TYPE").filter(|name| !name.contains(['.', ';']))?;
+            literal(name, Namespace::Type(FileKind::Class))
+        }
         ("skillinfo", 1) => literal(text, SKILL),
         _ => None,
     }
@@ -106,7 +118,48 @@ pub(crate) fn chosen_by(test: &str) -> Found<'_> {
         "FEAT" => Namespace::Object(FileKind::Ability),
         "ABILITY" => Namespace::Category,
         "ALIGN" => Namespace::Object(FileKind::Alignment),
+        "CLASS" => CLASS,
+        "WIELD" => Namespace::Wield,
+        "SCHOOL" => Namespace::Label(Label::School),
+        "SUBSCHOOL" => Namespace::Label(Label::Subschool),
+        "DESCRIPTOR" => Namespace::Label(Label::Descriptor),
+        "RACETYPE" => Namespace::Label(Label::RaceType),
+        "RACESUBTYPE" => Namespace::Label(Label::RaceSubtype),
+        _ if word.eq_ignore_ascii_case("PANTHEON") => Namespace::Label(Label::Pantheon),
         _ => return None,
     };
     literal(name, namespace)
+}
+
+/// In an item of a prerequisite, such as `RACETYPE=Undead` or `PANTHEON.Elven`.
+pub(crate) fn selected_by(item: &str) -> Found<'_> {
+    let kinds =
+        [("RACETYPE", Label::RaceType), ("RACESUBTYPE", Label::RaceSubtype), ("PANTHEON", Label::Pantheon)];
+    kinds.into_iter().find_map(|(word, label)| literal(argument(item, word)?, Namespace::Label(label)))
+}
+
+/// In `TYPE.Walk`.
+pub(crate) fn moved_by(target: &str) -> Found<'_> {
+    literal(argument(target, "TYPE")?, Namespace::Label(Label::Movement))
+}
+
+/// In `TOHIT.Thrown` or `DAMAGE.Natural`.
+pub(crate) fn weapons_of(target: &str) -> Found<'_> {
+    const ATTACKS: [&str; 5] = ["MELEE", "RANGED", "GRAPPLE", "UNARMED", "FINESSEABLE"];
+    let name = argument(target, "TOHIT").or_else(|| argument(target, "DAMAGE"))?;
+    if ATTACKS.iter().any(|attack| attack.eq_ignore_ascii_case(name)) {
+        return None;
+    }
+    literal(name, Namespace::Type(FileKind::Equipment))
+}
+
+/// A stat by itself, or the class in `BASESPELLSTAT;CLASS=Bard`.
+pub(crate) fn stat_or_caster(target: &str) -> Found<'_> {
+    if let Some((_, class)) = target.split_once(';') {
+        return slot_class(class);
+    }
+    if starts_in_any_case(target, "BASESPELL") || target.contains(['.', '=']) {
+        return None;
+    }
+    literal(target, Namespace::Object(FileKind::Stat))
 }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::diagnostic::{Quoted, counted};
 use crate::diagnostic::{Rule, Severity};
+use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::tags::shape::{Complaint, starts_in_any_case};
 use crate::formats::pcgen::rules::examples::gear;
 
@@ -85,9 +86,89 @@ pub(crate) fn list_of_abilities(text: &str) -> Verdict {
         // A missing count is the plainer fault, and the shape reports it.
         _ if text.split(',').next().and_then(integer).is_none() => None,
         (_, Some(later)) => refuse_part(later, text, "the category must come once, directly after the count"),
-        (Some(first), None) if !first[9..].eq_ignore_ascii_case("ANY") => None,
+        (Some(first), None) if !first[9..].eq_ignore_ascii_case("ANY") => keys_can_meet(text, 1, usize::MAX),
         _ => refuse(text, "a category such as `CATEGORY=FEAT` must follow the count"),
     })
+}
+
+pub(crate) fn list_of_feats(text: &str) -> Verdict {
+    list_with_absences(text).or_else(|| keys_can_meet(text, 0, usize::MAX))
+}
+
+pub(crate) fn list_of_spells(text: &str) -> Verdict {
+    list(text).or_else(|| keys_can_meet(text, 0, usize::MAX))
+}
+
+pub(crate) fn list_of_races(text: &str) -> Verdict {
+    list_with_absences(text).or_else(|| keys_can_meet(text, 0, 1))
+}
+
+pub(crate) fn list_of_deities(text: &str) -> Verdict {
+    list(text).or_else(|| keys_can_meet(text, 0, 1))
+}
+
+/// For a list of keys that each match at most once, after `skipped` items that are no keys. A character can
+/// have only `most` of them.
+fn keys_can_meet(text: &str, skipped: usize, most: usize) -> Verdict {
+    let count = text.split(',').next()?;
+    let needed = count.parse::<usize>().ok().filter(|&needed| needed > 1)?;
+    let keys = items(text).skip(skipped);
+    if text.contains("CHECKMULT")
+        || keys
+            .clone()
+            .any(|item| is_special_item(item) || item.contains("TYPE.") || starts_in_any_case(item, "TYPE."))
+    {
+        return None;
+    }
+    let listed = keys.count();
+    if needed > most && needed <= listed {
+        let message = format!("this needs {needed}, but a character can have only {most}");
+        return Some(Complaint::new(&UNMEETABLE_COUNT, Span::whole(count), message));
+    }
+    unmeetable(needed, listed, Span::whole(count))
+}
+
+pub(crate) fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// For the prerequisites that begin with their first item.
+pub(crate) fn no_count(text: &str) -> Verdict {
+    let count = text.split(',').next().filter(|first| is_number(first))?;
+    let message =
+        format!("this prerequisite takes no count, so {} is read as part of its value", Quoted(count));
+    Some(Complaint::new(&SUSPECT_VALUE, Span::whole(count), message))
+}
+
+pub(crate) fn stray_number(text: &str) -> Verdict {
+    let found = doubt(text, format!("the number {} stands where a name belongs", Quoted(text)))?;
+    Some(found.with_help("a minimum follows its name after `=`"))
+}
+
+/// PCGen asks whether the gender begins with the text, in the same letter case.
+pub(crate) fn gender(text: &str) -> Verdict {
+    if ["Male", "Female", "Neuter", "Host", "Unknown"].iter().any(|gender| gender.starts_with(text)) {
+        return None;
+    }
+    doubt(text, format!("no gender begins with {}; expected one such as `Male` or `F`", Quoted(text)))
+}
+
+/// An item with `=` in it that is neither a type nor a minimum. PCGen takes one that it does not know for a key.
+pub(crate) fn selector(kind: FileKind, item: &str) -> Verdict {
+    let known: &[&str] = match kind {
+        FileKind::Race => &["RACETYPE", "RACESUBTYPE"],
+        FileKind::Ability | FileKind::Template | FileKind::Spell | FileKind::Language => &[],
+        _ => return None,
+    };
+    let (word, _) = item.split_once('=')?;
+    if word.contains(['(', '[']) || known.contains(&word) {
+        return None;
+    }
+    let message = format!(
+        "{} selects nothing here, so the whole item is taken for a key",
+        Quoted(&item[..=word.len()])
+    );
+    doubt(item, message)
 }
 
 pub(crate) fn count_can_be_met(text: &str) -> Verdict {

@@ -193,7 +193,7 @@ pub(crate) fn one_type(text: &str) -> Verdict {
 
 pub(crate) fn type_list(text: &str) -> Verdict {
     if !text.contains("CLEAR") && !text.contains("ADD") && !text.contains("REMOVE") {
-        return None;
+        return type_separators(text);
     }
     if let Some(word) = text.split('.').find(|word| *word == "CLEAR") {
         return refuse_part(word, text, "`.CLEAR` must come first, with its dot");
@@ -204,6 +204,13 @@ pub(crate) fn type_list(text: &str) -> Verdict {
     } else {
         None
     }
+}
+
+/// No tag can select by a type that holds one of its own separators.
+fn type_separators(text: &str) -> Verdict {
+    let at = memchr::memchr2(b',', b'|', text.as_bytes())?;
+    let message = format!("types are separated by `.`, so {} becomes part of one", Quoted(&text[at..=at]));
+    Some(Complaint::new(&SUSPECT_VALUE, (at..at + 1).into(), message))
 }
 
 pub(crate) fn no_separator(text: &str) -> Verdict {

@@ -1,7 +1,7 @@
 //! Constraints of particular tags.
 
 use super::*;
-use crate::diagnostic::Quoted;
+use crate::diagnostic::{Quoted, suggest};
 use crate::formats::pcgen::ir::tags::shape::{Complaint, looks_like_prerequisite};
 use crate::formats::pcgen::lower::modernise::DEPRECATED_SYNTAX;
 
@@ -103,10 +103,17 @@ pub(crate) fn date_of(text: &str) -> Option<i32> {
 }
 
 pub(crate) fn date(text: &str) -> Verdict {
-    date_of(text).map_or_else(
-        || refuse(text, format!("expected a year and a month such as `2021-04`, found {}", Quoted(text))),
-        |_| None,
-    )
+    let message = || format!("expected a year and a month such as `2021-04`, found {}", Quoted(text));
+    if date_of(text).is_none() {
+        return refuse(text, message());
+    }
+    // PCGen takes `09-2011` for the 2011th month of the year 9.
+    let mut parts = text.split('-');
+    let (year, month) = (parts.next()?, parts.next()?);
+    if year.len() == 4 && integer(month).is_some_and(|month| (1..=12).contains(&month)) {
+        return None;
+    }
+    doubt(text, message())
 }
 
 pub(crate) fn spell_like(text: &str) -> Verdict {
@@ -115,9 +122,37 @@ pub(crate) fn spell_like(text: &str) -> Verdict {
             return refuse_part(&second[1..], text, format!("`{}` is given twice", &option[1..]));
         }
     }
+    if let Some(complaint) = misspelt_option(text) {
+        return Some(complaint);
+    }
     let first_spell = text.split('|').skip(1).find(|part| !part.contains('='))?;
     no_stray_comma(first_spell)
         .map(|found| Complaint { span: found.span.shifted(place_of(first_spell, text).start), ..found })
+}
+
+fn misspelt_option(text: &str) -> Verdict {
+    const OPTIONS: [&str; 3] = ["TIMES", "TIMEUNIT", "CASTERLEVEL"];
+    for part in text.split('|').skip(1) {
+        let (word, _) = part.split_once('=').filter(|(word, _)| !word.contains(','))?;
+        if !OPTIONS.contains(&word) {
+            let meant = suggest::closest(word, OPTIONS)?;
+            let message = format!("{} is not an option; did you mean `{meant}`?", Quoted(word));
+            return refuse_part(word, text, message);
+        }
+    }
+    None
+}
+
+/// What a spell's text has in parentheses is worked out, if it names the caster level.
+pub(crate) fn spell_text(text: &str) -> Verdict {
+    const TERM: &str = "CASTERLEVEL";
+    let (_, inside) = text.split_once('(').unwrap_or_default();
+    let mut words = inside.split(|c: char| !c.is_ascii_uppercase());
+    let slip = words.find(|word| !word.contains(TERM) && suggest::is_near(word, TERM, 2));
+    parentheses_nest(text).or_else(|| {
+        let message = format!("{} is printed as it stands; did you mean `{TERM}`?", Quoted(slip?));
+        Some(Complaint::new(&SUSPECT_VALUE, place_of(slip?, text), message))
+    })
 }
 
 pub(crate) fn vision(text: &str) -> Verdict {
