@@ -18,11 +18,12 @@ macro_rules! complete {
     ($text:literal) => {
         $crate::formats::pcgen::rules::examples::complete!("EQUIPMENT:fen.lst\n", $text)
     };
-    ($listing:literal, $text:literal) => {
+    ($listing:literal, $text:literal $(, $name:literal => $more:literal)*) => {
         &[
             ("fen.pcc", concat!("GAMEMODE:Fen\nSTAT:stats.lst\n", $listing)),
             ("stats.lst", "Brawn\tKEY:STR\n"),
             ("fen.lst", $text),
+            $(($name, $more),)*
         ]
     };
 }

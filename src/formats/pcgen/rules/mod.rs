@@ -1,5 +1,6 @@
 //! PCGen's rules. Those that one file can show are applied while lowering, and the rest by [`check_world`].
 
+mod absences;
 mod blame;
 pub(crate) mod campaigns;
 mod categories;
@@ -13,15 +14,20 @@ pub(crate) mod eqvars;
 pub(crate) mod examples;
 mod explanation;
 mod groups;
+mod labels;
 pub(crate) mod listing;
 mod loading;
 pub(crate) mod modes;
 mod objects;
+mod offers;
 mod references;
 mod slip;
-mod types;
 mod usage;
+mod requirements;
+mod types;
+mod unraised;
 pub(crate) mod values;
+mod wrong_kinds;
 
 pub(crate) use explanation::{Unresolved, name_suppliers};
 
@@ -44,6 +50,11 @@ pub(crate) fn all() -> Vec<&'static Rule> {
         references::RULES,
         types::RULES,
         values::RULES,
+        labels::RULES,
+        wrong_kinds::RULES,
+        offers::RULES,
+        requirements::RULES,
+        unraised::RULES,
     ]
     .concat()
 }
@@ -64,5 +75,16 @@ pub(crate) fn check_world<'a>(world: &'a World<'a>) -> (Findings, Vec<Unresolved
     groups::check(world, &categories, findings);
     data_set::check(world, findings);
     listing::check(world, findings);
+    check_silent_faults(world, findings);
     (explainer.findings, explainer.unresolved)
+}
+
+/// What PCGen loads without a word, although it cannot work.
+fn check_silent_faults<'a>(world: &'a World<'a>, findings: &mut Findings) {
+    absences::weigh(world, findings);
+    labels::check(world, findings);
+    wrong_kinds::check(world, findings);
+    offers::check(world, findings);
+    requirements::check(world, findings);
+    unraised::check(world, findings);
 }

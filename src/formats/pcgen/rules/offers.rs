@@ -1,0 +1,196 @@
+//! Pools, choosers and class levels that can never offer anything.
+
+use foldhash::HashMap;
+
+use super::examples::complete;
+use crate::diagnostic::suggest::{Difference, Speller};
+use crate::diagnostic::{Findings, Quoted, Rule, Severity};
+use crate::formats::pcgen::ir::Head;
+use crate::formats::pcgen::ir::choice::Options;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::name::{Name, Namespace, Role};
+use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::link::{AnyCase, LinkedFile, Resolution, Scope, World};
+
+pub(crate) const RULES: &[&Rule] = &[&EMPTY_POOL, &MISMATCHED_CHOICE, &UNREACHABLE_LEVEL];
+
+static EMPTY_POOL: Rule = Rule {
+    name: "empty-pool",
+    severity: Severity::Warning,
+    summary: "An ability category offers a TYPE that no ability of its parent has.",
+    why: "The player gets a pool with nothing in it. Pools are often left for later books to fill, so one is reported \
+          only if abilities of another category have the type, or if it is a near miss of one that exists.",
+    bad: complete!(
+        "ABILITYCATEGORY:pools.lst\nABILITY:fen.lst\n",
+        "Punt\tCATEGORY:FEAT\tTYPE:Boating\n",
+        "pools.lst" => "ABILITYCATEGORY:Boats\tCATEGORY:FEAT\tTYPE:Boatnig\n"
+    ),
+    good: complete!(
+        "ABILITYCATEGORY:pools.lst\nABILITY:fen.lst\n",
+        "Punt\tCATEGORY:FEAT\tTYPE:Boating\n",
+        "pools.lst" => "ABILITYCATEGORY:Boats\tCATEGORY:FEAT\tTYPE:Boating\n"
+    ),
+};
+
+static MISMATCHED_CHOICE: Rule = Rule {
+    name: "mismatched-choice",
+    severity: Severity::Warning,
+    summary: "A CHOOSE offers the choices of an ability that chooses another kind of thing.",
+    why: "`ABILITY=FEAT[Spell Focus]` stands for what was chosen for that feat. Schools cannot be offered as spells.",
+    bad: complete!(
+        "ABILITY:fen.lst\n",
+        "Knack\tCATEGORY:FEAT\tMULT:YES\tCHOOSE:PCSTAT|STR\nGift\tCATEGORY:FEAT\tMULT:YES\tCHOOSE:SKILL|ABILITY=FEAT[Knack]\n"
+    ),
+    good: complete!(
+        "ABILITY:fen.lst\n",
+        "Knack\tCATEGORY:FEAT\tMULT:YES\tCHOOSE:PCSTAT|STR\nGift\tCATEGORY:FEAT\tMULT:YES\tCHOOSE:PCSTAT|ABILITY=FEAT[Knack]\n"
+    ),
+};
+
+static UNREACHABLE_LEVEL: Rule = Rule {
+    name: "unreachable-level",
+    severity: Severity::Warning,
+    summary: "A class has a level line above its MAXLEVEL.",
+    why: "No character gets what the line gives. Only the first such line of a class is reported. Epic levels, \
+          which begin at 11 or 21, are often written ahead on purpose, and are left alone.",
+    bad: complete!("TEMPLATE:fen.lst\nCLASS:class.lst\n", "Wet\n", "class.lst" => "CLASS:Poler\tMAXLEVEL:5\n9\tTEMPLATE:Wet\n"),
+    good: complete!("TEMPLATE:fen.lst\nCLASS:class.lst\n", "Wet\n", "class.lst" => "CLASS:Poler\tMAXLEVEL:5\n5\tTEMPLATE:Wet\n"),
+};
+
+pub(crate) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
+    check_pools(world, findings);
+    check_levels(world, findings);
+    for file in world.files.iter().filter(|file| file.is_asked) {
+        check_choosers(world, file, findings);
+    }
+}
+
+/// A line that gives a child category its types.
+struct Pool<'a> {
+    file: &'a LinkedFile,
+    parent: &'a str,
+    types: Vec<&'a Name>,
+}
+
+fn pools<'a>(world: &'a World<'a>) -> Vec<Pool<'a>> {
+    let mut pools = Vec::new();
+    for file in world.files.iter().filter(|file| file.is_asked && file.kind == FileKind::AbilityCategory) {
+        for line in file.lines.iter().filter(|line| file.value_of(line, TagId::ABILITYLIST).is_none()) {
+            let Some(parent) = file.value_of(line, TagId::CATEGORY) else { continue };
+            let fields = file.fields(line).iter().filter(|field| field.is(TagId::TYPE));
+            let types =
+                fields.filter_map(|field| file.value(field)).flat_map(Value::items).filter_map(Value::name);
+            pools.push(Pool {
+                file,
+                parent: world.scope(FileKind::Ability, file.text(parent)).within.0,
+                types: types.collect(),
+            });
+        }
+    }
+    pools
+}
+
+fn check_pools<'a>(world: &'a World<'a>, findings: &mut Findings) {
+    let pools = pools(world);
+    if pools.is_empty() {
+        return;
+    }
+    // For each type that a pool offers, the categories whose abilities have it.
+    let mut holders: HashMap<AnyCase, Vec<AnyCase>> = HashMap::default();
+    for name in pools.iter().flat_map(|pool| &pool.types) {
+        holders.insert(AnyCase(name), Vec::new());
+    }
+    for ability in world.objects_of(FileKind::Ability) {
+        let fields = ability.own_lines().flat_map(|at| at.fields()).filter(|at| at.field.is(TagId::TYPE));
+        for name in fields.flat_map(|at| at.names()) {
+            if let Some(categories) = holders.get_mut(&AnyCase(name))
+                && !categories.contains(&AnyCase(ability.category))
+            {
+                categories.push(AnyCase(ability.category));
+            }
+        }
+    }
+    let all_types = world.symbols.in_scope(Scope::of(Namespace::Type(FileKind::Ability)));
+    let speller = std::cell::LazyCell::new(|| Speller::new(all_types.map(|symbol| symbol.name)));
+    let holders_of = |name: &'a Name| holders.get(&AnyCase(name)).map_or(&[][..], Vec::as_slice);
+    for Pool { file, parent, types } in &pools {
+        if types.iter().any(|&name| &**name == "*" || holders_of(name).contains(&AnyCase(parent))) {
+            continue;
+        }
+        for &name in types {
+            let reason = match holders_of(name).first() {
+                Some(_) if !world.unit.has_core => continue,
+                Some(other) => format!("those that have it are in {}", Quoted(other.0)),
+                None => match speller.suggest(name) {
+                    Some(near) if is_slip(name, near.name, near.difference) => {
+                        format!("did you mean {}?", Quoted(near.name))
+                    }
+                    _ => continue,
+                },
+            };
+            let message = format!(
+                "the pool is empty, because no ability in {} has the type {}; {reason}",
+                Quoted(parent),
+                Quoted(name)
+            );
+            findings.add(&EMPTY_POOL, file.place(name.span), message);
+            break;
+        }
+    }
+}
+
+/// Pools come in numbered series, of which some are not filled yet.
+fn is_slip(written: &str, meant: &str, difference: Difference) -> bool {
+    let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
+    difference <= Difference::Edits(1) && digits(written) == digits(meant)
+}
+
+fn check_choosers(world: &World, file: &LinkedFile, findings: &mut Findings) {
+    for (used, resolution) in file.uses.iter().zip(world.resolutions(file)) {
+        if used.role == Role::Mentions
+            && used.namespace == Namespace::Object(FileKind::Ability)
+            && let Resolution::Symbol(symbol, _) = *resolution
+            && let Some(ability) = world.symbols[symbol].object
+            && let Some((_, field)) = file.field_at(used.span.start)
+            && let Some(own) = file.value(field).and_then(Value::chooser)
+            && let Some(theirs) = world[ability].last_field(TagId::CHOOSE).and_then(|at| at.value()?.chooser())
+            && let (Options::Objects { of: wanted, .. }, Options::Objects { of: given, .. }) =
+                (&own.options, &theirs.options)
+            && wanted != given
+            // In `EQUIPMENT[…]` the test is about equipment, whatever is chosen.
+            && !file.text(field.span).contains("EQUIPMENT[")
+        {
+            let name = Quoted(file.text(used.span));
+            let message =
+                format!("{name} chooses `{}`, so it has no `{}` to offer", &*theirs.kind, &*own.kind);
+            findings.add(&MISMATCHED_CHOICE, file.place(used.span), message);
+        }
+    }
+}
+
+fn check_levels(world: &World, findings: &mut Findings) {
+    for class in world.objects_of(FileKind::Class) {
+        // Another book may lift the limit, so the highest counts.
+        let limits = class.lines.iter().flat_map(|at| at.fields()).filter(|at| at.field.is(TagId::MAXLEVEL));
+        let Some(limit) = limits.map(|at| at.value().and_then(Value::integer).unwrap_or(i32::MAX)).max()
+        else {
+            continue;
+        };
+        for at in class.subordinate_lines() {
+            if let Head::Level(level) = at.line.head
+                && level.number > limit
+                && (level.number - 1) / 10 == (limit - 1) / 10
+                && at.file.is_asked
+            {
+                let message = format!(
+                    "{} ends at level {limit}, so nobody reaches level {}",
+                    Quoted(class.key),
+                    level.number
+                );
+                findings.add(&UNREACHABLE_LEVEL, at.place(level.span), message);
+                break;
+            }
+        }
+    }
+}
