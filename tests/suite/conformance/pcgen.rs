@@ -306,3 +306,24 @@ fn items_cost_and_weigh_what_they_do_in_pcgen() {
         assert_eq!(table.lines().skip(1).filter(differs).collect::<Vec<_>>(), [""; 0], "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs the shared data"]
+fn reported_mistakes_are_found_at_their_cause() {
+    for case in json_lines("oracle/pcgen/reported-cases.jsonl") {
+        let root = tempfile::tempdir().unwrap();
+        copy_tree(&shared("oracle/pcgen/base"), root.path());
+        let data = root.path().join("data");
+        let places_with = |files: &Value| {
+            for (name, lines) in files.as_object().unwrap() {
+                fs::write(data.join(name), lines.as_str().unwrap()).unwrap();
+            }
+            let mut found = diagnostics(&data, &["base.pcc", "case.pcc"]);
+            found.retain(|found| found["severity"] != "note");
+            found.iter().map(|found| (found["file"].clone(), found["line"].clone())).collect::<Vec<_>>()
+        };
+        let fault = (case["fault"]["file"].clone(), case["fault"]["line"].clone());
+        assert_eq!(places_with(&case["files"]), [fault], "{case}");
+        assert_eq!(places_with(&case["fixed_files"]), [], "{case}");
+    }
+}
