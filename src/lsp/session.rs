@@ -261,7 +261,7 @@ mod tests {
         let mut session = Session::new(&files);
         let first = session.run_of(path).unwrap();
         assert!(Arc::ptr_eq(&first, &session.run_of(path).unwrap()));
-        session.set_text(path, "3d\n".to_owned(), 1);
+        session.set_text(path, "3d6+\n".to_owned(), 1);
         assert!(!first.report.has_errors());
         assert!(session.run_of(path).unwrap().report.has_errors());
     }

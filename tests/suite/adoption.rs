@@ -24,11 +24,11 @@ fn the_nearest_configuration_decides() {
             "lorec.toml",
             "exclude = ['old/']\n[severity]\ndice-syntax = 'warning'\n[per-path-ignores]\n'B.*' = ['dice-syntax']\n",
         ),
-        ("a.dice", "3d\n"),
-        ("b.dice", "3d\n"),
-        ("old/c.dice", "3d\n"),
+        ("a.dice", "3d6+\n"),
+        ("b.dice", "3d6+\n"),
+        ("old/c.dice", "3d6+\n"),
         ("own/lorec.toml", "select = ['zero-divisor']\n"),
-        ("own/d.dice", "3d\n1d6/0\n"),
+        ("own/d.dice", "3d6+\n1d6/0\n"),
     ]);
     assert_eq!(found(&folder, &[]), ["a.dice:1 warning dice-syntax", "own/d.dice:2 error zero-divisor"]);
     assert_eq!(found(&folder, &["old/c.dice"]), [""; 0]);
@@ -63,19 +63,21 @@ fn a_comment_hides_one_rule_on_one_record() {
     let data = format!(
         "{HEADER}type skill\n* lorec: ignore[bad-flag, hash-remark]\n\n A; P/E,\\\n Odd\n B; P/E, Odd\n"
     );
-    let folder =
-        folder_with(&[("a.dta", data.as_str()), ("b.dice", "3d\n# lorec: ignore-file[dice-syntax]\n4d\n")]);
+    let folder = folder_with(&[
+        ("a.dta", data.as_str()),
+        ("b.dice", "3d6+\n# lorec: ignore-file[dice-syntax]\n4d6+\n"),
+    ]);
     assert_eq!(found(&folder, &[]), ["a.dta:3 warning unused-suppression", "a.dta:7 error bad-flag"]);
 }
 
 #[test]
 fn a_baseline_survives_moved_lines_and_pruning_adds_nothing() {
-    let folder = folder_with(&[("a.dice", "3d\n3d # again\n1d6/0\n")]);
+    let folder = folder_with(&[("a.dice", "3d6+\n3d6+ # again\n1d6/0\n")]);
     let check =
         |args: &[&str]| lorec_in(folder.path(), &[&["check", "--baseline", "known.json"], args].concat());
     assert_eq!(check(&[]).status, 2);
     assert_eq!(check(&["--write-baseline"]).status, 0);
-    std::fs::write(folder.path().join("a.dice"), "\n2d6\n3d # again\n4d\n3d\n").unwrap();
+    std::fs::write(folder.path().join("a.dice"), "\n2d6\n3d6+ # again\n4d6+\n3d6+\n").unwrap();
     for flags in [&[][..], &["--prune-baseline"], &[]] {
         assert_eq!(
             found(&folder, &[&["--baseline", "known.json"], flags].concat()),
@@ -204,13 +206,13 @@ fn gitlab_fingerprints_are_unique_and_survive_moved_lines() {
             lorec_in(folder_with(&[("a.dice", text)]).path(), &["check", "--output-format", "gitlab"]).json();
         Vec::from_iter(report.as_array().unwrap().iter().map(|issue| issue["fingerprint"].clone()))
     };
-    let first = fingerprints("3d\n3d\n");
-    assert!(first[0] != first[1] && first == fingerprints("\n3d\n2d6\n3d\n"));
+    let first = fingerprints("3d6+\n3d6+\n");
+    assert!(first[0] != first[1] && first == fingerprints("\n3d6+\n2d6\n3d6+\n"));
 }
 
 #[test]
 fn statistics_count_each_rule() {
-    let folder = folder_with(&[("a.dice", "3d\n4d\n1d6/0\n")]);
+    let folder = folder_with(&[("a.dice", "3d6+\n4d6+\n1d6/0\n")]);
     assert_eq!(
         lorec_in(folder.path(), &["check", "--statistics"]).stdout,
         "2  error    dice-syntax\n1  error    zero-divisor\n"

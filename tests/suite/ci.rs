@@ -17,7 +17,7 @@ fn report(folder: &Path, input: &str, format: &str) -> Output {
 
 #[test]
 fn sarif_has_the_gravest_first_and_says_what_it_leaves_out() {
-    let many = "3d\n".repeat(25_000);
+    let many = "3d6+\n".repeat(25_000);
     let folder = folder_with(&[("a.dice", &*many), ("z.dice", "1d6/0\n"), ("lorec.toml", TWO_LEVELS)]);
     let output = report(folder.path(), ".", "sarif");
     let run = &output.json()["runs"][0];
@@ -34,16 +34,16 @@ fn sarif_has_the_fingerprint_that_github_works_out() {
         let hash = |result: &Value| result["partialFingerprints"]["primaryLocationLineHash"].clone();
         Vec::from_iter(sarif["runs"][0]["results"].as_array().unwrap().iter().map(hash))
     };
-    // The sum of each unit times 37 to the power of 99, 98 and so on, for `3`, `d`, a line feed and 65535.
-    assert_eq!(hashes("3d\n"), ["6b3aa0441a42f93c:1"]);
-    assert_eq!(hashes("2d6\r\n\t3d \r\n"), hashes("3d\n"));
-    let alike = hashes(&"3d\n".repeat(50));
+    // The sum of each unit times 37 to the power of 99, 98 and so on, for `3`, `d`, `6`, `+`, a line feed and 65535.
+    assert_eq!(hashes("3d6+\n"), ["2fc48f69aa1a7c1d:1"]);
+    assert_eq!(hashes("2d6\r\n\t3d6+ \r\n"), hashes("3d6+\n"));
+    let alike = hashes(&"3d6+\n".repeat(50));
     assert_eq!(alike[0].as_str().unwrap().replace(":1", ":2"), alike[1]);
 }
 
 #[test]
 fn annotations_stop_at_ten_of_a_level_and_the_log_has_the_rest() {
-    let (warnings, errors) = ("3d\n".repeat(13), "1d6/0\n".repeat(11));
+    let (warnings, errors) = ("3d6+\n".repeat(13), "1d6/0\n".repeat(11));
     let folder = folder_with(&[("a.dice", &*warnings), ("z.dice", &errors), ("lorec.toml", TWO_LEVELS)]);
     let log = report(folder.path(), ".", "github").stdout;
     let count = |start: &str| log.lines().filter(|line| line.starts_with(start)).count();
@@ -53,7 +53,7 @@ fn annotations_stop_at_ten_of_a_level_and_the_log_has_the_rest() {
 
 #[test]
 fn paths_start_from_the_repository() {
-    let folder = folder_with(&[("repo/.git/HEAD", ""), ("repo/data/a.dice", "3d\n"), ("other/b", "")]);
+    let folder = folder_with(&[("repo/.git/HEAD", ""), ("repo/data/a.dice", "3d6+\n"), ("other/b", "")]);
     let top = if cfg!(windows) { folder.path().to_owned() } else { folder.path().canonicalize().unwrap() };
     let absolute = top.join("repo/data");
     let absolute = absolute.to_str().unwrap();

@@ -48,11 +48,11 @@ fn an_unknown_name_sends_the_whole_formula_to_the_fallback() {
     let formula = |text| lorec(&["eval", "formula", "--json", text, "--var", "grit=2"]).json();
     assert_eq!(
         formula("Grit+3*4"),
-        json!({"value": 14, "fallback": null, "unknown": [], "needs_character": []})
+        json!({"schema_version": 1, "value": 14, "fallback": null, "unknown": [], "needs_character": []})
     );
     assert_eq!(
         formula("Grit+3*4+Typo"),
-        json!({"value": 20, "fallback": "`Typo` is not defined", "unknown": ["TYPO"], "needs_character": []})
+        json!({"schema_version": 1, "value": 20, "fallback": "`Typo` is not defined", "unknown": ["TYPO"], "needs_character": []})
     );
     assert_eq!(formula("-1/0")["value"], "-Infinity");
     assert_eq!(formula("2(3)")["value"], 23);
@@ -291,9 +291,9 @@ fn an_ability_is_tested_by_its_category_and_its_choice() {
 
 #[test]
 fn a_test_of_an_items_variable_needs_the_item() {
-    let campaign = Campaign::with(&[]);
+    let campaign = Campaign::with(&[SPY]);
     let refused = campaign.eval(&["prerequisite", "PREEQVAREQ:VehicleSpeed,70"]);
-    assert_eq!((refused.status, refused.stdout.as_str()), (2, ""));
+    assert_eq!((refused.status, refused.stdout.as_str()), (1, ""));
     assert!(refused.stderr.contains("--item"), "{}", refused.stderr);
     let tested = campaign.eval(&["prerequisite", "PREEQVARGT:VehicleSpeed,1", "--item", "VW bug"]);
     assert_eq!(tested.stdout.trim(), "true", "{}", tested.stderr);

@@ -117,7 +117,7 @@ fn reported(folder: &Path, args: &[&str]) -> Vec<String> {
 
 #[test]
 fn wildcards_are_expanded_where_the_shell_has_not() {
-    let folder = folder_with(&["a.dice", "B.DICE", "._a.dice", "[old]/c.dice"].map(|name| (name, "3d\n")));
+    let folder = folder_with(&["a.dice", "B.DICE", "._a.dice", "[old]/c.dice"].map(|name| (name, "3d6+\n")));
     assert_eq!(reported(folder.path(), &["*.dice"]), ["B.DICE", "a.dice"]);
     assert_eq!(reported(folder.path(), &["[old]/?.dice"]), ["[old]/c.dice"]);
     let output = lorec_in(folder.path(), &["check", "*.lst"]);
@@ -128,7 +128,7 @@ fn wildcards_are_expanded_where_the_shell_has_not() {
 fn a_pattern_can_make_an_exception() {
     let with = |config: &str| {
         let mut files =
-            Vec::from(["a.dice", "keep.dice", "old/b.dice", "old/c.dice"].map(|name| (name, "3d\n")));
+            Vec::from(["a.dice", "keep.dice", "old/b.dice", "old/c.dice"].map(|name| (name, "3d6+\n")));
         files.push(("lorec.toml", config));
         reported(folder_with(&files).path(), &[])
     };

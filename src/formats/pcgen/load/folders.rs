@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::options::Options;
 use crate::format::Job;
-use crate::source::{EntryKind, Workspace, paths};
+use crate::source::{EntryKind, Workspace};
 
 pub(crate) struct DataFolders {
     /// For `@/`.

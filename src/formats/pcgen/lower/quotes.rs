@@ -14,7 +14,7 @@ pub(super) static SPREADSHEET_QUOTES: Rule = Rule {
           field, gives such a name its quotes, and makes an object of such a comment. A file gets one finding, and \
           lorec reads what is inside the quotes. If only names are quoted, which may be meant, it is a warning and \
           they are read as written.",
-    bad: gear!("\"Rope, Silk\"\t\"SPROP:Long, thin\"\n"),
+    bad: gear!("\"Rope, Silk\"\t\"SPROP:Long, thin\"\tKEY:Silk Rope\n"),
     good: gear!("\"Lucky\"\tSPROP:Called \"long, thin\"\n"),
 };
 

@@ -53,8 +53,12 @@ impl Lowering<'_> {
     }
 
     fn report_misplaced(&mut self, field: Field, tag: TagId) {
-        let homes: Vec<&str> =
-            tags::rows(tag).iter().flat_map(|tag| tag.contexts.iter()).filter(|home| home.is_in_mode() == field.context.is_in_mode()).map(Context::description).collect();
+        let homes: Vec<&str> = tags::rows(tag)
+            .iter()
+            .flat_map(|tag| tag.contexts.iter())
+            .filter(|home| home.is_in_mode() == field.context.is_in_mode())
+            .map(Context::description)
+            .collect();
         let name = Quoted(field.name().of(self.text));
         let message = format!("{name} cannot be used on {}", field.context.description());
         let diagnostic = self.reporter.add(&MISPLACED_TAG, field.name(), message);

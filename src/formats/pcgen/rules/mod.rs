@@ -21,11 +21,11 @@ pub(crate) mod modes;
 mod objects;
 mod offers;
 mod references;
-mod slip;
-mod usage;
 mod requirements;
+mod slip;
 mod types;
 mod unraised;
+mod usage;
 pub(crate) mod values;
 mod wrong_kinds;
 

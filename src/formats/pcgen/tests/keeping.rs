@@ -114,7 +114,10 @@ const QUOTED: &str =
 #[test]
 fn a_spreadsheets_quotes_are_one_finding_with_one_fix() {
     let found = check_book(&[("equipment.lst", QUOTED)]);
-    assert_eq!(Vec::from_iter(found.iter().map(|found| found.rule())), ["spreadsheet-quotes"]);
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|found| found.rule())),
+        ["spreadsheet-quotes", "key-character"]
+    );
     let plain = "# note, here→→\nCord, Silk→SPROP:Long, \"thin\"→WT:1\nCord, Silk.MOD→COST:2→\n";
     assert_eq!(fix(QUOTED), (Safety::Safe, plain.to_owned()));
     assert_eq!(fix("\"Cord, Silk\"→WT:1"), (Safety::Unsafe, "Cord, Silk→WT:1".to_owned()));
