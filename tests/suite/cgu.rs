@@ -242,7 +242,8 @@ fn an_unknown_layout_is_flagged_and_gives_no_made_up_numbers() {
         fs::read(&path).unwrap().chunks(300).flat_map(|record| [record, b"more"].concat()).collect();
     fs::write(&path, &longer).unwrap();
     let output = words(folder.path(), "roster show . 1 --json");
-    assert!(output.stderr.contains("fit no known layout"), "{}", output.stderr);
+    assert!(output.stderr.contains("1 warning"), "{}", output.stderr);
+    assert!(words(folder.path(), "check .").stdout.contains("fit no known layout"));
     let character = &output.json()["characters"][0];
     assert_eq!(character["unknown_layout"], true);
     for pointer in ["/hit_points", "/gold", "/strength_percent", "/classes/0/experience"] {

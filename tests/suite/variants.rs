@@ -60,8 +60,12 @@ fn result(files: &Tree, flags: &[&str]) -> (Vec<Value>, BTreeSet<String>) {
         lorec_in(folder.path(), &[&["convert", "."], flags].concat()).json()["entities"].take();
     let entities = entities.as_array_mut().unwrap();
     entities.iter_mut().for_each(|entity| entity["source"] = Value::Null);
-    let rules =
-        diagnostics(folder.path(), flags).into_iter().map(|found| found["rule"].as_str().unwrap().to_owned());
+    let mut found = diagnostics(folder.path(), flags);
+    // PCGen refuses such a line in two files of a game mode, and the message names that cause.
+    found.retain(|found| {
+        !found["message"].as_str().unwrap().contains("takes a line of spaces or tabs for data")
+    });
+    let rules = found.into_iter().map(|found| found["rule"].as_str().unwrap().to_owned());
     (std::mem::take(entities), rules.collect())
 }
 

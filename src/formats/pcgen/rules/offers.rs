@@ -13,7 +13,7 @@ use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::link::{AnyCase, LinkedFile, Resolution, Scope, World};
 
-pub(crate) const RULES: &[&Rule] = &[&EMPTY_POOL, &MISMATCHED_CHOICE, &UNREACHABLE_LEVEL];
+pub(crate) const RULES: &[&Rule] = &[&EMPTY_POOL, &MISMATCHED_CHOICE, &UNREACHABLE_CLASS_LEVEL];
 
 static EMPTY_POOL: Rule = Rule {
     name: "empty-pool",
@@ -48,8 +48,8 @@ static MISMATCHED_CHOICE: Rule = Rule {
     ),
 };
 
-static UNREACHABLE_LEVEL: Rule = Rule {
-    name: "unreachable-level",
+static UNREACHABLE_CLASS_LEVEL: Rule = Rule {
+    name: "unreachable-class-level",
     severity: Severity::Warning,
     summary: "A class has a level line above its MAXLEVEL.",
     why: "No character gets what the line gives. Only the first such line of a class is reported. Epic levels, \
@@ -188,7 +188,7 @@ fn check_levels(world: &World, findings: &mut Findings) {
                     Quoted(class.key),
                     level.number
                 );
-                findings.add(&UNREACHABLE_LEVEL, at.place(level.span), message);
+                findings.add(&UNREACHABLE_CLASS_LEVEL, at.place(level.span), message);
                 break;
             }
         }

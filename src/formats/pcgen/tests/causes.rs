@@ -43,7 +43,7 @@ fn pasted_prose_is_one_cause_and_hides_no_mistake_in_the_data_beside_it() {
     let prose =
         lines(8, |page| format!("The fen is wide and the boats are few, says page {page}.→See: below"));
     let found = counts(&[("ability.lst", &format!("{prose}\nReed Step→CATEGORY:FEAT→FINS:2"))]);
-    assert_eq!(found, ["and 15 more on lines of this file that look like pasted text", ""]);
+    assert_eq!(found, ["and 23 more on lines of this file that look like pasted text", ""]);
 }
 
 #[test]

@@ -174,7 +174,7 @@ fn categories() {
         "abilitycategory.lst",
         &[
             (
-                "ABILITYCATEGORY:Lore→CATEGORY:Lore→TYPE:Innate",
+                "ABILITYCATEGORY:Lore→CATEGORY:Lore→TYPE:*",
                 "→CATEGORY:Lore",
                 "→CATEGORY:Knack",
                 "bad-category",
