@@ -216,11 +216,14 @@ fn findings_in_real_data() {
         assert!(found.iter().any(|found| found["severity"] == "warning" && is_there(found)), "{row}");
     }
     let expected = [
+        ("bad-choice", 1),
         ("bad-line", 431),
         ("bad-value", 1),
+        ("chooser-mismatch", 5),
         ("missing-edit-target", 44),
-        ("undeclared-name", 30),
-        ("unresolved-reference", 222),
+        ("undeclared-name", 1),
+        ("unknown-campaign", 19),
+        ("unresolved-reference", 193),
     ];
     assert_eq!(count_by(found.iter().filter(|found| found["severity"] == "error"), "rule"), expected.into());
 }

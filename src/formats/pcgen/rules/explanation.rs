@@ -70,6 +70,12 @@ impl<'a> Explainer<'a> {
         let severity = match self.world.unit.may_lack(scope.namespace, &place.source.path) {
             true if may_be_chance => return,
             true => Severity::Warning,
+            // Variables are not ordinary words, so two seldom resemble each other by chance.
+            false
+                if scope.namespace == Namespace::Variable && matches!(diagnosis, Diagnosis::Resembles(_)) =>
+            {
+                weight.rule.severity
+            }
             false if is_unexplained => weight.when_absent,
             false => weight.rule.severity,
         };
