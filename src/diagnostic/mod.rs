@@ -27,7 +27,6 @@ pub(crate) use wording::{
 
 use crate::source::{Position, Source, Span};
 
-const ABORT_NOTICE: &str = " (this aborts the whole load)";
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
@@ -103,6 +102,20 @@ impl Diagnostic {
         &self.message
     }
 
+    /// Whether the original program gives up here, and loads nothing at all.
+    pub fn aborts_load(&self) -> bool {
+        self.aborts_load
+    }
+
+    /// The message as every report shows it.
+    pub(crate) fn headline(&self) -> Cow<'_, str> {
+        if self.aborts_load {
+            Cow::Owned(format!("{} (this aborts the whole load)", self.message))
+        } else {
+            Cow::Borrowed(&self.message)
+        }
+    }
+
     /// What to do about it, where that is known.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
@@ -129,17 +142,13 @@ impl Diagnostic {
     }
 
     pub(crate) fn aborting_load(&mut self) -> &mut Self {
-        if !std::mem::replace(&mut self.aborts_load, true) {
-            self.message = format!("{}{ABORT_NOTICE}", self.message).into();
-        }
+        self.aborts_load = true;
         self
     }
 
     /// For an error in a file that is not loaded as things stand.
     pub(crate) fn made_dormant(&mut self) -> &mut Self {
-        if std::mem::take(&mut self.aborts_load) {
-            self.message = self.message.trim_end_matches(ABORT_NOTICE).to_owned().into();
-        }
+        self.aborts_load = false;
         self.with_severity(Severity::Warning)
     }
 

@@ -14,7 +14,7 @@ pub(crate) fn full_text(diagnostic: &Diagnostic) -> String {
     let extras = [("note", diagnostic.note.as_deref()), ("help", diagnostic.help())];
     let extras =
         extras.into_iter().filter_map(|(word, text)| Some(format!("\n{word}: {}", printable(text?))));
-    [printable(&diagnostic.message).into_owned()].into_iter().chain(extras).collect()
+    [printable(&diagnostic.headline()).into_owned()].into_iter().chain(extras).collect()
 }
 
 /// A CI system knows a file by its path in the repository, whose folder is `root`.
@@ -50,7 +50,7 @@ pub(super) fn write_gitlab(
         };
         let issue = json!({
             "check_name": found.rule.name,
-            "description": printable(&found.message),
+            "description": printable(&found.headline()),
             "severity": severity,
             "fingerprint": fingerprint,
             "location": {"path": path_in(root, &found.place.source), "lines": {"begin": found.start().line, "end": found.end().line}},
@@ -74,7 +74,7 @@ pub(super) fn write_junit(diagnostics: &[&Diagnostic], out: &mut dyn Write) -> i
             if found.severity > Severity::Note {
                 status = TestCaseStatus::non_success(NonSuccessKind::Failure);
                 status
-                    .set_message(text(&printable(&found.message)))
+                    .set_message(text(&printable(&found.headline())))
                     .set_type(found.severity.word())
                     .set_description(description.as_str());
             }

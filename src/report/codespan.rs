@@ -36,7 +36,7 @@ fn headline(diagnostic: &Diagnostic) -> codespan::Diagnostic<usize> {
     };
     codespan::Diagnostic::new(severity)
         .with_code(diagnostic.rule.name)
-        .with_message(printable(&diagnostic.message))
+        .with_message(printable(&diagnostic.headline()))
 }
 
 fn emit(

@@ -43,7 +43,7 @@ pub(super) fn write_annotations(
         let (file, start) = (path_in(root, &found.place.source), found.start());
         // The level comes first, so that no file's name can begin a command.
         let (level, rule) = (found.severity.word(), found.rule.name);
-        let line = format!("{level}[{rule}] {file}:{}:{}: {}", start.line, start.column, found.message);
+        let line = format!("{level}[{rule}] {file}:{}:{}: {}", start.line, start.column, found.headline());
         writeln!(out, "{}", without_commands(&printable(&line)))?;
     }
     Ok(())

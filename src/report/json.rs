@@ -1,5 +1,6 @@
 //! The `json` output format.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use schemars::JsonSchema;
@@ -35,7 +36,7 @@ struct Campaign<'a> {
 struct Finding<'a> {
     rule: &'a str,
     severity: Severity,
-    message: &'a str,
+    message: Cow<'a, str>,
     #[serde(flatten)]
     range: FileRange<'a>,
     /// The original program gives up here, and loads nothing.
@@ -111,7 +112,7 @@ pub(super) fn write(
         let finding = Finding {
             rule: diagnostic.rule.name,
             severity: diagnostic.severity,
-            message: &diagnostic.message,
+            message: diagnostic.headline(),
             range: FileRange::new(&diagnostic.place.source, diagnostic.place.span),
             aborts_load: diagnostic.aborts_load,
             label: diagnostic.label.as_deref(),

@@ -21,7 +21,7 @@ pub(super) fn render(diagnostic: &Diagnostic, color: bool, out: &mut Vec<u8>) ->
     let title = format!("{}[{}]", diagnostic.severity.word(), diagnostic.rule.name);
     let mut report = Report::build(ReportKind::Custom(&title, accent), (0, 0..0))
         .with_config(Config::new().with_color(color))
-        .with_message(printable(&diagnostic.message));
+        .with_message(printable(&diagnostic.headline()));
     let mut lines = Lines(Vec::new());
     let excerpts = Excerpt::all(diagnostic);
     for (id, excerpt) in excerpts.iter().enumerate() {

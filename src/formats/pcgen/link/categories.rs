@@ -18,7 +18,8 @@ pub(crate) struct Category<'a> {
     pub parent: Option<&'a str>,
     /// Of the last line that opens it.
     pub place: Place,
-    pub types: Vec<&'a str>,
+    /// Each with the place where it is written.
+    pub types: Vec<(&'a str, Place)>,
     /// `TYPE:*`.
     pub takes_all: bool,
     pub has_list: bool,
@@ -31,7 +32,7 @@ impl Category<'_> {
         if self.parent.is_none() || self.takes_all || self.listed.contains(&ability.symbol) {
             return true;
         }
-        ability.types().iter().any(|own| self.types.iter().any(|name| name.eq_ignore_ascii_case(own)))
+        ability.types().iter().any(|own| self.types.iter().any(|(name, _)| name.eq_ignore_ascii_case(own)))
     }
 }
 
@@ -69,12 +70,12 @@ impl<'a> World<'a> {
             category.place = place;
             for field in file.fields(line) {
                 if field.is(TagId::TYPE) {
-                    for name in file.value(field).map_or(&[][..], Value::items).iter().filter_map(Value::text)
+                    for name in file.value(field).map_or(&[][..], Value::items).iter().filter_map(Value::name)
                     {
-                        if name == "*" {
+                        if &**name == "*" {
                             category.takes_all = true;
                         } else {
-                            category.types.push(name);
+                            category.types.push((name, Place::new(&file.source, name.span)));
                         }
                     }
                 } else if field.is(TagId::ABILITYLIST) {

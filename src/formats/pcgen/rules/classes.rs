@@ -47,12 +47,9 @@ pub(super) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
 fn monster_types(mode: &GameMode) -> HashSet<AnyCase<'_>> {
     let (file, mut types) = (&mode.settings, HashSet::default());
     for line in &file.lines {
-        let value = |name| {
-            let field = file.fields(line).iter().rfind(|field| file.text(field.name()) == name)?;
-            Some(file.text(field.value()))
-        };
-        if let Some(name) = value("CLASSTYPE")
-            && value("ISMONSTER").is_some_and(|flag| flag.starts_with(['Y', 'y']))
+        let value = |tag| file.value(file.fields(line).iter().rfind(|field| field.is(tag))?);
+        if let Some(name) = value(TagId::CLASSTYPE).and_then(Value::text)
+            && value(TagId::ISMONSTER).and_then(Value::boolean) == Some(true)
         {
             types.insert(AnyCase(name));
         }

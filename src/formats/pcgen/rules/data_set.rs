@@ -66,11 +66,12 @@ fn text<'a>(at: FieldRef<'a>, member: &str) -> &'a str {
     at.value().and_then(|value| value.member(member)?.text()).unwrap_or_default()
 }
 
-fn has_feature(world: &World, feature: &str) -> bool {
-    let controls = world.unit.mode.as_ref().and_then(|mode| mode.code_controls.as_ref());
-    controls.is_some_and(|file| {
-        file.values_named(feature).last().is_some_and(|flag| file.text(flag).starts_with(['Y', 'y']))
-    })
+fn has_feature(world: &World, feature: TagId) -> bool {
+    let Some(controls) = world.unit.mode.as_ref().and_then(|mode| mode.code_controls.as_ref()) else {
+        return false;
+    };
+    let setting = controls.fields_tagged(feature).next_back();
+    setting.and_then(|field| controls.value(field)?.boolean()) == Some(true)
 }
 
 fn check_order(world: &World, findings: &mut Findings) {
@@ -143,7 +144,7 @@ fn check_unselected<'a>(world: &'a World<'a>, findings: &mut Findings) {
     };
     for kind in [FileKind::Race, FileKind::Deity] {
         if world.unit.missing.contains(&kind)
-            || kind == FileKind::Deity && !has_feature(world, "DOMAINFEATURE")
+            || kind == FileKind::Deity && !has_feature(world, TagId::DOMAINFEATURE)
         {
             continue;
         }
@@ -163,7 +164,7 @@ fn check_unselected<'a>(world: &'a World<'a>, findings: &mut Findings) {
 
 fn check_defaults<'a>(world: &'a World<'a>, findings: &mut Findings) {
     let mut needed = vec!["ORDEREDPAIR"];
-    if has_feature(world, "ALIGNMENTFEATURE") {
+    if has_feature(world, TagId::ALIGNMENTFEATURE) {
         needed.push("ALIGNMENT");
     }
     for at in lines_of(world, FileKind::DataControl).filter_map(|at| last(at, TagId::DEFAULTVARIABLEVALUE)) {

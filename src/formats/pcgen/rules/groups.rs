@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::references::UNRESOLVED_REFERENCE;
 use crate::diagnostic::{Findings, Quoted};
+use crate::formats::pcgen::ir::Field;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::{Namespace, Role, Use};
 use crate::formats::pcgen::ir::tags::TagId;
@@ -141,8 +142,13 @@ fn check_all_of_nothing(world: &World, findings: &mut Findings) {
     let is_empty =
         |kind: FileKind| world.objects_of(kind).next().is_none() && !world.unit.missing.contains(&kind);
     let empty: Vec<_> = ALL_OF.iter().filter(|(kind, ..)| is_empty(*kind)).collect();
+    let may_name_all = |field: &&Field| {
+        field.is(TagId::CHOOSE)
+            || field.is(TagId::AUTO) && !empty.is_empty()
+            || empty.iter().any(|(_, tags, _)| tags.iter().any(|&tag| field.is(tag)))
+    };
     for file in world.files.iter().filter(|file| file.is_asked && file.kind.holds_objects()) {
-        for field in file.fields.iter().filter(|field| file.text(field.value()).ends_with("ALL")) {
+        for field in file.fields.iter().filter(may_name_all) {
             let at = FieldRef { file, field };
             let named = match at.value() {
                 Some(Value::Chooser(chooser)) => {

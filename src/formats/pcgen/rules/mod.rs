@@ -33,6 +33,7 @@ pub(crate) use explanation::{Unresolved, name_suppliers};
 
 use crate::diagnostic::{Findings, Rule};
 use crate::formats::pcgen::link::World;
+use crate::formats::pcgen::link::categories::Categories;
 
 pub(crate) fn all() -> Vec<&'static Rule> {
     [
@@ -75,16 +76,16 @@ pub(crate) fn check_world<'a>(world: &'a World<'a>) -> (Findings, Vec<Unresolved
     groups::check(world, &categories, findings);
     data_set::check(world, findings);
     listing::check(world, findings);
-    check_silent_faults(world, findings);
+    check_silent_faults(world, &categories, findings);
     (explainer.findings, explainer.unresolved)
 }
 
 /// What PCGen loads without a word, although it cannot work.
-fn check_silent_faults<'a>(world: &'a World<'a>, findings: &mut Findings) {
+fn check_silent_faults<'a>(world: &'a World<'a>, categories: &Categories<'a>, findings: &mut Findings) {
     absences::weigh(world, findings);
     labels::check(world, findings);
     wrong_kinds::check(world, findings);
-    offers::check(world, findings);
+    offers::check(world, categories, findings);
     requirements::check(world, findings);
     unraised::check(world, findings);
 }

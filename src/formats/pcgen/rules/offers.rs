@@ -3,14 +3,16 @@
 use foldhash::HashMap;
 
 use super::examples::complete;
-use crate::diagnostic::suggest::{Difference, Speller};
-use crate::diagnostic::{Findings, Quoted, Rule, Severity};
+use super::slip;
+use crate::diagnostic::suggest::Speller;
+use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::Head;
 use crate::formats::pcgen::ir::choice::Options;
 use crate::formats::pcgen::ir::kind::FileKind;
-use crate::formats::pcgen::ir::name::{Name, Namespace, Role};
+use crate::formats::pcgen::ir::name::{Namespace, Role};
 use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::link::categories::{Categories, Category};
 use crate::formats::pcgen::link::{AnyCase, LinkedFile, Resolution, Scope, World};
 
 pub(crate) const RULES: &[&Rule] = &[&EMPTY_POOL, &MISMATCHED_CHOICE, &UNREACHABLE_CLASS_LEVEL];
@@ -58,52 +60,30 @@ static UNREACHABLE_CLASS_LEVEL: Rule = Rule {
     good: complete!("TEMPLATE:fen.lst\nCLASS:class.lst\n", "Wet\n", "class.lst" => "CLASS:Poler\tMAXLEVEL:5\n5\tTEMPLATE:Wet\n"),
 };
 
-pub(crate) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
-    check_pools(world, findings);
+pub(crate) fn check<'a>(world: &'a World<'a>, categories: &Categories<'a>, findings: &mut Findings) {
+    check_pools(world, categories, findings);
     check_levels(world, findings);
     for file in world.files.iter().filter(|file| file.is_asked) {
         check_choosers(world, file, findings);
     }
 }
 
-/// A line that gives a child category its types.
-struct Pool<'a> {
-    file: &'a LinkedFile,
-    parent: &'a str,
-    types: Vec<&'a Name>,
-}
-
-fn pools<'a>(world: &'a World<'a>) -> Vec<Pool<'a>> {
-    let mut pools = Vec::new();
-    for file in world.files.iter().filter(|file| file.is_asked && file.kind == FileKind::AbilityCategory) {
-        for line in file.lines.iter().filter(|line| file.value_of(line, TagId::ABILITYLIST).is_none()) {
-            let Some(parent) = file.value_of(line, TagId::CATEGORY) else { continue };
-            let fields = file.fields(line).iter().filter(|field| field.is(TagId::TYPE));
-            let types =
-                fields.filter_map(|field| file.value(field)).flat_map(Value::items).filter_map(Value::name);
-            pools.push(Pool {
-                file,
-                parent: world.scope(FileKind::Ability, file.text(parent)).within.0,
-                types: types.collect(),
-            });
-        }
-    }
-    pools
-}
-
-fn check_pools<'a>(world: &'a World<'a>, findings: &mut Findings) {
-    let pools = pools(world);
+fn check_pools<'a>(world: &'a World<'a>, categories: &Categories<'a>, findings: &mut Findings) {
+    let is_asked = |place: &Place| world.unit.asked.contains(&place.source.path);
+    let mut pools: Vec<&Category> = categories.values().collect();
+    pools.retain(|pool| {
+        !pool.takes_all && !pool.has_list && pool.types.iter().any(|(_, place)| is_asked(place))
+    });
     if pools.is_empty() {
         return;
     }
     // For each type that a pool offers, the categories whose abilities have it.
     let mut holders: HashMap<AnyCase, Vec<AnyCase>> = HashMap::default();
-    for name in pools.iter().flat_map(|pool| &pool.types) {
+    for (name, _) in pools.iter().flat_map(|pool| &pool.types) {
         holders.insert(AnyCase(name), Vec::new());
     }
     for ability in world.objects_of(FileKind::Ability) {
-        let fields = ability.own_lines().flat_map(|at| at.fields()).filter(|at| at.field.is(TagId::TYPE));
-        for name in fields.flat_map(|at| at.names()) {
+        for name in ability.fields_tagged(TagId::TYPE).flat_map(|at| at.names()) {
             if let Some(categories) = holders.get_mut(&AnyCase(name))
                 && !categories.contains(&AnyCase(ability.category))
             {
@@ -113,20 +93,19 @@ fn check_pools<'a>(world: &'a World<'a>, findings: &mut Findings) {
     }
     let all_types = world.symbols.in_scope(Scope::of(Namespace::Type(FileKind::Ability)));
     let speller = std::cell::LazyCell::new(|| Speller::new(all_types.map(|symbol| symbol.name)));
-    let holders_of = |name: &'a Name| holders.get(&AnyCase(name)).map_or(&[][..], Vec::as_slice);
-    for Pool { file, parent, types } in &pools {
-        if types.iter().any(|&name| &**name == "*" || holders_of(name).contains(&AnyCase(parent))) {
+    let holders_of = |name: &'a str| holders.get(&AnyCase(name)).map_or(&[][..], Vec::as_slice);
+    for pool in pools {
+        let Some(parent) = pool.parent else { continue };
+        if pool.types.iter().any(|&(name, _)| holders_of(name).contains(&AnyCase(parent))) {
             continue;
         }
-        for &name in types {
+        for (name, place) in pool.types.iter().filter(|(_, place)| is_asked(place)) {
             let reason = match holders_of(name).first() {
                 Some(_) if !world.unit.has_core => continue,
                 Some(other) => format!("those that have it are in {}", Quoted(other.0)),
-                None => match speller.suggest(name) {
-                    Some(near) if is_slip(name, near.name, near.difference) => {
-                        format!("did you mean {}?", Quoted(near.name))
-                    }
-                    _ => continue,
+                None => match slip::nearest(&speller, name) {
+                    Some((meant, _)) => format!("did you mean {}?", Quoted(meant)),
+                    None => continue,
                 },
             };
             let message = format!(
@@ -134,16 +113,10 @@ fn check_pools<'a>(world: &'a World<'a>, findings: &mut Findings) {
                 Quoted(parent),
                 Quoted(name)
             );
-            findings.add(&EMPTY_POOL, file.place(name.span), message);
+            findings.add(&EMPTY_POOL, place.clone(), message);
             break;
         }
     }
-}
-
-/// Pools come in numbered series, of which some are not filled yet.
-fn is_slip(written: &str, meant: &str, difference: Difference) -> bool {
-    let digits = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
-    difference <= Difference::Edits(1) && digits(written) == digits(meant)
 }
 
 fn check_choosers(world: &World, file: &LinkedFile, findings: &mut Findings) {

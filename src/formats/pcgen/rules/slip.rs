@@ -5,11 +5,13 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::suggest::Difference;
+use crate::diagnostic::suggest::{Difference, Speller};
+use crate::formats::pcgen::ir::tags::shape::starts_in_any_case;
 
 const FEWEST_LETTERS: usize = 4;
 /// In a shorter word, any edit but a swap usually makes another word.
 const FEWEST_LETTERS_FOR_AN_EDIT: usize = 5;
+const LETTERS_OF_AN_UNMISTAKABLE_WORD: usize = 8;
 const LETTERS_OF_A_STEM: usize = 3;
 const MOST_WORDS_WITH_PLURALS: usize = 16;
 
@@ -25,6 +27,25 @@ pub(super) enum Slip<'a> {
     },
     /// One word has the same stem, and differs by two letters.
     Stem,
+}
+
+impl Slip<'_> {
+    /// Whether letters were dropped, doubled or swapped inside a word. Authors keep `Ship` beside `Ships`, `Flare`
+    /// beside `Flame` and `ArcaneSchool` beside `Arcane School` on purpose.
+    pub fn is_garbled(self) -> bool {
+        let Self::Letter { written, meant } = self else { return false };
+        if starts_in_any_case(written, meant) || starts_in_any_case(meant, written) {
+            return false;
+        }
+        let (written, meant) = (letters(written), letters(meant));
+        written == meant || written.len() != meant.len() || written.len() >= LETTERS_OF_AN_UNMISTAKABLE_WORD
+    }
+}
+
+/// The known name that `written` is one slip away from.
+pub(super) fn nearest<'a>(known: &Speller<'a>, written: &'a str) -> Option<(&'a str, Slip<'a>)> {
+    let near = known.suggest(written).filter(|near| near.difference <= Difference::Edits(1))?;
+    Some((near.name, between(written, near.name, near.difference)?))
 }
 
 /// `None` if the two differ by a whole word, or by a mark that has a meaning.

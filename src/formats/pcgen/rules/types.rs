@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::examples::complete;
-use super::slip;
-use crate::diagnostic::suggest::{Difference, Speller};
+use super::slip::{self, Slip};
+use crate::diagnostic::suggest::Speller;
 use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
@@ -32,7 +32,7 @@ static MISSPELT_TYPE: Rule = Rule {
 };
 
 pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, findings: &mut Findings) {
-    let mut slips: HashMap<FileKind, HashMap<&str, &str>> = HashMap::default();
+    let mut slips: HashMap<FileKind, HashMap<&str, (&str, Slip)>> = HashMap::default();
     for &kind in FileKind::ALL.iter().filter(|kind| kind.holds_objects()) {
         let scope = Scope::of(Namespace::Type(kind));
         let common = world
@@ -42,11 +42,9 @@ pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
         let common = Speller::new(common.map(|symbol| symbol.name));
         let rare = world.symbols.in_scope(scope).filter(|symbol| symbol.declarations <= MOST_USES_OF_A_SLIP);
         let rare = rare.map(|symbol| symbol.name).filter(|name| !selected.contains(&AnyCase(name)));
-        for (name, near) in rare.filter_map(|name| Some((name, common.suggest(name)?))) {
-            if near.difference <= Difference::Edits(1)
-                && slip::between(name, near.name, near.difference).is_some()
-            {
-                slips.entry(kind).or_default().insert(name, near.name);
+        for name in rare {
+            if let Some(near) = slip::nearest(&common, name) {
+                slips.entry(kind).or_default().insert(name, near);
             }
         }
     }
@@ -55,7 +53,7 @@ pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
         for used in file.uses.iter().filter(|used| {
             used.role == Role::Declares && used.namespace == Namespace::Type(FileKind::Unknown)
         }) {
-            if let Some((name, meant)) = slips.get_key_value(file.text(used.span))
+            if let Some((name, (meant, slip))) = slips.get_key_value(file.text(used.span))
                 && !stands_beside(file, used, meant)
             {
                 let message = format!(
@@ -63,7 +61,7 @@ pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
                     Quoted(name),
                     Quoted(meant)
                 );
-                let severity = if is_garbled(name, meant) { Severity::Warning } else { Severity::Note };
+                let severity = if slip.is_garbled() { Severity::Warning } else { Severity::Note };
                 findings
                     .add(&MISSPELT_TYPE, Place::new(&file.source, used.span), message)
                     .with_severity(severity);
@@ -77,19 +75,4 @@ fn stands_beside(file: &File, used: &Use, common: &str) -> bool {
     const MOST_TYPES_COMPARED: usize = 64;
     let Some((_, field)) = file.field_at(used.span.start) else { return false };
     file.text(field.value()).split('.').take(MOST_TYPES_COMPARED).any(|own| own.eq_ignore_ascii_case(common))
-}
-
-/// Whether letters were dropped, doubled or swapped. Authors keep `Ship` beside `Ships`, `Flare` beside
-/// `Flame` and `ArcaneSchool` beside `Arcane School` on purpose.
-fn is_garbled(written: &str, meant: &str) -> bool {
-    const LETTERS_OF_AN_UNMISTAKABLE_WORD: usize = 8;
-    let letters =
-        |name: &str| name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect::<Vec<_>>();
-    let (mut a, mut b) = (letters(written), letters(meant));
-    if a.starts_with(&b) || b.starts_with(&a) || written.matches(' ').count() != meant.matches(' ').count() {
-        return false;
-    }
-    a.sort_unstable();
-    b.sort_unstable();
-    a == b || a.len() != b.len() || a.len() >= LETTERS_OF_AN_UNMISTAKABLE_WORD
 }

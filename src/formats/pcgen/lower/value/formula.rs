@@ -64,6 +64,16 @@ pub(crate) fn lone_formula(text: &str) -> Formula {
     }
 }
 
+/// `.IF.a.GT.b.THEN.c.ELSE.d`, which is written for the fallback reader on purpose.
+fn is_conditional(text: &str) -> bool {
+    let Some((test, branches)) = text.strip_prefix(".IF.").and_then(|rest| rest.split_once(".THEN.")) else {
+        return false;
+    };
+    [".GT.", ".GTEQ.", ".EQ.", ".LT.", ".LTEQ."].iter().any(|word| test.contains(word))
+        && branches.contains(".ELSE.")
+        && checks::parentheses_nest(text).is_none()
+}
+
 impl Reader<'_> {
     /// PCGen checks a MODIFY formula as it loads, and an old one never.
     pub(super) fn formula(&mut self, span: Span, language: Language) -> Read<Formula> {
@@ -75,6 +85,9 @@ impl Reader<'_> {
             Ok(expression) => {
                 self.check_expression(&expression, language, false);
                 expression
+            }
+            Err(_) if language == Language::Old && is_conditional(text) => {
+                Expression::Unparsed { unparsed: text.into() }
             }
             Err(error) => {
                 let (place, fault) = self.explain(&error, span);
