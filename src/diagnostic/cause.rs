@@ -5,17 +5,19 @@ use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cause {
-    /// A name that nothing defines. `within` tells apart the sets of names of one kind.
+    /// A name that nothing defines, whichever rules its uses fall under. `within` tells apart the sets of names of one kind.
     Name { kind: &'static str, within: Vec<Caseless>, name: Caseless },
     /// The same faulty text under the same tag.
     Form { tag: String, text: String },
     /// A habit of one file.
     File(PathBuf),
+    /// One misunderstanding, applied to many names in a file. The text tells it from the others.
+    Habit(PathBuf, String),
     /// The files of one folder.
     Folder(PathBuf),
     /// One file repeats much of another, or of itself.
     Overlap(PathBuf, PathBuf),
-    /// Text in this file that is not data at all. It alone joins the findings of different rules.
+    /// Text in this file that is not data at all. It joins the findings of different rules.
     Prose(PathBuf),
 }
 

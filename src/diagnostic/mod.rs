@@ -27,7 +27,6 @@ pub(crate) use wording::{
 
 use crate::source::{Position, Source, Span};
 
-
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

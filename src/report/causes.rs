@@ -12,7 +12,9 @@ pub(crate) fn one_for_each_cause<'d>(diagnostics: &[&'d Diagnostic]) -> Vec<Cow<
     let mut positions = HashMap::default();
     for &found in diagnostics {
         let position = match found.cause.as_deref() {
-            Some(cause @ Cause::Prose(_)) => *positions.entry((cause, None)).or_insert(groups.len()),
+            Some(cause @ (Cause::Prose(_) | Cause::Name { .. })) => {
+                *positions.entry((cause, None)).or_insert(groups.len())
+            }
             Some(cause) => {
                 *positions.entry((cause, Some((found.rule.name, found.severity)))).or_insert(groups.len())
             }
@@ -44,7 +46,9 @@ fn standing_for<'d>(shown: &'d Diagnostic, others: &[&Diagnostic]) -> Cow<'d, Di
                 files => format!("{} places in {files} files", more + 1),
             }
         }
-        Cause::File(_) | Cause::Overlap(..) => format!("and {more} more like it in this file"),
+        Cause::File(_) | Cause::Habit(..) | Cause::Overlap(..) => {
+            format!("and {more} more like it in this file")
+        }
         Cause::Folder(_) => format!("and {more} more like it in this folder"),
         Cause::Prose(_) => format!("and {more} more on lines of this file that look like pasted text"),
     };

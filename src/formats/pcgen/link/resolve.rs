@@ -95,6 +95,18 @@ impl<'a> World<'a> {
                 let name = name.trim_end();
                 self.look_up(scope, name).or_else(|| self.look_up_before_choice(scope, name))
             }
+            // A prerequisite trims a key that has parentheses, and no other.
+            Namespace::Object(FileKind::Ability)
+                if role == Role::Tests && name.starts_with(' ') && name.ends_with(')') =>
+            {
+                let key = name.trim_start();
+                match self.look_up(scope, key).or_else(|| self.look_up_before_choice(scope, key))? {
+                    Resolution::Symbol(symbol, length) => {
+                        Some(Resolution::Symbol(symbol, length + (name.len() - key.len()) as u32))
+                    }
+                    other => Some(other),
+                }
+            }
             Namespace::Object(FileKind::Ability | FileKind::EquipMod) | Namespace::EquipmentName => {
                 self.look_up_before_choice(scope, name)
             }

@@ -168,14 +168,21 @@ fn unions(library: &mut Library, asked: &[Arc<Campaign>]) -> Vec<Unit> {
 
 /// Without an installation, one homebrew book's stats are not the core rules of the other books of a stock mode.
 fn excuse_books_for_stock_rules(library: &Library, unit: &mut Unit) {
-    if library.folders.has_installation || unit.mode.is_some() {
+    if library.folders.has_installation {
         return;
     }
     for campaign in &unit.campaigns {
-        let is_for_stock = campaign.modes.iter().any(|name| STOCK_MODES.contains(&name.as_str()));
+        let is_stock = |name: &String| STOCK_MODES.contains(&name.as_str());
         let names_its_base = campaign.requirements.iter().any(|test| !test.is_negated);
-        if is_for_stock && !names_its_base && !library.lists_stats(std::slice::from_ref(campaign)) {
-            unit.incomplete.extend(campaign.entries.iter().filter_map(|entry| entry.path.clone()));
+        let builds_on_stock = match unit.mode {
+            // With an installation, it would be checked in the stock mode and not in this one.
+            Some(_) => campaign.modes.len() > 1 && campaign.modes.first().is_some_and(is_stock),
+            None => campaign.modes.iter().any(is_stock) && !names_its_base,
+        };
+        if builds_on_stock && !library.lists_stats(std::slice::from_ref(campaign)) {
+            for part in library.with_includes(campaign) {
+                unit.incomplete.extend(part.entries.iter().filter_map(|entry| entry.path.clone()));
+            }
         }
     }
 }

@@ -62,8 +62,9 @@ fn consequence(world: &World, file: &LinkedFile, used: &Use) -> Option<String> {
     }
 }
 
-/// Whether the missing name leaves a test that cannot pass. Types and variables are the usual hooks for later
-/// books, so they count only where the object itself can never be had.
+/// Whether the missing name leaves a test that cannot pass. Types, variables, movements and senses are the usual
+/// hooks for later books, so they count only where the object itself can never be had. Rules name every kind of
+/// creature long before a book has one.
 fn blocks(world: &World, file: &LinkedFile, field: &Field, used: &Use) -> bool {
     if field.span.len() > LONGEST_FIELD {
         return false;
@@ -79,10 +80,13 @@ fn blocks(world: &World, file: &LinkedFile, field: &Field, used: &Use) -> bool {
         return false;
     }
     let judge = Judge { world, file };
-    if matches!(used.namespace, Namespace::Type(_) | Namespace::Variable) {
-        return field.is_prerequisite() && around.iter().all(|prerequisite| judge.never_passes(prerequisite));
+    match used.namespace {
+        Namespace::Type(FileKind::Race) | Namespace::Label(Label::RaceType | Label::RaceSubtype) => false,
+        Namespace::Type(_) | Namespace::Variable | Namespace::Label(Label::Movement | Label::Sense) => {
+            field.is_prerequisite() && around.iter().all(|prerequisite| judge.never_passes(prerequisite))
+        }
+        _ => around.last().is_some_and(|prerequisite| judge.never_passes(prerequisite)),
     }
-    around.last().is_some_and(|prerequisite| judge.never_passes(prerequisite))
 }
 
 fn is_inside(part: Span, whole: Span) -> bool {

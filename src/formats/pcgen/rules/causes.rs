@@ -17,7 +17,7 @@ use crate::formats::pcgen::lower::modernise::DEPRECATED_SYNTAX;
 use crate::formats::pcgen::lower::{BAD_LINE, REPEATED_TAG, TAB_LED_LINE};
 
 /// Fewer findings that are only alike are separate mistakes, and each is shown.
-const FEWEST_OF_A_HABIT: usize = 5;
+pub(super) const FEWEST_OF_A_HABIT: usize = 5;
 const FEWEST_WORDS_OF_A_SENTENCE: usize = 6;
 /// Shorter marked text, such as `(` or `%1`, does not tell one mistake from another.
 const FEWEST_TELLING_LETTERS: usize = 3;

@@ -245,6 +245,8 @@ impl<'a> Diagnoser<'a> {
             Slip::Marks(_) if meant.trim() == written => false,
             Slip::Marks(_) if meant.matches('(').count() != meant.matches(')').count() => true,
             Slip::Marks(_) if written.trim() != written => false,
+            // A blank would split the variable in most formulas.
+            Slip::Marks(_) if scope.namespace == Namespace::Variable && written.contains(' ') => false,
             Slip::Marks(_) | Slip::Plural => is_outnumbered(),
             Slip::Letter { written: word, meant: defined_word } => {
                 match (self.usage.names_with(word), self.usage.names_with(defined_word)) {

@@ -50,6 +50,11 @@ pub(super) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
     let mut ambiguous = HashSet::default();
     for event in &world.events {
         match *event {
+            // Another game mode may load the same two files as its context.
+            Event::Duplicate { earlier, later } | Event::Clash { earlier, later }
+                if !world[earlier].origin.file.is_asked
+                    && !world[later].origin.file.is_asked
+                    && !allows_duplicates(world, world[later].kind) => {}
             Event::Duplicate { later, .. } if may_override && allows_duplicates(world, world[later].kind) => {
             }
             Event::Duplicate { earlier, later } if may_override => {

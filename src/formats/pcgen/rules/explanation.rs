@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::diagnosis::{Diagnoser, Diagnosis};
+use super::habits::Habits;
 use super::slip::Slip;
 use crate::diagnostic::{
     Caseless, Cause, Diagnostic, Findings, Place, Quoted, Rule, Severity, counted, printable,
@@ -33,9 +34,10 @@ pub(crate) struct Weight {
 pub(crate) struct Explainer<'a> {
     world: &'a World<'a>,
     pub findings: Findings,
-    pub unresolved: Vec<Unresolved>,
+    unresolved: Vec<Unresolved>,
     diagnoser: Diagnoser<'a>,
     diagnoses: HashMap<(Scope<'a>, &'a str), Diagnosis<'a>>,
+    habits: Habits,
 }
 
 impl<'a> Explainer<'a> {
@@ -46,6 +48,7 @@ impl<'a> Explainer<'a> {
             unresolved: Vec::new(),
             diagnoser: Diagnoser::new(world),
             diagnoses: HashMap::default(),
+            habits: Habits::default(),
         }
     }
 
@@ -89,6 +92,7 @@ impl<'a> Explainer<'a> {
         let fault = format!("{lead} {what} {}{category}", Quoted(name));
         let cause = self
             .cause(scope, if let Diagnosis::Misspelt { written, .. } = diagnosis { written } else { name });
+        self.habits.note(&place, scope, name, &diagnosis);
         let message = format!("{fault}{}", reason(&diagnosis, name));
         let diagnostic = self.findings.add(weight.rule, place.clone(), message).with_severity(severity);
         diagnostic.cause = Some(Box::new(cause));
@@ -97,6 +101,12 @@ impl<'a> Explainer<'a> {
             let (namespace, within) = (scope.namespace, scope.within.0.to_owned());
             self.unresolved.push(Unresolved { place, namespace, within, name: name.to_owned(), fault });
         }
+    }
+
+    /// The findings, and the errors among them that a campaign which is not loaded might explain.
+    pub fn finish(mut self) -> (Findings, Vec<Unresolved>) {
+        self.habits.assign(&mut self.findings);
+        (self.findings, self.unresolved)
     }
 
     /// Each game mode has its own names.
@@ -196,7 +206,10 @@ fn advise(diagnostic: &mut Diagnostic, diagnosis: Diagnosis, name: &str) {
             diagnostic
                 .with_help("declare it in an ABILITYCATEGORY file, or name the abilities' own category");
         }
-        Diagnosis::Misspelt { written, meant, .. } if meant.trim() != written => {
+        // A square bracket is left over from a prerequisite that was meant to be nested, and dropping it mends nothing.
+        Diagnosis::Misspelt { written, meant, .. }
+            if meant.trim() != written && !written.contains(['[', ']']) =>
+        {
             diagnostic.with_guess(Span::whole(written).shifted(start), meant);
         }
         Diagnosis::MisspeltDefinition { place, .. } => {

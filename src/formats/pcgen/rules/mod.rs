@@ -14,6 +14,7 @@ pub(crate) mod eqvars;
 pub(crate) mod examples;
 mod explanation;
 mod groups;
+mod habits;
 mod labels;
 pub(crate) mod listing;
 mod loading;
@@ -77,7 +78,7 @@ pub(crate) fn check_world<'a>(world: &'a World<'a>) -> (Findings, Vec<Unresolved
     data_set::check(world, findings);
     listing::check(world, findings);
     check_silent_faults(world, &categories, findings);
-    (explainer.findings, explainer.unresolved)
+    explainer.finish()
 }
 
 /// What PCGen loads without a word, although it cannot work.

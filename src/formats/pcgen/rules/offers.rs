@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::examples::complete;
 use super::slip;
 use crate::diagnostic::suggest::Speller;
-use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::diagnostic::{Cause, Findings, Place, Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::Head;
 use crate::formats::pcgen::ir::choice::Options;
 use crate::formats::pcgen::ir::kind::FileKind;
@@ -113,7 +113,11 @@ fn check_pools<'a>(world: &'a World<'a>, categories: &Categories<'a>, findings: 
                 Quoted(parent),
                 Quoted(name)
             );
-            findings.add(&EMPTY_POOL, place.clone(), message);
+            let found = findings.add(&EMPTY_POOL, place.clone(), message);
+            if let Some(other) = holders_of(name).first() {
+                let habit = format!("{parent} for {}", other.0);
+                found.cause = Some(Box::new(Cause::Habit(place.source.path.clone(), habit)));
+            }
             break;
         }
     }

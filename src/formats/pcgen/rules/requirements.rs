@@ -4,7 +4,7 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Findings, Quoted, Rule, Severity};
+use crate::diagnostic::{Cause, Findings, Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::{Namespace, Role};
 use crate::formats::pcgen::ir::prerequisite::{Prerequisite, Subject, Test};
@@ -83,12 +83,12 @@ pub(crate) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
         }
         let mut lacking = Vec::new();
         for (span, symbol) in needed {
-            if let Some(supplier) = shelf.absent_supplier(world, symbol, &at_hand)
+            if let Some(suppliers) = shelf.absent_suppliers(world, symbol, &at_hand)
                 && !shelf.is_excused(world.symbols[symbol].name, &at_hand)
                 && !shelf.is_excused(file.text(span), &at_hand)
                 && !file.field_at(span.start).is_some_and(|(line, _)| world.is_discarded(line))
             {
-                lacking.push((span, symbol, supplier));
+                lacking.push((span, symbol, suppliers));
             }
         }
         report(world, file, &lacking, findings);
@@ -98,14 +98,23 @@ pub(crate) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
 fn report(
     world: &World,
     file: &LinkedFile,
-    lacking: &[(Span, SymbolId, &Campaign)],
+    lacking: &[(Span, SymbolId, Vec<&Campaign>)],
     findings: &mut Findings,
 ) {
-    for (index, &(span, symbol, supplier)) in lacking.iter().enumerate() {
-        let symbol = &world.symbols[symbol];
+    // Of several books that have a name, the one that was meant is likeliest to have the others too.
+    let mut supplied: HashMap<&Path, usize> = HashMap::default();
+    for book in lacking.iter().flat_map(|(.., suppliers)| suppliers) {
+        *supplied.entry(book.path()).or_default() += 1;
+    }
+    for (index, (span, symbol, suppliers)) in lacking.iter().enumerate() {
+        let Some(supplier) = suppliers.iter().rev().max_by_key(|book| supplied.get(book.path())) else {
+            continue;
+        };
+        let symbol = &world.symbols[*symbol];
         let (noun, name, book) = (symbol.scope.namespace.noun(), Quoted(symbol.name), Quoted(&supplier.key));
         let message = format!("the {noun} {name} is in {book}, which this book does not require");
-        let found = findings.add(&UNREQUIRED_BOOK, file.place(span), message);
+        let found = findings.add(&UNREQUIRED_BOOK, file.place(*span), message);
+        found.cause = Some(Box::new(Cause::Habit(file.source.path.clone(), supplier.key.clone())));
         if lacking.len() <= MOST_WARNINGS_IN_A_FILE {
             continue;
         }
@@ -200,13 +209,13 @@ impl<'a> Shelf<'a> {
         (is_whole && has_core).then_some(loaded)
     }
 
-    /// A book that defines the symbol, if none of those at hand does.
-    fn absent_supplier(
+    /// The books that define the symbol, if none of those at hand does.
+    fn absent_suppliers(
         &self,
         world: &World,
         symbol: SymbolId,
         at_hand: &HashSet<usize>,
-    ) -> Option<&'a Campaign> {
+    ) -> Option<Vec<&'a Campaign>> {
         let declared = &world.symbols[symbol];
         let declarer;
         let definers = match (self.definers.get(&symbol), declared.declared_at) {
@@ -217,15 +226,15 @@ impl<'a> Shelf<'a> {
             }
             _ => return None,
         };
-        let mut supplier = None;
+        let mut suppliers = Vec::new();
         for &file in definers {
             for (position, _) in self.listers.get(&std::ptr::from_ref(file))? {
                 if at_hand.contains(position) {
                     return None;
                 }
-                supplier = supplier.or(self.books.get(*position).copied());
+                suppliers.extend(self.books.get(*position));
             }
         }
-        supplier
+        Some(suppliers)
     }
 }

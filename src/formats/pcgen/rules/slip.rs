@@ -30,6 +30,17 @@ pub(super) enum Slip<'a> {
 }
 
 impl Slip<'_> {
+    /// Whether both are surely the same word.
+    pub fn is_another_form(self) -> bool {
+        match self {
+            Self::Marks(_) | Self::Plural => true,
+            Self::Letter { written, meant } => {
+                written.strip_suffix('s') == Some(meant) || meant.strip_suffix('s') == Some(written)
+            }
+            Self::Stem => false,
+        }
+    }
+
     /// Whether letters were dropped, doubled or swapped inside a word. Authors keep `Ship` beside `Ships`, `Flare`
     /// beside `Flame` and `ArcaneSchool` beside `Arcane School` on purpose.
     pub fn is_garbled(self) -> bool {

@@ -21,8 +21,8 @@ static MISSPELT_TYPE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A rare TYPE is a near miss of a common one.",
     why: "Any word is a valid type, so the object silently drops out of every list that selects by the real one. A \
-          type is not reported if some tag selects by it. One that differs only in spacing or its ending, or that \
-          may be another word, is a note.",
+          type is not reported if some tag selects by it. One that may be another word is a note, and so is one \
+          that differs only in spacing or a plural, unless some tag selects by the common one.",
     bad: complete!(
         "A\tTYPE:Goods\nB\tTYPE:Goods\nC\tTYPE:Goods\nD\tTYPE:Goods\nE\tTYPE:Goods\nF\tTYPE:Goosd\n"
     ),
@@ -61,7 +61,9 @@ pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, f
                     Quoted(name),
                     Quoted(meant)
                 );
-                let severity = if slip.is_garbled() { Severity::Warning } else { Severity::Note };
+                let is_left_out = slip.is_another_form() && selected.contains(&AnyCase(meant));
+                let severity =
+                    if slip.is_garbled() || is_left_out { Severity::Warning } else { Severity::Note };
                 findings
                     .add(&MISSPELT_TYPE, Place::new(&file.source, used.span), message)
                     .with_severity(severity);

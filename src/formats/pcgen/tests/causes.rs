@@ -61,3 +61,22 @@ fn an_unlisted_file_is_only_a_note_if_it_holds_no_data() {
         ["data/book/empty.lst:1 note unlisted-file", "data/book/full.lst:1 warning unlisted-file"]
     );
 }
+
+#[test]
+fn a_missing_name_is_one_cause_whether_it_is_granted_or_tested() {
+    let files = [("skill.lst", "Sculling"), ("template.lst", "Wet→CSKILL:Sculing→PRESKILL:1,Sculing=1")];
+    assert_eq!(counts(&files), ["2 places"]);
+}
+
+#[test]
+fn many_names_sought_in_one_wrong_category_are_one_cause() {
+    let knacks = |count| {
+        lines(count, |number| {
+            format!(
+                "Oar {number}→CATEGORY:Knack\nPole {number}→CATEGORY:FEAT→PREABILITY:1,CATEGORY=FEAT,Oar {number}"
+            )
+        })
+    };
+    assert_eq!(counts(&[("ability.lst", &knacks(2))]), ["", ""]);
+    assert_eq!(counts(&[("ability.lst", &knacks(5))]), ["and 4 more like it in this file"]);
+}

@@ -129,3 +129,16 @@ fn a_bonus_that_nothing_reads_is_a_note() {
         ["data/book/ability.lst:1 warning undefined-variable"; 2]
     );
 }
+
+#[test]
+fn a_blank_before_a_key_matters_only_if_the_key_has_no_parentheses() {
+    assert_eq!(guess(&required("Quick Oar", " Quick Oar")), Some("Quick Oar"));
+    let abilities = "Oar (Quick)→CATEGORY:FEAT\nAsker→CATEGORY:FEAT→PREABILITY:1,CATEGORY=FEAT, Oar (Quick)";
+    assert_eq!(outline(&check_book(&[("ability.lst", abilities)])), [""; 0]);
+}
+
+#[test]
+fn a_stray_bracket_gets_no_guess() {
+    let found = required("Quick Oar", "Quick Oar]");
+    assert_eq!((found.severity, guess(&found)), (Severity::Warning, None));
+}

@@ -73,5 +73,6 @@ fn homebrew_stats_do_not_stand_in_for_a_stock_modes_core_rules() {
     };
     assert_eq!(errors("GAMEMODE:35e"), 0);
     assert_eq!(errors("GAMEMODE:35e\nPRECAMPAIGN:1,Core"), 1);
-    assert_eq!(errors("GAMEMODE:35e|Dunes"), 1);
+    assert_eq!(errors("GAMEMODE:35e|Dunes"), 0);
+    assert_eq!(errors("GAMEMODE:Dunes|35e"), 1);
 }

@@ -236,3 +236,28 @@ fn a_name_from_a_book_that_is_not_required() {
         assert_eq!(with_listing(listing), [""; 0], "{listing}");
     }
 }
+
+#[test]
+fn a_kind_of_creature_that_no_book_has_yet_is_a_note() {
+    let found = in_folder(&[("ability.lst", &feat("PRERACE:1,RACETYPE=Marsh Wight"))]);
+    assert_eq!(found, ["note unmatched-name: Marsh Wight"]);
+}
+
+#[test]
+fn another_form_of_a_type_matters_if_something_selects_by_the_common_one() {
+    let with = |selector: &str| {
+        let common: String = (0..5).map(|number| format!("Mitt {number}→TYPE:Mitten\n")).collect();
+        in_book(&[("equipment.lst", &format!("{common}Odd Mitt→TYPE:Mittens\nBox→{selector}"))])
+    };
+    assert_eq!(with("COST:1"), ["note misspelt-type: Mittens"]);
+    assert_eq!(with("PREITEM:1,TYPE=Mitten"), ["warning misspelt-type: Mittens"]);
+}
+
+#[test]
+fn a_conditional_for_the_fallback_reader_is_a_formula() {
+    assert_feats(
+        in_book,
+        &[],
+        &[["SR:.IF.TL.GT.8.THEN.2", "SR:.IF.TL.GT.8.THEN.2.ELSE.1", "warning formula-syntax: ."]],
+    );
+}
