@@ -4,7 +4,7 @@ use crate::diagnostic::{Quoted, Reporter, Rule, Severity};
 use crate::formats::pcgen::rules::examples::gear;
 use crate::source::{Encoding, Span};
 
-pub(super) static DAMAGED_TEXT: Rule = Rule {
+pub(crate) static DAMAGED_TEXT: Rule = Rule {
     name: "damaged-text",
     severity: Severity::Warning,
     summary: "A field holds U+FFFD, a control character, or UTF-8 that was read as Windows-1252.",

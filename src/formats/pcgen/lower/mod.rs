@@ -1,6 +1,6 @@
 //! From lines and fields to the IR, reporting whatever one file can show.
 
-mod characters;
+pub(crate) mod characters;
 mod encoding;
 mod field;
 mod head;

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::campaigns::UNLISTED_FILE;
-use super::duplicates::DUPLICATE_KEY;
+use super::duplicates::{CLASHING_KEY, DUPLICATE_KEY};
 use super::values::UNKNOWN_TAG;
 use crate::diagnostic::{Cause, Diagnostic, Findings};
 use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::ir::tags::checks::UNMEETABLE_COUNT;
 use crate::formats::pcgen::ir::tags::{self, TagId};
 use crate::formats::pcgen::ir::{Field, File, Line};
 use crate::formats::pcgen::link::World;
+use crate::formats::pcgen::lower::characters::DAMAGED_TEXT;
 use crate::formats::pcgen::lower::modernise::DEPRECATED_SYNTAX;
 use crate::formats::pcgen::lower::{BAD_LINE, REPEATED_TAG, TAB_LED_LINE};
 
@@ -102,11 +104,14 @@ fn habit(found: &Diagnostic, file: &File) -> Option<Cause> {
             line.head.address().is_none() && file.value_of(line, TagId::CATEGORY).is_none()
         })
     };
-    if *found.rule == DUPLICATE_KEY {
+    if *found.rule == DUPLICATE_KEY || *found.rule == CLASHING_KEY {
         let (other, _) = found.related.first()?;
         Some(Cause::Overlap(path.clone(), other.source.path.clone()))
     } else if *found.rule == BAD_LINE && file.kind == FileKind::Ability && lacks_category() {
         Some(Cause::File(path.clone()))
+    } else if *found.rule == UNMEETABLE_COUNT {
+        let (_, field) = file.field_at(found.place.span.start)?;
+        Some(Cause::Habit(path.clone(), beginning(file.text(field.name())).to_owned()))
     } else {
         None
     }
@@ -114,7 +119,8 @@ fn habit(found: &Diagnostic, file: &File) -> Option<Cause> {
 
 /// The cause of findings that are one mistake, made again.
 fn repeat(found: &Diagnostic, file: &File) -> Option<Cause> {
-    if *found.rule == TAB_LED_LINE {
+    // Text is damaged when its whole file is saved in the wrong encoding.
+    if *found.rule == TAB_LED_LINE || *found.rule == DAMAGED_TEXT {
         return Some(Cause::File(file.source.path.clone()));
     }
     if *found.rule == UNLISTED_FILE {

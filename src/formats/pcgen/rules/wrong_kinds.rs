@@ -46,6 +46,7 @@ const NAME_WORDS: &[(&str, FileKind)] = &[
     ("template", FileKind::Template),
     ("equipmod", FileKind::EquipMod),
     ("weaponprof", FileKind::WeaponProf),
+    ("weapprof", FileKind::WeaponProf),
     ("profsweapon", FileKind::WeaponProf),
     ("armorprof", FileKind::ArmorProf),
     ("profsarmor", FileKind::ArmorProf),

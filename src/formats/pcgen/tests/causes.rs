@@ -80,3 +80,9 @@ fn many_names_sought_in_one_wrong_category_are_one_cause() {
     assert_eq!(counts(&[("ability.lst", &knacks(2))]), ["", ""]);
     assert_eq!(counts(&[("ability.lst", &knacks(5))]), ["and 4 more like it in this file"]);
 }
+
+#[test]
+fn a_files_damaged_characters_are_one_cause() {
+    let races = "Eel→DESC:It\u{FFFD}s wet.\nNewt→DESC:A newt\u{12}s eye.";
+    assert_eq!(counts(&[("race.lst", races)]), ["and 1 more like it in this file"]);
+}
