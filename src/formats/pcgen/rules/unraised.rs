@@ -19,7 +19,7 @@ static UNRAISED_VARIABLE: Rule = Rule {
     severity: Severity::Warning,
     summary: "An object needs a variable to be above 0, and no bonus raises it.",
     why: "The variable is defined as 0 and stays so, and nobody can qualify. It is found only when a folder is checked, \
-          because a book that is not loaded may raise it.",
+          because a book that is not loaded may raise it. Internal abilities are left alone.",
     bad: complete!("Oar\tDEFINE:Stroke|0\nSweep\tPREVARGTEQ:Stroke,2\n"),
     good: complete!("Oar\tDEFINE:Stroke|0\tBONUS:VAR|Stroke|TL\nSweep\tPREVARGTEQ:Stroke,2\n"),
 };
@@ -65,6 +65,12 @@ pub(crate) fn check(world: &World, findings: &mut Findings) {
 fn tested_variables(world: &World, file: &LinkedFile) -> Vec<Span> {
     let mut tested = Vec::new();
     for field in file.fields_tagged(TagId::PREVAR) {
+        // Books keep whole catalogues of these ready, for whichever later book wants to switch one on.
+        let category =
+            file.field_at(field.span.start).and_then(|(line, _)| file.value_of(line, TagId::CATEGORY));
+        if category.is_some_and(|name| file.text(name).eq_ignore_ascii_case("Internal")) {
+            continue;
+        }
         let Some(Value::Prerequisite(prerequisite)) = file.build_value(field) else { continue };
         let Test::Comparisons(test) = &prerequisite.test else { continue };
         for pair in test.comparisons.iter().filter(|_| !prerequisite.is_negated) {

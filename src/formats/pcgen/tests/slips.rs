@@ -261,3 +261,14 @@ fn a_conditional_for_the_fallback_reader_is_a_formula() {
         &[["SR:.IF.TL.GT.8.THEN.2", "SR:.IF.TL.GT.8.THEN.2.ELSE.1", "warning formula-syntax: ."]],
     );
 }
+
+#[test]
+fn an_internal_ability_may_wait_for_a_variable_that_nothing_raises() {
+    let with = |category: &str| {
+        let ability = format!("Tide→CATEGORY:{category}→DEFINE:Flood|0→PREVARGTEQ:Flood,1");
+        let categories = "ABILITYCATEGORY:Internal→CATEGORY:Internal";
+        in_folder(&[("ability.lst", &ability), ("abilitycategory.lst", categories)])
+    };
+    assert_eq!(with("FEAT"), ["warning unraised-variable: Flood"]);
+    assert_eq!(with("Internal"), [""; 0]);
+}
