@@ -11,7 +11,7 @@ fn capped(folder: &Path, args: &[&str]) -> Output {
         return lorec_in(folder, args);
     }
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -d 2097152 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_lorec")]);
+    shell.args(["-c", "ulimit -d 2097152 && exec \"$@\"", "sh"]).arg(binary());
     shell.args(args).current_dir(folder);
     run(shell)
 }

@@ -21,8 +21,13 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// `LOREC_BINARY` names another build, such as an optimised one or an earlier release.
+pub fn binary() -> PathBuf {
+    std::env::var_os("LOREC_BINARY").map_or_else(|| env!("CARGO_BIN_EXE_lorec").into(), PathBuf::from)
+}
+
 pub fn command(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_lorec"));
+    let mut command = Command::new(binary());
     command.current_dir(folder).args(args).env("NO_COLOR", "1");
     command
 }

@@ -16,7 +16,7 @@ const FILES: usize = 4;
 fn with_room_for(blocks: usize, folder: &Path, args: &[&str]) -> Output {
     let mut shell = std::process::Command::new("sh");
     let script = format!("trap '' XFSZ && ulimit -f {blocks} && exec \"$@\"");
-    shell.args(["-c", &script, "sh", env!("CARGO_BIN_EXE_lorec")]).args(args).current_dir(folder);
+    shell.args(["-c", &script, "sh"]).arg(binary()).args(args).current_dir(folder);
     run(shell)
 }
 

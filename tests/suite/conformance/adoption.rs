@@ -90,3 +90,64 @@ fn reports_are_read_by_other_programs() {
     let count = diagnostics(repository(), &["corpus"]).len();
     assert_eq!(run(python).stdout.trim(), format!("{count} {count}"));
 }
+
+/// A line that `--fix` changed.
+struct FixedLine {
+    /// Both versions, to find the name of its object in.
+    text: String,
+    /// Of the fields that the fixes touched, before or after.
+    tags: Vec<String>,
+}
+
+impl FixedLine {
+    fn new(old: &str, new: &str) -> Self {
+        // Mending `Oar.Mod` is meant to move the whole line from an object of that name to `Oar`.
+        let moves_every_field = old.split('\t').next() != new.split('\t').next();
+        let mut tags = Vec::new();
+        for (line, other) in [(old, new), (new, old)] {
+            for field in line.split('\t') {
+                if moves_every_field || !other.split('\t').any(|same| same == field) {
+                    let words = field.split(' ').filter_map(|word| word.split_once(':'));
+                    tags.extend(words.map(|(tag, _)| tag.to_owned()));
+                }
+            }
+        }
+        Self { text: format!("{old}\n{new}"), tags }
+    }
+}
+
+/// Each line of `diff` must be about a tag that a fix touched, on a line that names the entity.
+#[test]
+#[ignore = "needs the shared data"]
+fn a_safe_fix_changes_no_field_but_its_own() {
+    let (original, copy) = (shared("corpus/pcgen"), copy_of(&shared("corpus/pcgen")));
+    lorec_in(copy.path(), &["check", "--fix", "--statistics"]);
+    let mut fixed_lines = Vec::new();
+    for (path, bytes) in tree(copy.path()) {
+        let old_bytes = std::fs::read(original.join(path)).unwrap();
+        let [old, new] = [&old_bytes, &bytes].map(|bytes| String::from_utf8_lossy(bytes));
+        assert_eq!(old.lines().count(), new.lines().count());
+        for (old, new) in old.lines().zip(new.lines()).filter(|(old, new)| old != new) {
+            fixed_lines.push(FixedLine::new(old, new));
+        }
+    }
+    let document = lorec_in(copy.path(), &["diff", "--json", original.to_str().unwrap(), "."]).json();
+    let changes = document["changes"].as_array().unwrap();
+    assert!(!changes.is_empty());
+    for change in changes {
+        let name = change["name"].as_str().unwrap();
+        // An ability's category follows its key.
+        let key = if change["kind"] == "ability" { name.rsplit_once(" (").unwrap().0 } else { name };
+        if change["change"] == "removed" && key.to_uppercase().ends_with(".MOD") {
+            continue;
+        }
+        assert_eq!(change["change"], "changed", "{change}");
+        let own_lines = Vec::from_iter(fixed_lines.iter().filter(|line| line.text.contains(key)));
+        for field in change["fields"].as_array().unwrap() {
+            for text in [&field["old"], &field["new"]].into_iter().filter_map(Value::as_str) {
+                let tag = text.trim_start_matches("without a tab: ").split(':').next().unwrap();
+                assert!(own_lines.iter().any(|line| line.tags.iter().any(|own| own == tag)), "{change}");
+            }
+        }
+    }
+}

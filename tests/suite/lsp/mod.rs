@@ -283,7 +283,8 @@ fn neovim_shows_a_mistake_fixes_it_and_jumps() {
     let path = folder.path().join("SMHOUSER.DTA");
     let original = std::fs::read_to_string(&path).unwrap();
     std::fs::write(&path, original.replace("Mud Skating-2", "mud skating-2")).unwrap();
-    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_lorec")).parent().unwrap();
+    let program = binary();
+    let programs = program.parent().unwrap();
     let mut neovim = std::process::Command::new("nvim");
     neovim
         .current_dir(folder.path())
