@@ -69,6 +69,10 @@ pub(crate) struct Links {
 }
 
 impl Links {
+    pub fn with_capacity(symbols: usize, references: usize) -> Self {
+        Self { symbols: Vec::with_capacity(symbols), references: Vec::with_capacity(references) }
+    }
+
     pub fn define(&mut self, symbol: Symbol) -> SymbolId {
         self.symbols.push(symbol);
         SymbolId(self.symbols.len() as u32 - 1)

@@ -80,7 +80,8 @@ impl FileKind {
 
     /// The PCC's tag in lower case, which is also the `kind` of its entities.
     pub fn word(self) -> &'static str {
-        self.name().trim_start_matches("lst:")
+        let name = self.name();
+        name.strip_prefix("lst:").unwrap_or(name)
     }
 
     /// Whether its lines define objects, which can be modified, copied and filtered.

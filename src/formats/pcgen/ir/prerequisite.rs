@@ -180,7 +180,7 @@ impl<T> Serialize for Spelled<T> {
 }
 
 /// An item of PRECAMPAIGN.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct CampaignTest {
     /// Whether `value` is a BOOKTYPE, as opposed to a key.
     pub is_book_type: bool,

@@ -26,7 +26,7 @@ use crate::diagnostic::Place;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Namespace;
 use crate::formats::pcgen::ir::record::Record;
-use crate::formats::pcgen::ir::{Field, File, Line};
+use crate::formats::pcgen::ir::{Field, File, Head, Line};
 use crate::formats::pcgen::load::{Listed, Unit};
 use crate::source::Span;
 
@@ -205,11 +205,14 @@ pub(crate) struct World<'a> {
 
 impl<'a> World<'a> {
     pub fn new(unit: &'a Unit, files: &'a [LinkedFile]) -> Self {
+        // Growing these would copy them several times over.
+        let lines = files.iter().filter(|file| file.kind.holds_objects()).flat_map(|file| &file.lines);
+        let objects = lines.filter(|line| matches!(line.head, Head::Definition(_) | Head::Copy(..))).count();
         let mut world = Self {
             unit,
             files,
-            objects: Vec::new(),
-            symbols: Symbols::default(),
+            objects: Vec::with_capacity(objects),
+            symbols: Symbols::with_capacity(objects + objects / 2),
             events: Vec::new(),
             edits: Vec::new(),
             parents: HashMap::default(),
@@ -243,12 +246,14 @@ impl<'a> World<'a> {
 
     /// Those that the game has after loading.
     pub fn objects_of(&self, kind: FileKind) -> impl Iterator<Item = &Object<'a>> + Clone {
+        self.all_objects_of(kind).iter().filter(|object| object.is_alive)
+    }
+
+    /// With those that were forgotten, or lost to a duplicate.
+    pub fn all_objects_of(&self, kind: FileKind) -> &[Object<'a>] {
         // Objects load kind by kind, and FEAT files come directly before the other abilities.
         let first = self.objects.partition_point(|object| object.kind < kind);
-        self.objects[first..]
-            .iter()
-            .take_while(move |object| object.kind == kind)
-            .filter(|object| object.is_alive)
+        &self.objects[first..self.objects.partition_point(|object| object.kind <= kind)]
     }
 
     /// Whether PCGen still holds the field when it looks for the names in it.

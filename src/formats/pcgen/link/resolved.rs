@@ -1,6 +1,6 @@
 //! An object's fields after all its edits.
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::{AnyCase, LinkedFile, Object};
 use crate::diagnostic::Place;
@@ -149,7 +149,7 @@ impl<'a> Resolved<'a> {
 impl<'a> Object<'a> {
     /// The same as [`Resolved::types`], without resolving its other fields.
     pub fn types(&self) -> Vec<&'a str> {
-        let mut words = Vec::new();
+        let mut words = smallvec::SmallVec::<[&str; 16]>::new();
         for at in self.fields_tagged(TagId::TYPE) {
             if matches!(at.field.clears, Clears::All | Clears::AllThenAdds) {
                 words.clear();
@@ -161,8 +161,10 @@ impl<'a> Object<'a> {
 }
 
 fn types_after<'a>(mut words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut types: Vec<&str> = Vec::new();
-    let mut seen = HashSet::default();
+    // Few objects have more.
+    const USUAL_TYPES: usize = 14;
+    let mut types: Vec<&str> = Vec::with_capacity(USUAL_TYPES);
+    let mut seen = HashSet::with_capacity(USUAL_TYPES);
     while let Some(word) = words.next() {
         if word == "REMOVE" {
             if let Some(removed) = words.next()

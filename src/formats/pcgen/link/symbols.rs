@@ -23,14 +23,19 @@ impl PartialEq for AnyCase<'_> {
 impl Eq for AnyCase<'_> {}
 
 impl Hash for AnyCase<'_> {
-    /// Eight bytes at a time, each with the bit that tells letter case set.
+    /// Eight bytes at a time, each with the bit that tells letter case set. The last word overlaps the one before.
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         const CASE_BITS: u64 = 0x2020_2020_2020_2020;
-        let (words, rest) = self.0.as_bytes().as_chunks::<8>();
+        let bytes = self.0.as_bytes();
+        let (words, rest) = bytes.as_chunks::<8>();
         for word in words {
             hasher.write_u64(u64::from_le_bytes(*word) | CASE_BITS);
         }
-        hasher.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)) | CASE_BITS);
+        let last = match bytes.last_chunk::<8>() {
+            Some(word) => u64::from_le_bytes(*word),
+            None => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        hasher.write_u64(last | CASE_BITS);
     }
 }
 
@@ -88,6 +93,10 @@ fn widened(hash: u32) -> u64 {
 }
 
 impl<'a> Symbols<'a> {
+    pub fn with_capacity(count: usize) -> Self {
+        Self { all: Vec::with_capacity(count), by_name: HashTable::with_capacity(count), ..Self::default() }
+    }
+
     fn find(&self, scope: Scope, name: &str) -> Result<SymbolId, u32> {
         let hash = self.hasher.hash_one((scope, AnyCase(name))) as u32;
         let found = self.by_name.find(widened(hash), |&(own, id)| {

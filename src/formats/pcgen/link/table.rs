@@ -27,6 +27,11 @@ impl Table {
     /// The objects that `asked` define are the entities.
     pub fn new<'a>(worlds: &'a [World<'a>], asked: &[Arc<File>]) -> Self {
         let mut builder = Builder::default();
+        // Growing the table would hold it twice, and room that is never filled takes no memory.
+        let symbols = worlds.iter().map(|world| world.symbols.iter().len() + world.objects.len()).sum();
+        let files = worlds.iter().flat_map(|world| world.files);
+        let references = files.map(|file| file.uses.len() + file.lines.len()).sum();
+        builder.table.links = Links::with_capacity(symbols, references);
         builder.define_objects(worlds, asked);
         for (position, world) in worlds.iter().enumerate() {
             builder.define_names(world);

@@ -1,6 +1,9 @@
 //! PRECAMPAIGN, tested against a set of campaigns.
 
+use std::cell::RefCell;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::{Campaign, Library};
 use crate::formats::pcgen::ir::prerequisite::{
@@ -13,9 +16,15 @@ pub(crate) struct Chosen<'a> {
     pub campaigns: &'a [Arc<Campaign>],
     /// Asks only whether some selection of these could pass, so that absences count as met.
     pub is_union: bool,
+    /// How many campaigns answer to each test. Thousands of entries repeat the same few.
+    counts: RefCell<HashMap<CampaignTest, usize>>,
 }
 
-impl Chosen<'_> {
+impl<'a> Chosen<'a> {
+    pub fn new(library: &'a Library<'a>, campaigns: &'a [Arc<Campaign>], is_union: bool) -> Self {
+        Self { library, campaigns, is_union, counts: RefCell::default() }
+    }
+
     /// What needs a character, or a house rule, is taken to pass.
     pub fn passes(&self, prerequisite: &Prerequisite) -> bool {
         if prerequisite.is_negated && self.is_union {
@@ -45,7 +54,9 @@ impl Chosen<'_> {
 
     fn matches(&self, subject: &Subject) -> usize {
         let Subject::Campaign(test) = subject else { return 0 };
-        self.campaigns.iter().filter(|campaign| self.library.answers_to(campaign, &test.meaning)).count()
+        *self.counts.borrow_mut().entry(test.meaning.clone()).or_insert_with(|| {
+            self.campaigns.iter().filter(|campaign| self.library.answers_to(campaign, &test.meaning)).count()
+        })
     }
 
     /// The items that would help an unmet prerequisite, in the order written.

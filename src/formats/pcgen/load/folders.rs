@@ -24,7 +24,14 @@ pub(crate) struct DataFolders {
 
 /// The folders that hold a `data` or a `system`: those above the inputs, and then the one that was given.
 pub(super) fn roots(job: &Job) -> Vec<PathBuf> {
-    let above: BTreeSet<&Path> = job.inputs.iter().flat_map(|input| input.path.ancestors().skip(1)).collect();
+    let mut above = BTreeSet::<&Path>::new();
+    for input in &job.inputs {
+        for folder in input.path.ancestors().skip(1) {
+            if !above.insert(folder) {
+                break;
+            }
+        }
+    }
     let mut roots = Vec::new();
     for folder in above.into_iter().rev() {
         if is_folder(job.workspace, &folder.join("system/gameModes")) {

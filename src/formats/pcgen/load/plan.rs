@@ -1,8 +1,10 @@
 //! From a run's inputs to the units that are linked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::mode::STOCK_MODES;
 use super::options::Options;
@@ -37,13 +39,13 @@ impl Plan {
         };
         let (named, in_folders) = (campaigns(false), campaigns(true));
         // By path, the kind that each file is read as.
-        let mut asked: BTreeMap<PathBuf, FileKind> = BTreeMap::new();
+        let mut asked: HashMap<PathBuf, FileKind> = HashMap::default();
         for part in named.iter().flat_map(|campaign| library.with_includes(campaign)) {
             asked.insert(part.path().to_owned(), FileKind::Campaign);
             asked.extend(part.entries.iter().filter_map(|entry| Some((entry.path.clone()?, entry.kind))));
         }
         // A folder's campaigns may load files from elsewhere, which are only context.
-        let input_paths: BTreeSet<&Path> = inputs.iter().map(|input| input.path.as_path()).collect();
+        let input_paths: HashSet<&Path> = inputs.iter().map(|input| input.path.as_path()).collect();
         for part in in_folders.iter().flat_map(|campaign| library.with_includes(campaign)) {
             let listed = part
                 .entries
@@ -98,7 +100,9 @@ impl Plan {
             let of_mode: Vec<PathBuf> = of_mode.map(Path::to_owned).collect();
             unit.asked.extend(of_mode);
         }
-        for path in asked.keys() {
+        let mut asked = Vec::from_iter(asked);
+        asked.sort_unstable();
+        for (path, _) in &asked {
             if let Some(file) = library.file(path, FileKind::GameMode).cloned() {
                 modes::check_folder(&file, library.job.workspace, &mut library.findings);
             }

@@ -65,7 +65,7 @@ impl Library<'_> {
     /// The dormant files of a selection, among the books that would let them load.
     pub fn awakened(&mut self, unit: &Unit) -> Option<Unit> {
         let mode = unit.mode.clone().filter(|_| !unit.is_union)?;
-        let chosen = Chosen { library: self, campaigns: &unit.campaigns, is_union: false };
+        let chosen = Chosen::new(self, &unit.campaigns, false);
         let (mut dormant, mut wanted) = (HashSet::default(), Vec::new());
         for entry in unit.dormant_entries() {
             dormant.extend(entry.path.clone());
@@ -101,7 +101,7 @@ impl Library<'_> {
     fn completed(&mut self, named: &[Arc<Campaign>], mode: &GameMode) -> Vec<Arc<Campaign>> {
         let mut campaigns = named.to_vec();
         loop {
-            let chosen = Chosen { library: self, campaigns: &campaigns, is_union: false };
+            let chosen = Chosen::new(self, &campaigns, false);
             let tests = campaigns.iter().flat_map(|campaign| &campaign.requirements);
             let mut wanted: Vec<CampaignTest> =
                 tests.flat_map(|test| chosen.wanted(test)).map(|test| test.meaning.clone()).collect();
@@ -148,7 +148,7 @@ impl Library<'_> {
         asked: &[Arc<Campaign>],
         is_union: bool,
     ) -> Unit {
-        let chosen = Chosen { library: self, campaigns: &campaigns, is_union };
+        let chosen = Chosen::new(self, &campaigns, is_union);
         let mut unit =
             Unit { mode, campaigns: campaigns.clone(), chosen: asked.to_vec(), is_union, ..Unit::default() };
         let (mut unmet, has_core) = (Vec::new(), self.lists_stats(&campaigns));

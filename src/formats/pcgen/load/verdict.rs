@@ -90,7 +90,7 @@ pub(super) fn verdicts(units: &[&Unit], library: &Library, findings: &Findings) 
 
 /// Without the files that wait for another book.
 fn files_alone<'a>(campaign: &'a Arc<Campaign>, library: &'a Library) -> Vec<&'a Path> {
-    let alone = Chosen { library, campaigns: std::slice::from_ref(campaign), is_union: false };
+    let alone = Chosen::new(library, std::slice::from_ref(campaign), false);
     let mut files = Vec::new();
     for part in library.with_includes(campaign) {
         files.push(part.path());

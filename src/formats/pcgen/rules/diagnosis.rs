@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::slip::{self, Slip};
 use super::usage::Usage;
@@ -63,7 +64,7 @@ pub(super) enum Diagnosis<'a> {
     Absent,
 }
 
-type ObjectIndex<'a> = HashMap<AnyCase<'a>, Vec<&'a Object<'a>>>;
+type ObjectIndex<'a> = HashMap<AnyCase<'a>, SmallVec<[&'a Object<'a>; 2]>>;
 
 pub(super) struct Diagnoser<'a> {
     world: &'a World<'a>,
@@ -126,11 +127,11 @@ impl<'a> Diagnoser<'a> {
     fn namesakes(&self, kind: FileKind, name: &'a str) -> impl Iterator<Item = &'a Object<'a>> {
         let world = self.world;
         let index = || {
-            let mut index = ObjectIndex::default();
-            for object in world.objects.iter().filter(|object| object.kind == kind) {
-                for spelling in
-                    [Some(object.key), Some(object.name), without_prefix(object.key)].into_iter().flatten()
-                {
+            let (objects, mut index) = (world.all_objects_of(kind), ObjectIndex::default());
+            index.reserve(objects.len());
+            for object in objects {
+                let name = Some(object.name).filter(|&name| name != object.key);
+                for spelling in [Some(object.key), name, without_prefix(object.key)].into_iter().flatten() {
                     let namesakes = index.entry(AnyCase(spelling)).or_default();
                     if namesakes.last().is_none_or(|last| last.id != object.id) {
                         namesakes.push(object);

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::diagnostic::suggest::{Difference, Speller};
 use crate::formats::pcgen::ir::tags::shape::starts_in_any_case;
 
@@ -137,8 +139,8 @@ fn differing_words<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
 }
 
 /// Split at punctuation, and at the capital that begins a word, as in `DS|Elf|Bonus`.
-pub(super) fn words(name: &str) -> Vec<Range<usize>> {
-    let mut words: Vec<Range<usize>> = Vec::new();
+pub(super) fn words(name: &str) -> SmallVec<[Range<usize>; 8]> {
+    let mut words = SmallVec::<[Range<usize>; 8]>::new();
     let mut previous = ' ';
     for (at, character) in name.char_indices() {
         let end = at + character.len_utf8();

@@ -15,9 +15,15 @@ use crate::source::Span;
 /// Far more than any real list, and it keeps the work for one name small.
 const MAX_BYTES_OF_TARGETS: u32 = 4096;
 
+struct References<'a> {
+    /// For each symbol of the world.
+    resolved: Vec<u32>,
+    missing: HashMap<(Scope<'a>, AnyCase<'a>), u32>,
+}
+
 pub(super) struct Usage<'a> {
     world: &'a World<'a>,
-    references: OnceCell<HashMap<(Scope<'a>, AnyCase<'a>), usize>>,
+    references: OnceCell<References<'a>>,
     words: OnceCell<HashMap<AnyCase<'a>, usize>>,
     read_variables: OnceCell<HashSet<AnyCase<'a>>>,
 }
@@ -28,23 +34,36 @@ impl<'a> Usage<'a> {
     }
 
     /// In the files that are reported on, whether or not the name exists.
-    pub fn references_to(&self, scope: Scope<'a>, name: &'a str) -> usize {
-        let counts = self.references.get_or_init(|| {
-            let mut counts = HashMap::default();
-            for file in self.world.files.iter().filter(|file| file.is_asked) {
-                for (used, resolution) in file.uses.iter().zip(self.world.resolutions(file)) {
-                    let name = match *resolution {
-                        _ if used.role == Role::Declares => continue,
-                        Resolution::Symbol(symbol, _) => self.world.symbols[symbol].name,
-                        Resolution::Missing => file.text(used.span),
-                        _ => continue,
-                    };
-                    *counts.entry((self.world.scope_of(file, used), AnyCase(name))).or_default() += 1;
+    pub fn references_to(&self, scope: Scope<'a>, name: &'a str) -> u32 {
+        let counts = self.references.get_or_init(|| self.count_references());
+        let count = match self.world.symbols.get(scope, name) {
+            Some(symbol) => counts.resolved.get(symbol.index()),
+            None => counts.missing.get(&(scope, AnyCase(name))),
+        };
+        count.copied().unwrap_or(0)
+    }
+
+    fn count_references(&self) -> References<'a> {
+        let world = self.world;
+        let mut counts =
+            References { resolved: vec![0; world.symbols.iter().len()], missing: HashMap::default() };
+        for file in world.files.iter().filter(|file| file.is_asked) {
+            for (used, resolution) in file.uses.iter().zip(world.resolutions(file)) {
+                let count = match *resolution {
+                    _ if used.role == Role::Declares => None,
+                    Resolution::Symbol(symbol, _) => counts.resolved.get_mut(symbol.index()),
+                    Resolution::Missing => {
+                        let key = (world.scope_of(file, used), AnyCase(file.text(used.span)));
+                        Some(counts.missing.entry(key).or_default())
+                    }
+                    _ => None,
+                };
+                if let Some(count) = count {
+                    *count += 1;
                 }
             }
-            counts
-        });
-        counts.get(&(scope, AnyCase(name))).copied().unwrap_or(0)
+        }
+        counts
     }
 
     /// How many defined names have this word.
@@ -61,13 +80,15 @@ impl<'a> Usage<'a> {
         counts.get(&AnyCase(word)).copied().unwrap_or(0)
     }
 
-    /// Whether any formula or prerequisite asks for the variable's value.
+    /// Whether any formula or prerequisite asks for the value of a variable that nothing defines.
     pub fn is_read(&self, variable: &'a str) -> bool {
         let read = self.read_variables.get_or_init(|| {
             let mut read = HashSet::default();
             for file in self.world.files {
-                for used in file.uses.iter().filter(|used| used.namespace == Namespace::Variable) {
-                    if used.role != Role::Declares && !is_bonus_target(file, used) {
+                for (used, resolution) in file.uses.iter().zip(self.world.resolutions(file)) {
+                    let is_undefined =
+                        used.namespace == Namespace::Variable && *resolution == Resolution::Missing;
+                    if is_undefined && !is_bonus_target(file, used) {
                         read.insert(AnyCase(file.text(used.span)));
                     }
                 }

@@ -35,14 +35,20 @@ pub(crate) static CIRCULAR_BONUS: Rule = Rule {
 };
 
 pub(crate) fn bonus(text: &str) -> Verdict {
+    let bars = text.bytes().filter(|&byte| byte == b'|').count();
     let mut types = text.split('|').skip(3).filter(|part| is_bonus_type(part) && part.len() > "TYPE=".len());
-    if let Some(second) = types.nth(1) {
+    if bars > 3
+        && let Some(second) = types.nth(1)
+    {
         return refuse_part(second, text, "a bonus can have only one TYPE");
     }
-    if let Some(old) = text.matches("PREAPPLY:").next() {
+    // `contains` is much the quicker of the two.
+    if text.contains("PREAPPLY:")
+        && let Some(old) = text.matches("PREAPPLY:").next()
+    {
         return refuse_part(old, text, "`PREAPPLY` has been replaced by `TEMPBONUS`");
     }
-    if memchr::memchr_iter(b'|', text.as_bytes()).nth(1).is_some() {
+    if bars > 1 {
         return None;
     }
     let message = format!("expected `KIND|targets|formula`, found {}", Quoted(text));
