@@ -171,6 +171,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn with_cause(&mut self, cause: Cause) -> &mut Self {
+        self.cause = Some(Box::new(cause));
+        self
+    }
+
     pub(crate) fn fixed_by(&mut self, fix: Fix) -> &mut Self {
         self.fix = Some(Box::new(fix));
         self

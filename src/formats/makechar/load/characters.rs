@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Library, Unit};
-use crate::diagnostic::{Findings, Quoted, Reporter};
+use crate::diagnostic::{Diagnostic, Findings, Place, Quoted, Reporter, Severity};
 use crate::format::reading::read_text;
 use crate::format::{Found, Job, Refusal};
 use crate::formats::makechar::CHARACTER;
@@ -59,6 +59,22 @@ pub(super) fn read(job: &Job, library: &Library, findings: &mut Findings) -> Vec
         characters.push(Character { source, evaluated, is_named: input.found != Found::InFolder });
     }
     characters
+}
+
+/// What a character's finding says about an entry is left out if the run reports an error in that entry itself.
+pub(super) fn drop_repeats_of_the_data(characters: &[Character], findings: &mut Findings) {
+    if characters.is_empty() {
+        return;
+    }
+    let line = |place: &Place| (place.source.path.clone(), place.source.line_number(place.span.start));
+    let own: HashSet<&Path> = characters.iter().map(|character| character.source.path.as_path()).collect();
+    let is_of_a_character = |found: &Diagnostic| own.contains(found.place.source.path.as_path());
+    let errors =
+        findings.iter().filter(|found| found.severity == Severity::Error && !is_of_a_character(found));
+    let faulty: HashSet<_> = errors.map(|found| line(&found.place)).collect();
+    findings.retain(|found| {
+        !is_of_a_character(found) || !found.related.iter().any(|(entry, _)| faulty.contains(&line(entry)))
+    });
 }
 
 /// The genres that characters have named so far.

@@ -46,12 +46,21 @@ impl MakeCharModel {
     pub fn load(job: &Job, findings: &mut Findings) -> Self {
         let library = Library::read(job, findings);
         let units: Vec<&Unit> = library.checked_units().collect();
-        for found in units.into_par_iter().map(rules::check_unit).collect::<Vec<_>>() {
+        let mut by_folder: foldhash::HashMap<(&Path, bool), Vec<&Unit>> = foldhash::HashMap::default();
+        for &unit in &units {
+            by_folder.entry((unit.source.folder(), unit.genre.is_some())).or_default().push(unit);
+        }
+        let check = |unit: &Unit| {
+            let neighbours = by_folder.get(&(unit.source.folder(), unit.genre.is_none()));
+            rules::check_unit(unit, neighbours.map_or(&[], Vec::as_slice))
+        };
+        for found in units.into_par_iter().map(check).collect::<Vec<_>>() {
             findings.append(found);
         }
         rules::lines::drop_explained_encoding_notes(findings);
         findings.drop_those_about(library.context_files());
         let characters = characters::read(job, &library, findings);
+        characters::drop_repeats_of_the_data(&characters, findings);
 
         let genres = library.input_genres().iter().map(|listing| &listing.file.source);
         let data = library.input_data.iter().map(|file| &file.source);

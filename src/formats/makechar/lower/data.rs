@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::entry::lower_entry;
 use super::line::EntryLine;
+use super::repair::is_sound;
+use super::section;
 use super::slips::{remark_in, report_remark};
 use crate::diagnostic::{Findings, Quoted, Reporter, Rule, Severity, one_of, suggest};
-use crate::formats::makechar::ir::{Category, DataFile, DataRecord, Kind, Slips};
+use crate::formats::makechar::ir::{Category, DataFile, DataRecord, Field, Kind, Slips};
 use crate::formats::makechar::rules::examples::data;
 use crate::formats::makechar::rules::lines::{check_header, check_length, check_line_ends};
 use crate::formats::makechar::syntax::data::{self, Content, Directive};
@@ -15,8 +17,14 @@ use crate::ir::{Derived, ReadRecord};
 use crate::source::{Source, Span};
 use crate::syntax::{Joined, Spanned};
 
-pub(super) const RULES: &[&Rule] =
-    &[&UNKNOWN_TYPE, &MISSING_TYPE, &MISSING_CATEGORY, &MISSPELT_DIRECTIVE, &HASH_REMARK];
+pub(super) const RULES: &[&Rule] = &[
+    &UNKNOWN_TYPE,
+    &MISSING_TYPE,
+    &MISSING_CATEGORY,
+    &MISSPELT_DIRECTIVE,
+    &HASH_REMARK,
+    &MISSING_CONTINUATION,
+];
 
 static UNKNOWN_TYPE: Rule = Rule {
     name: "unknown-type",
@@ -66,6 +74,15 @@ static HASH_REMARK: Rule = Rule {
     good: data!("type counter\n #Shrine Spells Count\n"),
 };
 
+static MISSING_CONTINUATION: Rule = Rule {
+    name: "missing-continuation",
+    severity: Severity::Error,
+    summary: "An entry goes on in the next line, without a `\\`.",
+    why: "MakeChar takes the second line for an entry of its own, and the first loses the rest of its list.",
+    bad: data!("type skill\n Row; P/E\n Pole; P/E\ntype package\n Bargee; 0/0; ; Row@1,\n   Pole@1\n"),
+    good: data!("type skill\n Row; P/E\n Pole; P/E\ntype package\n Bargee; 0/0; ; Row@1, \\\n   Pole@1\n"),
+};
+
 pub(crate) fn lower_data(source: &Arc<Source>, findings: &mut Findings) -> DataFile {
     let text = source.text.as_str();
     let tree = data::parse(text);
@@ -73,11 +90,19 @@ pub(crate) fn lower_data(source: &Arc<Source>, findings: &mut Findings) -> DataF
         reporter: Reporter { source, findings },
         section: Section::NotOpened,
         has_category: false,
+        meant_type: None,
+        is_continuation: false,
         items: Vec::new(),
     };
     let whole = Joined::new(text, Span::whole(text), &[]);
     let mut backslashes = memchr::memchr_iter(b'\\', text.as_bytes()).peekable();
-    let mut lower = |line: &data::Line| {
+    let mut lower = |(index, line): (usize, &data::Line)| {
+        let (earlier, later) = (tree.lines.get(..index).unwrap_or_default(), tree.lines.get(index + 1..));
+        if matches!(line.content, Content::Directive(Directive::Category)) {
+            lowering.check_type(line, later.unwrap_or_default(), &tree);
+        }
+        lowering.is_continuation =
+            earlier.last().is_some_and(|previous| lowering.check_continuation(previous, line, &tree));
         let has_backslash =
             std::iter::from_fn(|| backslashes.next_if(|&at| at < line.span.end as usize)).count() > 0;
         if !has_backslash {
@@ -93,7 +118,7 @@ pub(crate) fn lower_data(source: &Arc<Source>, findings: &mut Findings) -> DataF
         tree.lines.first().map_or(DataRecord::Blank, |line| lowering.line(&joined, &tree, line))
     };
     let records: Vec<_> =
-        tree.lines.iter().map(|line| ReadRecord { record: lower(line), span: line.span }).collect();
+        tree.lines.iter().enumerate().map(|at| ReadRecord { record: lower(at), span: at.1.span }).collect();
     check_header(&records, &mut lowering.reporter);
     DataFile { source: Arc::clone(source), records }
 }
@@ -110,6 +135,10 @@ struct Lowering<'r> {
     reporter: Reporter<'r>,
     section: Section,
     has_category: bool,
+    /// What the entries of this category look like, if a `type` line was forgotten.
+    meant_type: Option<Kind>,
+    /// The line at hand belongs to the one before.
+    is_continuation: bool,
     items: Vec<Spanned<Item>>,
 }
 
@@ -130,6 +159,57 @@ impl Lowering<'_> {
         }
     }
 
+    fn check_type(&mut self, category: &data::Line, following: &[data::Line], tree: &data::Tree) {
+        let text = self.reporter.source.text.as_str();
+        let Section::Of(kind) = self.section else { return };
+        let meant = section::meant_type(kind, following, tree, text);
+        let earlier = std::mem::replace(&mut self.meant_type, meant);
+        if let Some(meant) = meant
+            && earlier != Some(meant)
+        {
+            let written = category.span.of(text).trim_end();
+            let span = Span::whole(written).shifted(category.span.start).trimmed(text);
+            section::report(kind, meant, span, &mut self.reporter);
+        }
+    }
+
+    /// Whether the line is no entry, and goes on from the comma or `;` which ends the line before.
+    fn check_continuation(&mut self, previous: &data::Line, line: &data::Line, tree: &data::Tree) -> bool {
+        let (Section::Of(kind), Content::Entry, Content::Entry) =
+            (self.section, previous.content, line.content)
+        else {
+            return false;
+        };
+        let text = self.reporter.source.text.as_str();
+        let [before, own] = [previous, line].map(|line| line.span.of(text).trim_end());
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let is_deeper = indent(own) > indent(before);
+        if !(before.ends_with(',') || before.ends_with(';') && is_deeper) || own.contains(['\r', '\n']) {
+            return false;
+        }
+        let (index, field) = match kind {
+            Kind::Advantage | Kind::Disadvantage | Kind::Package => (1, Field::Cost),
+            Kind::Skill | Kind::Spell => (1, Field::Difficulty),
+            Kind::Equipment => (2, Field::Price),
+            _ => return false,
+        };
+        let value = |index: usize| tree.fields(line).get(index).map_or("", |span| span.of(text).trim());
+        let is_a_list = value(0).contains(['@', ',']);
+        if is_sound(field, value(index)) || !(is_deeper || is_a_list) || own.trim_start().starts_with('#') {
+            return false;
+        }
+        let end = Span::at(previous.span.start + before.len() as u32);
+        self.reporter
+            .add(
+                &MISSING_CONTINUATION,
+                end,
+                "a `\\` is missing, so the next line is read as an entry of its own",
+            )
+            .with_label("write `\\` here")
+            .with_guess(end, " \\");
+        true
+    }
+
     fn directive(&mut self, directive: Directive, joined: &Joined, argument: Span) -> DataRecord {
         let (text, span) = (argument.of(&joined.text), joined.locate(argument));
         let remark_span = |at: usize| joined.locate(Span::new(argument.start + at as u32, argument.end));
@@ -145,6 +225,7 @@ impl Lowering<'_> {
                     None => self.section_named(text, span),
                 };
                 self.has_category = false;
+                self.meant_type = None;
                 DataRecord::Type { name: text.into() }
             }
             Directive::Category => {
@@ -233,6 +314,13 @@ impl Lowering<'_> {
                 .add(&MISSING_CATEGORY, span, "this modifier is in no category, so nothing can offer it")
                 .with_help("put a `category` line above it");
         }
+        let mut slips = Slips::default();
+        let has_other_fields =
+            self.meant_type.is_some_and(|meant| (kind, meant) != (Kind::Advantage, Kind::Disadvantage));
+        if self.is_continuation || has_other_fields {
+            slips.spans.push(line);
+            slips.meant_name = fields.first().map(|name| name.of(&joined.text).trim().into());
+        }
         let (reporter, items) = (&mut self.reporter, &mut self.items);
         match lower_entry(
             EntryLine {
@@ -242,7 +330,7 @@ impl Lowering<'_> {
                 reporter,
                 items,
                 is_shifted: false,
-                slips: Slips::default(),
+                slips,
                 discarded: Findings::default(),
             },
             fields,

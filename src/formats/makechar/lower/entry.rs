@@ -62,7 +62,9 @@ static MISSING_LEVEL_LIMIT: Rule = Rule {
 pub(super) fn lower_entry(mut line: EntryLine, written: &[Span]) -> Option<Entry> {
     let mut fields: Fields = written.iter().map(|span| span.trimmed(line.text)).collect();
     repair::mend_separators(&mut line, &mut fields);
-    line.slips.meant_name = slips::explain(&mut line, &fields).map(Into::into);
+    if let Some(name) = slips::explain(&mut line, &fields) {
+        line.slips.meant_name = Some(name.into());
+    }
     let end = Span::at(fields.last()?.end);
     let field = |index: usize| fields.get(index).copied().unwrap_or(end);
     let name = field(0);

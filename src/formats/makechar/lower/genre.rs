@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::index::lower_index;
-use crate::diagnostic::{Findings, Quoted, Reporter, Rule, Severity, counted};
+use crate::diagnostic::{Cause, Findings, Quoted, Reporter, Rule, Severity, counted};
 use crate::formats::makechar::ir::{Genre, GenreFile, GenreRecord, ListedFile, Setting};
 use crate::formats::makechar::rules::examples::{EMPTY_DATA, genre};
 use crate::formats::makechar::rules::genres::check_tech_levels;
@@ -135,12 +135,14 @@ fn lower_line(line: &Line, role: Role, reporter: &mut Reporter) -> GenreRecord {
         }
         (Role::Files, _) => return GenreRecord::Files { default_tl: None, files: listed(&line.words, file) },
         (Role::Trailing, _) if is_file_list(&line.words, file) => {
+            let habit = Cause::Habit(reporter.source.path.clone(), "a line for each file".to_owned());
             reporter
                 .add(
                     &GENRE_LAYOUT,
                     span,
                     "MakeChar reads only one line of data files, so these are not loaded",
                 )
+                .with_cause(habit)
                 .with_help("move them to line 10");
             return GenreRecord::Files { default_tl: None, files: listed(&line.words, file) };
         }

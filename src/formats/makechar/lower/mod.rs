@@ -9,6 +9,7 @@ mod line;
 mod lists;
 mod repair;
 pub(super) mod respell;
+mod section;
 mod slips;
 mod values;
 
@@ -28,6 +29,7 @@ pub(super) fn rules() -> Vec<&'static Rule> {
         line::RULES,
         lists::RULES,
         repair::RULES,
+        section::RULES,
         slips::RULES,
         values::RULES,
     ]

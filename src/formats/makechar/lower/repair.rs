@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::entry::MISSING_FIELD;
 use super::line::EntryLine;
 use super::lists::{entry_shape, first_item};
-use crate::diagnostic::{Quoted, Rule, Severity};
+use crate::diagnostic::{Cause, Quoted, Rule, Severity};
 use crate::formats::makechar::ir::{Code, Field, Kind};
 use crate::formats::makechar::rules::examples::data;
 use crate::formats::makechar::syntax::lists::{self, List};
@@ -60,7 +60,9 @@ fn stands_for_semicolon(is_colon: bool, left: (Field, &str), right: (Field, &str
     let first_item = first_item(right.1);
     match (left.0, right.0) {
         (Field::Name, Field::Cost | Field::Difficulty) => {
-            right.1.contains('/') && is_sound(right.0, right.1) && !is_sound(right.0, following)
+            // On a line without any `;`, later fields follow after more commas.
+            let value = if following.is_empty() && !is_colon { first_item } else { right.1 };
+            value.contains('/') && is_sound(right.0, value) && !is_sound(right.0, following)
         }
         (Field::Name, Field::Effects) => {
             following.is_empty()
@@ -125,7 +127,9 @@ fn split(line: &mut EntryLine, fields: &mut Fields, index: usize, separator: Spa
     };
     // With nothing after it the mark may be a stray one, and a semicolon would shift the later fields.
     let may_be_stray = right.is_empty() && fields.iter().skip(index + 2).any(|later| !later.is_empty());
+    let habit = Cause::Habit(line.reporter.source.path.clone(), format!("{typed} for `;`"));
     line.report(&WRONG_SEPARATOR, separator, message)
+        .with_cause(habit)
         .with_label("write `;` here")
         .with_replacement(";")
         .guessing_if(may_be_stray);

@@ -50,16 +50,20 @@ struct Edge {
     span: Span,
 }
 
-pub(super) fn check(table: &Table, findings: &mut Findings) {
+/// Gives the entries of the prerequisite cycles.
+pub(super) fn check(table: &Table, findings: &mut Findings) -> Vec<DefinitionId> {
+    let mut members = Vec::new();
     let needs = edges(table, Field::Prerequisites, &[Kind::Skill, Kind::Spell]);
     for cycle in cycles(&unmet(needs, table)) {
         report(&PREREQUISITE_CYCLE, "prerequisite", "needs", &cycle, table, findings);
+        members.extend(cycle.iter().map(|edge| edge.from));
     }
     let gives =
         edges(table, Field::Gives, &[Kind::Advantage, Kind::Disadvantage, Kind::Quirk, Kind::Package]);
     for cycle in cycles(&unmet(gives, table)) {
         report(&PACKAGE_CYCLE, "package", "gives", &cycle, table, findings);
     }
+    members
 }
 
 /// The links in one field of the entries that count, to entries of these kinds.

@@ -64,7 +64,7 @@ pub(crate) fn check_description(
         let span = part.span.trimmed(description);
         let (text, place) = (span.of(description), locate(span));
         let is_on_one_line = place.len() == span.len();
-        if let Some(meant) = meant(text) {
+        if let Some(meant) = paired_armor(text).or_else(|| meant(text)) {
             let is_only_commas = meant.replace([',', ' '], "") == text.replace(' ', "");
             let cause = if is_only_commas { "a comma is missing" } else { "its spelling is not MakeChar's" };
             let message = format!(
@@ -88,6 +88,19 @@ pub(crate) fn check_description(
         is_reported = true;
     }
     is_reported
+}
+
+/// MakeChar's spelling of `PD/DR 3/4` or `PD3/DR4`.
+fn paired_armor(text: &str) -> Option<String> {
+    if !text.starts_with(['P', 'p']) {
+        return None;
+    }
+    let bare = text.replace([' ', ':', '='], "").to_ascii_uppercase();
+    let (defense, resistance) = match bare.strip_prefix("PD/DR") {
+        Some(numbers) => numbers.split_once('/')?,
+        None => bare.strip_prefix("PD")?.split_once("/DR")?,
+    };
+    Some(format!("PD{}, DR{}", defense.parse::<u32>().ok()?, resistance.parse::<u32>().ok()?))
 }
 
 /// The text as pieces of combat data and of prose with commas between, if enough of it is data.

@@ -37,18 +37,19 @@ pub(super) fn all() -> Vec<&'static Rule> {
     .concat()
 }
 
-pub(super) fn check_unit(unit: &Unit) -> Findings {
+/// `neighbours` are the genres beside a file that none of them lists, or such files beside a genre.
+pub(super) fn check_unit(unit: &Unit, neighbours: &[&Unit]) -> Findings {
     let table = unit.table();
     let mut findings = Findings::default();
     redefinitions::check(&table, &mut findings);
     redefinitions::check_colleges(unit, &table, &mut findings);
-    unknown::check(unit, &table, &mut findings);
+    unknown::check(unit, neighbours, &table, &mut findings);
     references::check(&table, &mut findings);
     amounts::check(&table, &mut findings);
-    cycles::check(&table, &mut findings);
+    let in_cycles = cycles::check(&table, &mut findings);
     load_order::check(unit, &table, &mut findings);
     if unit.genre.is_some() && unit.missing.is_none() {
-        unlearnable::check(&table, &mut findings);
+        unlearnable::check(&table, in_cycles, &mut findings);
     }
     findings
 }

@@ -2,6 +2,7 @@
 //! items run together, and then that is what gets reported.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -13,8 +14,8 @@ use crate::formats::makechar::load::Unit;
 use crate::formats::makechar::lower::{MISPLACED_VALUE, MISSING_COMMA, WRONG_SEPARATOR, entry_shape};
 use crate::formats::makechar::syntax::lists::{List, name_with_amount};
 
-use crate::diagnostic::suggest::{Difference, Speller, Suggestion};
-use crate::diagnostic::{Diagnostic, Findings, Place, Quoted, Rule, Severity};
+use crate::diagnostic::suggest::{self, Difference, Speller, Suggestion};
+use crate::diagnostic::{self, Caseless, Diagnostic, Findings, Place, Quoted, Rule, Severity};
 use crate::source::Span;
 
 pub(super) const RULES: &[&Rule] = &[&UNKNOWN_NAME];
@@ -40,6 +41,9 @@ static UNKNOWN_NAME: Rule = Rule {
 /// Longer text is not searched for a place to split it, which costs a lookup for each blank.
 const MAX_SPLIT_BYTES: usize = 200;
 
+/// Each of them is linked, and asked for every unknown name.
+const MAX_NEIGHBOURS: usize = 8;
+
 #[derive(Clone, Copy)]
 enum Cause<'a> {
     /// It is a known name in the notation of the rule books.
@@ -64,15 +68,22 @@ struct UnknownNames<'a> {
     pieces_of_names: OnceCell<HashMap<&'a str, &'a str>>,
     /// Names that would be defined, but for a slip that has been reported.
     spoilt_names: HashSet<&'a str>,
+    neighbours: &'a [&'a Unit],
+    tables_of_neighbours: OnceCell<Vec<Arc<Table>>>,
+    /// How many links spell each name.
+    use_counts: OnceCell<HashMap<&'a str, usize>>,
 }
 
-pub(super) fn check(unit: &Unit, table: &Table, findings: &mut Findings) {
+pub(super) fn check(unit: &Unit, neighbours: &[&Unit], table: &Table, findings: &mut Findings) {
     let mut unknown = UnknownNames {
         unit,
         table,
         causes: HashMap::default(),
         spellers: Default::default(),
         pieces_of_names: OnceCell::new(),
+        neighbours,
+        tables_of_neighbours: OnceCell::new(),
+        use_counts: OnceCell::new(),
         spoilt_names: table
             .definitions()
             .filter_map(|(_, own)| own.entry.slips.0.as_ref()?.meant_name.as_deref())
@@ -112,10 +123,17 @@ impl<'a> UnknownNames<'a> {
     /// Stops at a value in the wrong field, because the fields after it are likely to be shifted too.
     fn check_entry(&mut self, links: &'a [Link], findings: &mut Findings) {
         let mut reported_whole = None;
+        if self.report_early_equipment(links, findings) {
+            return;
+        }
         for link in links.iter().filter(|link| link.to.is_none()) {
             let (name, field, place) = (&*link.name, link.field, self.table.place_of(link));
             let slips = self.table[link.from].entry.slips.0.as_ref();
             if self.spoilt_names.contains(name) || slips.is_some_and(|slips| slips.explains(link.span)) {
+                continue;
+            }
+            if let Some(neighbour) = self.neighbour_with(name, field) {
+                self.report_unlisted(link, neighbour, findings);
                 continue;
             }
             let cause = self.cause(name, field);
@@ -150,6 +168,79 @@ impl<'a> UnknownNames<'a> {
         }
     }
 
+    /// A package whose fourth field holds several items of equipment, and nothing else.
+    fn report_early_equipment(&self, links: &[Link], findings: &mut Findings) -> bool {
+        let mut gives = links.iter().filter(|link| matches!(link.field, Field::Gives | Field::Equipment));
+        let is_early = |link: &Link| {
+            link.field == Field::Gives && link.to.is_none() && self.is_known(&link.name, Field::Equipment)
+        };
+        if !gives.clone().all(is_early) {
+            return false;
+        }
+        let (Some(first), Some(last)) = (gives.next(), gives.next_back()) else { return false };
+        if self.table[first.from].entry.kind() != Kind::Package {
+            return false;
+        }
+        let place = Place { span: first.span.to(last.span), ..self.table.place_of(first) };
+        findings
+            .add(&MISPLACED_VALUE, place, "these are equipment, but stand in the gives field")
+            .with_help("put one more `;` before them")
+            .with_guess(Span::at(first.span.start), "; ");
+        true
+    }
+
+    fn neighbour_with(&self, name: &str, field: Field) -> Option<&'a Unit> {
+        let link = || self.neighbours.iter().take(MAX_NEIGHBOURS).map(|unit| unit.table()).collect();
+        let has_it = |table: &Arc<Table>| {
+            table.names.meanings(name).iter().any(|meaning| field.scope(Kind::Skill).contains(&meaning.kind))
+        };
+        self.neighbours.get(self.tables_of_neighbours.get_or_init(link).iter().position(has_it)?).copied()
+    }
+
+    /// The name would be known if the genre listed the data file. One of the two is this unit.
+    fn report_unlisted(&self, link: &Link, neighbour: &Unit, findings: &mut Findings) {
+        let (genre, file) =
+            if self.unit.genre.is_some() { (self.unit, neighbour) } else { (neighbour, self.unit) };
+        let file_name = file.source.file_name();
+        // A name in the genre's list that is a slip for this one has been reported.
+        if genre.missing.as_ref().is_some_and(|missing| suggest::is_near(&missing.name, file_name, 2)) {
+            return;
+        }
+        let message = format!(
+            "unknown {} {}, because {} does not list {}",
+            noun(link.field),
+            Quoted(&link.name),
+            Quoted(genre.source.file_name()),
+            Quoted(file_name)
+        );
+        let diagnostic = findings.add(&UNKNOWN_NAME, self.table.place_of(link), message);
+        diagnostic.with_cause(self.shared_cause("data file", file_name));
+        self.note_scope(diagnostic, true);
+    }
+
+    fn shared_cause(&self, kind: &'static str, name: &str) -> diagnostic::Cause {
+        let folder = Caseless(self.unit.source.folder().to_string_lossy().into_owned());
+        diagnostic::Cause::Name { kind, within: vec![folder], name: Caseless(name.to_owned()) }
+    }
+
+    /// The entry called `near`, if nothing names it and several places name `written`.
+    fn misspelt_definition(&self, written: &str, near: Suggestion) -> Option<Place> {
+        let counts = self.use_counts.get_or_init(|| {
+            let mut counts = HashMap::default();
+            for link in self.table.links() {
+                *counts.entry(&*link.name).or_default() += 1;
+            }
+            counts
+        });
+        let is_outnumbered =
+            counts.get(written).is_some_and(|&count| count > 1) && !counts.contains_key(near.name);
+        if !is_outnumbered || near.difference == Difference::LetterCase || self.unit.genre.is_none() {
+            return None;
+        }
+        let id = self.table.names.meanings(near.name).iter().find_map(|meaning| meaning.definition())?;
+        Some(self.table[id].place())
+    }
+
     fn cause(&mut self, name: &'a str, field: Field) -> Cause<'a> {
         if let Some(&cause) = self.causes.get(&(name, field)) {
             return cause;
@@ -165,6 +256,7 @@ impl<'a> UnknownNames<'a> {
         };
         let (span, message) = (place.span, format!("unknown {} {}: {cause}", noun(field), Quoted(name)));
         let diagnostic = findings.add(&UNKNOWN_NAME, place, message);
+        diagnostic.with_cause(self.shared_cause("name", name));
         if let Some(help) = help {
             diagnostic.with_help(help);
         }
@@ -176,7 +268,15 @@ impl<'a> UnknownNames<'a> {
 
     fn report_name(&self, name: &str, field: Field, cause: Cause, place: Place, findings: &mut Findings) {
         let (noun, quoted, span) = (noun(field), Quoted(name), place.span);
+        let misspelt =
+            if let Cause::Near(near) = cause { self.misspelt_definition(name, near) } else { None };
         let message = match cause {
+            Cause::Near(near) if misspelt.is_some() => {
+                format!(
+                    "unknown {noun} {quoted}; is the entry {}, which nothing names, misspelt?",
+                    Quoted(near.name)
+                )
+            }
             Cause::Near(near) => format!("unknown {noun} {quoted}; did you mean {}?", Quoted(near.name)),
             Cause::OtherType(meaning) if field.scope(Kind::Skill).contains(&meaning.kind) => {
                 format!("unknown {noun} {quoted}; only this entry has that name, and it cannot give itself")
@@ -195,7 +295,9 @@ impl<'a> UnknownNames<'a> {
             }
         };
         let diagnostic = findings.add(&UNKNOWN_NAME, place, message);
+        diagnostic.with_cause(self.shared_cause("name", name));
         match cause {
+            Cause::Near(_) if misspelt.is_some() => {}
             Cause::Near(near) => {
                 if near.difference == Difference::LetterCase {
                     diagnostic.with_label("names are case-sensitive");
@@ -232,6 +334,9 @@ impl<'a> UnknownNames<'a> {
                 diagnostic.with_help("a modifier group is a `category` below `type modifier`");
             }
             _ => {}
+        }
+        if let Some(definition) = misspelt {
+            diagnostic.with_related(definition, "defined here");
         }
         self.note_scope(diagnostic, matches!(cause, Cause::Absent | Cause::TwoNames(_)));
     }

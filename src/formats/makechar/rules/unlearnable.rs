@@ -53,10 +53,11 @@ struct Learning<'a> {
     colleges: HashSet<&'a str>,
 }
 
-pub(super) fn check(table: &Table, findings: &mut Findings) {
+/// The entries `in_cycles` have been reported, and are taken as learnt.
+pub(super) fn check(table: &Table, in_cycles: Vec<DefinitionId>, findings: &mut Findings) {
     let ceilings = bonus_ceilings(table);
     let mut learning = Learning::default();
-    let mut ready = Vec::new();
+    let mut ready = in_cycles;
     for (id, definition) in table.in_force() {
         let Some(skill) = definition.entry.as_skill() else { continue };
         let mut alternatives = vec![Vec::new(); skill.prerequisites.len()];
