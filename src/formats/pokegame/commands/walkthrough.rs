@@ -11,7 +11,7 @@ use crate::format::command::{Host, Outcome, Request};
 use crate::format::output::{write_document, write_lines};
 use crate::formats::pokegame::commands::events;
 use crate::formats::pokegame::eval::play::{Effect, Sighting};
-use crate::formats::pokegame::eval::walkthrough::{Leg, Walkthrough, walkthrough};
+use crate::formats::pokegame::eval::walkthrough::{FieldMove, Leg, Walkthrough, walkthrough};
 use crate::formats::pokegame::ir::Trigger;
 
 /// Find a shortest way from a Pokégame project's start to one of its events
@@ -71,13 +71,16 @@ pub(crate) fn run(args: &WalkthroughArgs, host: &dyn Host) -> anyhow::Result<Out
     Ok(Outcome::Clean)
 }
 
-fn leg_lines(Leg { walk, trigger, turn }: &Leg) -> Vec<String> {
+fn leg_lines(Leg { walk, needs, trigger, turn }: &Leg) -> Vec<String> {
     let Sighting { event, kind, at, .. } = &turn.event;
     let mut parts: Vec<String> =
         walk.iter().map(|stretch| format!("{} {}", <&str>::from(stretch.direction), stretch.steps)).collect();
     let verb = if *trigger == Trigger::Walk { "onto" } else { "talk to" };
     parts.push(format!("{verb} the {kind} at {},{}", at.x, at.y));
     let mut lines = vec![format!("{}:{event}: {}", at.map, parts.join(", "))];
+    for FieldMove { name, x, y } in needs {
+        lines.push(format!("  needs {name} at {x},{y}"));
+    }
     for effect in &turn.effects {
         if !matches!(effect, Effect::Text { .. } | Effect::Rest) {
             lines.extend(events::effect_lines(effect));

@@ -15,7 +15,7 @@ use crate::formats::pokegame::eval::board::{Board, Sprites};
 use crate::formats::pokegame::eval::bound::Bound;
 use crate::formats::pokegame::eval::play::{Play, Turn};
 use crate::formats::pokegame::eval::search::{Goal, MAX_STEPS, Move, Order, search};
-use crate::formats::pokegame::ir::{Direction, Position, Trigger};
+use crate::formats::pokegame::ir::{Direction, Obstacle, Position, Terrain, Tile, Trigger};
 use crate::formats::pokegame::link::{Area, Game};
 
 #[derive(Serialize, JsonSchema)]
@@ -31,6 +31,8 @@ pub(crate) struct Walkthrough {
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Leg {
     pub walk: Vec<Stretch>,
+    /// The moves that the walk needs, each where it is first used.
+    pub needs: Vec<FieldMove>,
     pub trigger: Trigger,
     #[serde(flatten)]
     pub turn: Turn,
@@ -40,6 +42,30 @@ pub(crate) struct Leg {
 pub(crate) struct Stretch {
     pub direction: Direction,
     pub steps: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct FieldMove {
+    pub name: &'static str,
+    pub x: i32,
+    pub y: i32,
+}
+
+/// What the player must know to step onto a tile.
+fn moves_for(tile: &Tile) -> impl Iterator<Item = &'static str> {
+    let for_terrain: &[&str] = match tile.terrain {
+        Terrain::Water => &["Surf"],
+        Terrain::Waterfall => &["Surf", "Waterfall"],
+        Terrain::Normal | Terrain::Grass | Terrain::Ledge => &[],
+    };
+    let for_obstacle = match tile.obstacle {
+        Obstacle::Cut => Some("Cut"),
+        Obstacle::RockSmash => Some("Rock Smash"),
+        Obstacle::Strength => Some("Strength"),
+        Obstacle::Whirlpool => Some("Whirlpool"),
+        Obstacle::None | Obstacle::Headbutt => None,
+    };
+    for_terrain.iter().copied().chain(for_obstacle)
 }
 
 /// To the event at `position` in the area's file, from 1.
@@ -98,13 +124,20 @@ fn legs(board: &Board, path: &[Move]) -> Result<Vec<Leg>, Refusal> {
         let actor = &board.actors[next.actor];
         let directions = route(board, area_of(next.from)?, &play, at, next).ok_or_else(lost)?;
         let is_turned_back = actor.is_walked_onto && actor.landing.is_none() && next.to == next.from;
+        let (array, mut needs) = (area_of(next.from)?.array().ok_or_else(lost)?, Vec::<FieldMove>::new());
         for direction in &directions[..directions.len() - usize::from(is_turned_back)] {
             at = direction.step(at);
+            for name in array.tile_at(at.0, at.1).into_iter().flat_map(moves_for) {
+                if needs.iter().all(|earlier| earlier.name != name) {
+                    needs.push(FieldMove { name, x: at.0, y: at.1 });
+                }
+            }
         }
         at = actor.landing.map_or(at, |landing| landing.at);
         let stretch = |run: &[Direction]| Stretch { direction: run[0], steps: run.len() };
         legs.push(Leg {
             walk: directions.chunk_by(PartialEq::eq).map(stretch).collect(),
+            needs,
             trigger: if actor.is_walked_onto { Trigger::Walk } else { Trigger::Talk },
             turn: play.trigger(actor.position)?,
         });

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity, suggest};
+use crate::diagnostic::{Caseless, Cause, Findings, Place, Quoted, Rule, Severity, suggest};
 use crate::format::reading::read_lowered;
 use crate::format::{Found, Job};
 use crate::formats::pokegame::ir::{Contents, Event, EventFile, Field, File, IndexEntry};
@@ -15,7 +15,7 @@ use crate::formats::pokegame::load::recognise;
 use crate::formats::pokegame::syntax::keywords::Kind;
 use crate::formats::pokegame::{INDEX_FILE, TEXT, lower};
 use crate::ir::Text;
-use crate::source::{EntryKind, Span, Workspace};
+use crate::source::{EntryKind, Span, Workspace, paths};
 
 /// How far above a file its project and game index are looked for.
 const MAX_FOLDERS_UP: usize = 4;
@@ -337,13 +337,24 @@ impl Loader<'_> {
                 listing.iter().flat_map(|listing| &listing.entries).filter_map(|entry| entry.name.to_str());
             let bare = written.rsplit(['/', '\\']).next().unwrap_or_default();
             let is_in_folder = self.workspace.find(&game.folder, bare, kind).is_some();
-            let near = if is_in_folder { Some(bare) } else { suggest::closest_file(written, names) };
+            let beside = self.workspace.find(from.source.folder(), written, kind);
+            let beside = beside.map(|path| paths::relative(&game.folder, &path));
+            let near = match &beside {
+                Some(path) => Some(path.as_str()),
+                None if is_in_folder => Some(bare),
+                None => suggest::closest_file(written, names),
+            };
             let advice = near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default();
             let missing = self.all.findings.add(
                 &MISSING_GAME_FILE,
                 place,
                 format!("{} does not exist{advice}", Quoted(written)),
             );
+            let within = vec![Caseless(game.folder.to_string_lossy().into_owned())];
+            missing.with_cause(Cause::Name { kind: "file", within, name: Caseless(written.to_string()) });
+            if beside.is_some() {
+                missing.with_help("a path starts at the project's folder, and not at the file that holds it");
+            }
             if let Some(near) = near {
                 missing.with_guess(name.span, near);
             } else if kind == EntryKind::File && !written.contains('.') {

@@ -1,6 +1,6 @@
 //! A map array: its tiles and its rows.
 
-use crate::diagnostic::{Rule, Severity, counted};
+use crate::diagnostic::{Cause, Rule, Severity, counted};
 use crate::formats::pokegame::ir::{MapArray, Numeric, Obstacle, Terrain, Tile, Walls};
 use crate::formats::pokegame::lower::cursor::Cursor;
 use crate::formats::pokegame::lower::cursor::Need::Required;
@@ -83,10 +83,11 @@ fn has_brace(lines: &[&Line], reader: &Reader) -> bool {
 
 fn check_final_comma(line: &Line, list: &Numbers, reader: &mut Reader) {
     if !list.has_final_comma {
-        let end = Span::at(line.span.end);
+        let (end, habit) = (Span::at(line.span.end), Cause::File(reader.reporter.source.path.clone()));
         reader
             .reporter
             .add(&MISSING_FINAL_COMMA, end, "this line must end with a comma")
+            .with_cause(habit)
             .with_label("write `,` here")
             .with_fix(end, ",");
     }

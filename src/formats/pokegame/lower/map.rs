@@ -2,12 +2,13 @@
 
 use strum::VariantArray;
 
-use crate::diagnostic::{Rule, Severity, counted};
+use crate::diagnostic::{Cause, Quoted, Rule, Severity, counted};
 use crate::formats::pokegame::ir::{Field, Map, Monster, WildTable};
 use crate::formats::pokegame::lower::cursor::Need::{Expected, Optional, Required};
 use crate::formats::pokegame::lower::cursor::{Cursor, Need, has_key};
-use crate::formats::pokegame::lower::reader::{COUNT_MISMATCH, Reader};
+use crate::formats::pokegame::lower::reader::{COUNT_MISMATCH, MALFORMED_NUMBERS, Reader};
 use crate::formats::pokegame::syntax::keywords::{Block, Key, Table};
+use crate::formats::pokegame::syntax::lines::{Line, Shape};
 use crate::syntax::Spanned;
 
 pub(crate) static UNLIKELY_MONSTER: Rule = Rule {
@@ -52,6 +53,22 @@ fn density(block: &mut Cursor, need: Need, reader: &mut Reader) -> Field<i32> {
 
 fn slots<'a>(table: Table, need: Need, block: &mut Cursor<'a>, reader: &mut Reader<'a>) -> Vec<Monster> {
     let lines = block.number_lines();
+    let has_a_name =
+        |line: &Line| matches!(line.shape, Shape::Unknown) && line.span.of(reader.text).contains(',');
+    let named = block.take_all(|item| item.line().is_some_and(has_a_name));
+    block.taken.sort_by_key(|item| item.span().start);
+    for item in &named {
+        let message = format!(
+            "expected a species and a level as numbers, found {}",
+            Quoted(item.span().of(reader.text))
+        );
+        let habit = Cause::File(reader.reporter.source.path.clone());
+        reader
+            .reporter
+            .add(&MALFORMED_NUMBERS, item.span(), message)
+            .with_cause(habit)
+            .with_help("a species is written as its number, as in `25,6,`");
+    }
     let Some(lists) = reader.number_lines(&lines).into_iter().collect::<Option<Vec<_>>>() else {
         return Vec::new();
     };
@@ -64,7 +81,7 @@ fn slots<'a>(table: Table, need: Need, block: &mut Cursor<'a>, reader: &mut Read
                 check_monster([species, level], reader);
             }
         }
-    } else if block.is_sound && block.left().next().is_none() {
+    } else if block.is_sound && named.is_empty() && block.left().next().is_none() {
         let found = counted(pairs.len(), "pair") + if odd.is_empty() { "" } else { " and one number more" };
         let uneven = if odd.is_empty() {
             None

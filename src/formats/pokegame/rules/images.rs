@@ -1,6 +1,6 @@
 //! Whether each bitmap has room for what the game cuts from it.
 
-use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity, counted};
+use crate::diagnostic::{Cause, Diagnostic, Findings, Place, Quoted, Rule, Severity, counted};
 use crate::formats::pokegame::PLAYER_FILE;
 use crate::formats::pokegame::ir::{Contents, EventFile, MapArray, Moving, Sprite};
 use crate::formats::pokegame::link::{Bitmap, Game, Member};
@@ -71,12 +71,24 @@ pub(super) fn check(game: &Game, findings: &mut Findings) {
 }
 
 impl Images<'_> {
+    /// Many files can name one bitmap.
+    fn report(
+        &mut self,
+        rule: &'static Rule,
+        bitmap: &Bitmap,
+        place: Place,
+        message: String,
+    ) -> &mut Diagnostic {
+        let cause = Cause::Form { tag: bitmap.source.name.clone(), text: message.clone() };
+        self.findings.add(rule, place, message).with_cause(cause)
+    }
+
     fn size(&mut self, bitmap: &Bitmap, place: &Place) -> Option<(u32, u32)> {
         match &bitmap.size {
             Ok(size) => Some(*size),
             Err(reason) => {
                 let message = format!("cannot use {}: {reason}", Quoted(bitmap.source.file_name()));
-                self.findings.add(&UNREADABLE_BITMAP, place.clone(), message);
+                self.report(&UNREADABLE_BITMAP, bitmap, place.clone(), message);
                 None
             }
         }
@@ -103,7 +115,10 @@ impl Images<'_> {
         );
         let has_room = size.0 >= needed.0 && size.1 >= needed.1;
         let severity = if has_room { Severity::Note } else { Severity::Error };
-        self.findings.add(&TILE_STRIP_SIZE, place, message).with_severity(severity);
+        let found = self.report(&TILE_STRIP_SIZE, bitmap, place, message).with_severity(severity);
+        if !has_room && size.1 > needed.1 && size.0 * size.1 >= needed.0 * needed.1 {
+            found.with_help("the tiles must stand in one row, and not in a grid");
+        }
     }
 
     fn check_sprites(&mut self, file: &Member, list: &EventFile) {
@@ -167,6 +182,6 @@ impl Images<'_> {
             ),
             Some(_) => return,
         };
-        self.findings.add(&SPRITE_SIZE, place, message).with_severity(severity);
+        self.report(&SPRITE_SIZE, bitmap, place, message).with_severity(severity);
     }
 }

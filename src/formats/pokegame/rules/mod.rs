@@ -1,6 +1,7 @@
 //! The list of rules, and the checks that need more than one file. Examples change one place in
 //! `corpus/pokegame`.
 
+mod battles;
 mod causes;
 mod images;
 mod items;
@@ -51,6 +52,8 @@ pub(super) const RULES: &[&Rule] = &[
     &images::TILE_STRIP_SIZE,
     &images::SPRITE_SIZE,
     &items::ENDLESS_ITEM,
+    &battles::SHARED_TRAINER_FLAG,
+    &battles::GRASSLESS_MAP,
     &overlap::OVERLAPPING_EVENTS,
     &reach::IMPOSSIBLE_CHECK,
     &reach::UNFINISHED_SEARCH,
@@ -62,6 +65,7 @@ pub(super) fn check(game: &Game, findings: &mut Findings) {
     let are_positions_valid = positions::check(game, findings);
     images::check(game, findings);
     items::check(game, findings);
+    battles::check(game, findings);
     // The rest conclude from the absence of something, which a lost file or line could have held.
     let is_readable =
         |file: &Member| file.is_sound || matches!(file.contents, Contents::MapArray(_) | Contents::Map(_));

@@ -1,6 +1,6 @@
 //! Whether the start, the events and the teleports lie on their maps, and where the player can stand.
 
-use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity};
+use crate::diagnostic::{Findings, Place, Quoted, Rule, Severity, counted};
 use crate::formats::pokegame::ir::{Contents, Destination, Event, Field, File, Terrain};
 use crate::formats::pokegame::link::{Area, Game};
 
@@ -40,11 +40,41 @@ pub(super) fn check(game: &Game, findings: &mut Findings) -> bool {
     }
     for area in &game.areas {
         let Some(file) = &area.event_file else { continue };
+        if has_events_of_another(game, area, findings) {
+            are_valid = false;
+            continue;
+        }
         for event in file.events() {
             are_valid &= is_on_map(game, area, file, [&event.x, &event.y], findings);
         }
     }
     are_valid
+}
+
+/// How many of its events lie off the map. `None` if its size is not known.
+fn count_off_map(area: &Area) -> Option<usize> {
+    let (width, height) = area.array()?.size()?;
+    let positions = area.events().iter().filter_map(Event::position);
+    Some(positions.filter(|&(x, y)| x as usize >= width || y as usize >= height).count())
+}
+
+/// A map that was copied from another may still name that one's event file.
+fn has_events_of_another(game: &Game, area: &Area, findings: &mut Findings) -> bool {
+    let (Some(map), Some(file), Some(count @ 1..)) = (area.map(), &area.event_file, count_off_map(area))
+    else {
+        return false;
+    };
+    let mut sharers =
+        game.areas.iter().filter(|other| other.event_file.as_ref().is_some_and(|own| own.id == file.id));
+    let Some(owner) = sharers.find(|other| count_off_map(other) == Some(0)) else { return false };
+    let message = format!(
+        "{} puts {} off this map; it is the event file of {}, where they fit",
+        Quoted(map.events.text()),
+        counted(count, "event"),
+        Quoted(&game.name_of(&owner.file))
+    );
+    findings.add(&POSITION_OFF_MAP, Place::new(&area.file.source, map.events.span), message);
+    true
 }
 
 fn can_leave(game: &Game, area: &Area, file: &File, to: &Destination, findings: &mut Findings) -> bool {

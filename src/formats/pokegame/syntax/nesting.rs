@@ -235,7 +235,14 @@ impl<'a> Nesting<'a, '_, '_> {
             if let Some(open) = self.open.last_mut() {
                 open.is_sound = false;
             }
-            self.reporter.add(&UNOPENED_BLOCK, span, format!("`END {block}` has no `{}`", block.opener()));
+            let (written, opener) = (span.of(&self.reporter.source.text), block.opener());
+            let message = match (written.split_once(' '), opener.split_once(' ')) {
+                (Some(("BEGIN" | "START", rest)), Some((word, name))) if rest.starts_with(name) => {
+                    format!("expected {}, found {}", Quoted(&format!("{word} {rest}")), Quoted(written))
+                }
+                _ => format!("`END {block}` has no `{opener}`"),
+            };
+            self.reporter.add(&UNOPENED_BLOCK, span, message);
         } else {
             self.tokens.push(Token::Unknown(line));
         }
