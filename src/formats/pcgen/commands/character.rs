@@ -1,0 +1,139 @@
+//! `lorec eval character` for a saved character.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::diagnostic::{Quoted, Severity, printable, suggest};
+use crate::format::Refusal;
+use crate::format::command::{CharacterArgs, Checked, Host, Outcome, Request};
+use crate::format::output::{write_document, write_lines};
+use crate::formats::pcgen::PcgenModel;
+use crate::formats::pcgen::eval::Character;
+use crate::formats::pcgen::eval::character::Gap;
+use crate::formats::pcgen::eval::character::explain::Explanation;
+use crate::formats::pcgen::eval::character::sheet::Quantity;
+use crate::formats::pcgen::ir::kind::FileKind;
+use crate::formats::pcgen::link::build::Build;
+use crate::formats::pcgen::print;
+use crate::source::EntryKind;
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct ExplanationDocument {
+    /// Each number that was asked for, followed by those that it depends on.
+    numbers: Vec<Explanation>,
+}
+
+/// Loads a saved character, with `data` as further places to find its campaigns, and shows the picks that it loses.
+pub(super) fn with_character(
+    path: &Path,
+    data: &[PathBuf],
+    host: &dyn Host,
+    run: impl for<'a> FnOnce(&Character<'a>, &Checked) -> anyhow::Result<Outcome>,
+) -> anyhow::Result<Outcome> {
+    let checked = host.load(Request::new(data.iter().map(PathBuf::as_path).chain([path])))?;
+    let located = checked.workspace.locate(path);
+    if host.files().kind(&located).is_ok_and(|kind| kind == EntryKind::Folder) {
+        bail!("`{}` is a folder; name a character file", path.display());
+    }
+    let own = Vec::from_iter(checked.diagnostics.iter().filter(|found| found.place.source.path == located));
+    host.say_problems(&own)?;
+    let model = checked.model::<PcgenModel>()?;
+    let loaded = model.characters().iter().find(|loaded| loaded.file.source.path == located);
+    let Some((file, picks)) = loaded.and_then(|loaded| Some((&loaded.file, loaded.file.picks.as_ref()?)))
+    else {
+        return Err(Refusal(format!("`{}` is not a character that PCGen can open", path.display())).into());
+    };
+    let Some(world) = loaded.and_then(|loaded| model.worlds().get(loaded.unit?)) else {
+        bail!(
+            "the core rules of `{}` are not at hand; pass `--pcgen-root` with PCGen's folder, or `--campaign` with a PCC",
+            path.display()
+        );
+    };
+    let build = Build::link(world, &file.source, picks);
+    if picks.race.is_some() && build.race.is_none()
+        || build.scores.len() != world.objects_of(FileKind::Stat).count()
+    {
+        return Err(Refusal(format!("PCGen cannot open `{}`, so it has no numbers", path.display())).into());
+    }
+    for name in
+        picks.campaigns.iter().filter(|name| loaded.is_some_and(|loaded| loaded.absent.contains(&name.span)))
+    {
+        host.say(&printable(&format!(
+            "warning: the campaign {} is not at hand, and is left out",
+            Quoted(name)
+        )));
+    }
+    if !world.unit.missing.iter().all(|&kind| kind == FileKind::DataControl) {
+        host.say(
+            "warning: some files that its campaigns list are missing; `lorec check` on a campaign names them",
+        );
+    }
+    let outcome = run(&Character::settle(world, &build), &checked)?;
+    Ok(Outcome::failing_if(
+        outcome == Outcome::FoundErrors || own.iter().any(|found| found.severity == Severity::Error),
+    ))
+}
+
+pub(super) fn evaluate(args: &CharacterArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
+    with_character(&args.path, &[], host, |character, _| {
+        if args.explain.is_empty() {
+            let sheet = character.sheet();
+            let lines = || print::sheet::lines(character, &sheet);
+            host.print(
+                |out| if args.json { write_document(&sheet, out) } else { write_lines(lines(), out) },
+            )?;
+            return Ok(Outcome::Clean);
+        }
+        let mut numbers = Vec::new();
+        for name in &args.explain {
+            numbers.extend(explanations(character, name)?);
+        }
+        if args.json {
+            host.print(|out| write_document(&ExplanationDocument { numbers }, out))?;
+        } else {
+            host.print(|out| write_lines(print::sheet::explanation_lines(&numbers), out))?;
+        }
+        Ok(Outcome::Clean)
+    })
+}
+
+/// Without a name, every number but the skills and variables that are 0.
+fn explanations<'a>(character: &Character<'a>, name: &str) -> Result<Vec<Explanation>, Refusal> {
+    let all = character.quantities();
+    if name.is_empty() {
+        let is_shown = |quantity: &&Quantity<'a>| match quantity {
+            Quantity::Skill(_) | Quantity::Variable(_) => character.read(quantity) != 0.0,
+            Quantity::Ranks(_) => false,
+            _ => true,
+        };
+        return Ok(all
+            .iter()
+            .filter(is_shown)
+            .filter_map(|quantity| character.explain(quantity).into_iter().next())
+            .collect());
+    }
+    let labels = Vec::from_iter(all.iter().map(|quantity| character.label(quantity)));
+    let is_meant = |label: &str| {
+        label.eq_ignore_ascii_case(name) || label.eq_ignore_ascii_case(&format!("{name} speed"))
+    };
+    let meant = all.iter().zip(&labels).filter(|(_, label)| is_meant(label));
+    let found = Vec::from_iter(meant.flat_map(|(quantity, _)| character.explain(quantity)));
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let advice = match suggest::closest(name, labels.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean {}?", Quoted(near)),
+        None => "name a stat, a save, a skill, a variable that it has, `hp`, `bab`, `ac`, `initiative`, `size` or `load`".to_owned(),
+    };
+    Err(Refusal(format!("the character has no number {}; {advice}", Quoted(name))))
+}
+
+pub(super) fn say_gaps(gaps: &BTreeSet<Gap>, host: &dyn Host) {
+    for gap in gaps {
+        host.say(&printable(&format!("warning: {gap}")));
+    }
+}
