@@ -1,5 +1,7 @@
 //! The commands that the formats register, under `lorec` and under `lorec eval`.
 
+use std::path::PathBuf;
+
 use clap::error::ErrorKind;
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 
@@ -33,8 +35,8 @@ impl<const IS_UNDER_EVAL: bool> Chosen<IS_UNDER_EVAL> {
         all
     }
 
-    fn named(name: &str) -> Option<(&'static dyn Format, Command)> {
-        Self::all().into_iter().find(|(_, command)| command.definition.get_name() == name)
+    fn named(name: &str) -> Vec<(&'static dyn Format, Command)> {
+        Self::all().into_iter().filter(|(_, command)| command.definition.get_name() == name).collect()
     }
 
     pub fn run(&self, terminal: Terminal) -> anyhow::Result<Outcome> {
@@ -52,8 +54,12 @@ impl<const IS_UNDER_EVAL: bool> FromArgMatches for Chosen<IS_UNDER_EVAL> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let (name, matches) =
             matches.subcommand().ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
+        let mut sharing = Self::named(name);
+        if let Ok(Some(path)) = matches.try_get_one::<PathBuf>("path") {
+            sharing.sort_by_key(|(format, _)| format.kind_by_name(path).is_none());
+        }
         let (format, command) =
-            Self::named(name).ok_or_else(|| clap::Error::new(ErrorKind::InvalidSubcommand))?;
+            sharing.into_iter().next().ok_or_else(|| clap::Error::new(ErrorKind::InvalidSubcommand))?;
         Ok(Self { format, command: Box::new(command), matches: matches.clone() })
     }
 
@@ -66,6 +72,9 @@ impl<const IS_UNDER_EVAL: bool> FromArgMatches for Chosen<IS_UNDER_EVAL> {
 impl<const IS_UNDER_EVAL: bool> Subcommand for Chosen<IS_UNDER_EVAL> {
     fn augment_subcommands(mut parent: clap::Command) -> clap::Command {
         for (_, Command { mut definition, has_reading_flags, .. }) in Self::all() {
+            if parent.find_subcommand(definition.get_name()).is_some() {
+                continue;
+            }
             if has_reading_flags {
                 definition = add_flags::<ReadingArgs>(definition.next_help_heading("Reading"));
             }
@@ -79,6 +88,6 @@ impl<const IS_UNDER_EVAL: bool> Subcommand for Chosen<IS_UNDER_EVAL> {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        Self::named(name).is_some()
+        !Self::named(name).is_empty()
     }
 }

@@ -133,6 +133,8 @@ pub(crate) enum Parent {
 
 type RunCommand = Box<dyn Fn(&ArgMatches, &dyn Host) -> anyhow::Result<Outcome>>;
 
+/// Formats can share one, if its arguments are the same and include a `path`. The format that knows that file by its
+/// name runs it, and otherwise the first.
 pub(crate) struct Command {
     pub parent: Parent,
     pub definition: clap::Command,
@@ -185,6 +187,23 @@ impl Generator {
             }),
         }
     }
+}
+
+/// Work out a character's sheet
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  lorec eval character hero.toml --explain Move\n  lorec eval character hero.pcg --explain ac"
+)]
+pub(crate) struct CharacterArgs {
+    /// A character that PCGen saved (.pcg), or a TOML file that names a MakeChar genre and lists what the character has
+    #[arg(value_name = "FILE")]
+    pub path: PathBuf,
+    /// Show how a number came about, such as `Move`, `ac` or a skill's name; without a name, all of them
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "")]
+    pub explain: Vec<String>,
+    /// Write JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 // The flags of `generate` that the formats share.

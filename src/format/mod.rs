@@ -1,5 +1,6 @@
 //! What a format supplies, and what it is given. The formats themselves are in `formats`.
 
+pub(crate) mod characters;
 pub(crate) mod command;
 pub(crate) mod editing;
 pub(crate) mod model;
@@ -18,7 +19,8 @@ use schemars::{Schema, SchemaGenerator};
 use crate::diagnostic::{Edit, Rule};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::{Source, Workspace};
-use command::{Checked, Command, Generator};
+use characters::CharacterChange;
+use command::{Checked, Command, Generator, Host};
 use model::Loaded;
 use options::{Options, OptionsType};
 use output::JsonOutput;
@@ -88,6 +90,17 @@ pub(crate) trait Format: Sync {
 
     fn commands(&self) -> Vec<Command> {
         Vec::new()
+    }
+
+    /// One for each of its saved characters in `characters`, with what the step from one version of the data to the
+    /// other does to it.
+    fn compare_characters(
+        &self,
+        _versions: [&Path; 2],
+        _characters: &Path,
+        _host: &dyn Host,
+    ) -> anyhow::Result<Vec<CharacterChange>> {
+        Ok(Vec::new())
     }
 
     /// The JSON that its commands and its generator write, for `lorec schema`.

@@ -10,7 +10,7 @@ use clap::Args;
 use crate::diagnostic::{Findings, Quoted, Reporter, Severity, suggest};
 use crate::dice::Roller;
 use crate::format::Refusal;
-use crate::format::command::{Checked, GenerateArgs, Host, Inputs, Outcome, Request};
+use crate::format::command::{CharacterArgs, Checked, GenerateArgs, Host, Inputs, Outcome, Request};
 use crate::format::output::{write_document, write_element, write_lines};
 use crate::formats::makechar;
 use crate::formats::makechar::eval::catalog::Catalog;
@@ -23,22 +23,12 @@ use crate::source::{EntryKind, Source, paths};
 
 const MAX_POINTS: u32 = 10_000;
 
-/// Work out a MakeChar character's sheet
-#[derive(Args)]
-#[command(after_help = "Example:\n  lorec eval character hero.toml --explain Move")]
-pub(super) struct CharacterArgs {
-    /// A TOML file that names a genre, and lists what the character has
-    #[arg(value_name = "FILE.toml")]
-    path: PathBuf,
-    /// Show how a number came about, such as `Move` or a skill's name; without a name, all of them
-    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "")]
-    explain: Vec<String>,
-    /// Write JSON, which explains every number
-    #[arg(long, conflicts_with = "explain")]
-    json: bool,
-}
-
 pub(super) fn evaluate(args: &CharacterArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
+    if args.json && !args.explain.is_empty() {
+        bail!(
+            "`--explain` cannot be used with `--json`, which explains every number of a MakeChar character"
+        );
+    }
     let files = host.files();
     let kind = files.kind(&paths::absolute(files.current_folder(), &args.path));
     if kind.with_context(|| format!("cannot open `{}`", args.path.display()))? == EntryKind::Folder {

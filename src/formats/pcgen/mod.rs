@@ -20,7 +20,8 @@ use std::path::Path;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::diagnostic::Rule;
-use crate::format::command::Command;
+use crate::format::characters::CharacterChange;
+use crate::format::command::{Command, Host};
 use crate::format::model::Loaded;
 use crate::format::options::OptionsType;
 use crate::format::output::JsonOutput;
@@ -28,7 +29,7 @@ use crate::format::{Format, Job, JsonPart, Starter, Term};
 use crate::ir::{Fragment, RebuildError};
 use crate::source::paths;
 use ir::kind::FileKind;
-use ir::tags;
+use ir::{saved, tags};
 use json::rebuild;
 pub(crate) use load::model::PcgenModel;
 pub(crate) use load::options::Options;
@@ -53,12 +54,11 @@ impl Format for Pcgen {
     }
 
     fn kinds(&self) -> Vec<&'static str> {
-        FileKind::ALL.iter().map(|kind| kind.name()).collect()
+        FileKind::ALL.iter().map(|kind| kind.name()).chain([saved::KIND]).collect()
     }
 
     fn kind_by_name(&self, path: &Path) -> Option<&'static str> {
-        [FileKind::Campaign, FileKind::Unknown]
-            .map(FileKind::name)
+        [FileKind::Campaign.name(), FileKind::Unknown.name(), saved::KIND]
             .into_iter()
             .find(|extension| paths::has_extension(path, extension))
     }
@@ -92,15 +92,36 @@ impl Format for Pcgen {
         commands::all()
     }
 
+    fn compare_characters(
+        &self,
+        versions: [&Path; 2],
+        characters: &Path,
+        host: &dyn Host,
+    ) -> anyhow::Result<Vec<CharacterChange>> {
+        commands::compare::compare(versions, characters, host)
+    }
+
     fn json_outputs(&self) -> Vec<JsonOutput> {
         vec![
             JsonOutput::of::<commands::FormulaDocument>("pcgen-formula", "eval formula --json"),
             JsonOutput::of::<eval::ItemSheet>("pcgen-item", "eval item --json"),
+            JsonOutput::of::<eval::character::sheet::CharacterSheet>(
+                "pcgen-character",
+                "eval character FILE.pcg --json",
+            ),
+            JsonOutput::of::<commands::character::ExplanationDocument>(
+                "pcgen-explanation",
+                "eval character FILE.pcg --explain NAME --json",
+            ),
         ]
     }
 
     fn rebuild_lossless(&self, file: Fragment) -> Result<Vec<u8>, RebuildError> {
-        rebuild::from_lossless(file)
+        if json::saved::is_character(file) {
+            json::saved::from_lossless(file)
+        } else {
+            rebuild::from_lossless(file)
+        }
     }
 
     fn rebuild_normalized(
@@ -108,7 +129,10 @@ impl Format for Pcgen {
         outline: Option<Fragment>,
         entities: &[Fragment],
     ) -> Result<Vec<u8>, RebuildError> {
-        rebuild::from_normalized(outline, entities)
+        match outline {
+            Some(outline) if json::saved::is_character(outline) => json::saved::from_normalized(outline),
+            _ => rebuild::from_normalized(outline, entities),
+        }
     }
 
     fn schema(&self, part: JsonPart, generator: &mut SchemaGenerator) -> Schema {

@@ -41,10 +41,10 @@ fn make_a_character(model: &makechar::load::MakeCharModel, roller: &mut Roller) 
 fn appraise(model: &pcgen::PcgenModel, character: &str, text: &str) -> Option<()> {
     let parts = || text.split(['\t', '\n']).take(8);
     for formula in parts().flat_map(|part| part.rsplit('|').next()) {
-        pcgen::eval::evaluate(formula, &|_| None);
+        pcgen::eval::evaluate(formula, &|_: &str| None);
     }
     let character =
-        pcgen::eval::Character::new(model.worlds(), &crate::syntax::toml(character).ok()?, true).ok()?;
+        pcgen::eval::Inventory::new(model.worlds(), &crate::syntax::toml(character).ok()?, true).ok()?;
     for part in parts() {
         _ = (character.passes(part, None), character.passes(part, Some(0)), character.fill(part, false));
     }

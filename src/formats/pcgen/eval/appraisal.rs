@@ -3,17 +3,17 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Item;
 use super::bonus::Held;
-use super::character::HeldAbility;
-use super::formula::{Case, evaluate_formula};
+use super::character::CharacterTerms;
+use super::formula::{Case, Term, Terms, evaluate_formula};
+use super::parts::Abilities;
 use super::variables::{Granted, Variables};
+use super::{Character, Item};
 use crate::diagnostic::{Place, Quoted};
 use crate::formats::pcgen::ir::formula::{Formula, Operand};
-use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Name;
 use crate::formats::pcgen::ir::tags::TagId;
-use crate::formats::pcgen::link::{LinkedFile, Resolved};
+use crate::formats::pcgen::link::{LinkedFile, Object};
 use crate::formats::pcgen::lower::value::formula::lone_formula;
 
 /// Where a formula or a prerequisite stands.
@@ -24,11 +24,21 @@ pub(super) struct Setting<'s> {
     /// What stands for `%CHOICE`.
     pub choice: Option<&'s str>,
     pub case: Case,
+    pub origin: Origin<'s>,
+}
+
+/// What has a formula, as far as that gives a meaning to `CL` or `SCORE`.
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'s> {
+    /// By its key.
+    Class(&'s str),
+    Stat(&'s Object<'s>),
+    Other,
 }
 
 impl<'s> Setting<'s> {
     pub fn plain(file: &'s LinkedFile) -> Self {
-        Self { file, choice: None, case: Case::AsWritten }
+        Self { file, choice: None, case: Case::AsWritten, origin: Origin::Other }
     }
 }
 
@@ -37,7 +47,10 @@ impl<'s> Setting<'s> {
 pub(crate) struct Surroundings<'s, 'a> {
     /// By name in capitals.
     pub(crate) variables: BTreeMap<String, f32>,
-    pub(crate) abilities: &'s [HeldAbility<'a>],
+    /// `None` if there is no character.
+    pub(crate) abilities: Option<&'s Abilities<'a>>,
+    /// Present if the character is a saved one, and not only a list of what it has.
+    pub(crate) character: Option<&'s Character<'a>>,
     /// Each with whether it is equipped. `None` if there is no character.
     pub(crate) items: Option<&'s [(Appraisal<'s, 'a>, bool)]>,
     /// Targeted EQVAR bonuses from everything but the item itself.
@@ -103,7 +116,9 @@ impl<'s, 'a> Appraisal<'s, 'a> {
     }
 
     fn formula_in_case(&self, formula: &Formula, case: Case) -> f64 {
-        let outcome = evaluate_formula(formula, case, &|name| self.term(name));
+        let evaluate = || evaluate_formula(formula, case, self);
+        let outcome =
+            self.surroundings.character.map_or_else(evaluate, |character| character.nested(evaluate));
         self.needs_character.borrow_mut().extend(outcome.needs_character);
         if let Some(reason) = outcome.fallback {
             self.warnings
@@ -114,7 +129,7 @@ impl<'s, 'a> Appraisal<'s, 'a> {
         outcome.value.to_string().parse().unwrap_or(f64::NAN)
     }
 
-    fn term(&self, name: &str) -> Option<f32> {
+    fn own_term(&self, name: &str) -> Option<f32> {
         let of_character = self.surroundings.variables.get(&name.to_uppercase()).copied();
         let Some(own) = self.variable(name) else {
             return self.property(name).map(|value| value as f32).or(of_character);
@@ -135,7 +150,7 @@ impl<'s, 'a> Appraisal<'s, 'a> {
             text.split(|c: char| !c.is_ascii_digit()).next().and_then(|digits| digits.parse().ok())
         };
         Some(match name {
-            "BASECOST" => number(TagId::COST, 0.0),
+            "BASECOST" => item.sized_cost(),
             "WT" => self.weight_term(),
             "PLUSTOTAL" => item.plus(true),
             "ALTPLUSTOTAL" => item.plus(false),
@@ -158,7 +173,7 @@ impl<'s, 'a> Appraisal<'s, 'a> {
     }
 
     fn weight_term(&self) -> f64 {
-        let weight = self.item.own.number(TagId::WT).unwrap_or(0.0);
+        let weight = self.item.sized_weight();
         let was_spent = self.has_spent_weight.replace(self.has_spent_weight.get().map(|_| true));
         match was_spent {
             Some(true) => 0.0,
@@ -169,13 +184,8 @@ impl<'s, 'a> Appraisal<'s, 'a> {
 
     /// The place of its size among all the sizes, from 0.
     fn size_index(&self) -> Option<f64> {
-        let mut sizes: Vec<_> = self.item.world.objects_of(FileKind::Size).map(Resolved::new).collect();
-        sizes.sort_by_key(|size| size.number(TagId::SIZENUM).map(|number| number as i64));
-        let is_own = |size: &Resolved| match self.item.own.text(TagId::SIZE) {
-            Some(key) => key.eq_ignore_ascii_case(size.key()),
-            None => size.flag(TagId::ISDEFAULTSIZE) == Some(true),
-        };
-        sizes.iter().position(is_own).map(|index| index as f64)
+        let own = self.item.size.or_else(|| self.item.written_size())?;
+        self.item.world.sizes().iter().position(|size| size.id == own.id).map(|index| index as f64)
     }
 
     /// The terms and prerequisites met so far that only a whole character can answer.
@@ -201,8 +211,12 @@ impl<'s, 'a> Appraisal<'s, 'a> {
 
     /// `None` if its prerequisites are not met.
     pub(super) fn amount(&self, held: &Held) -> Option<f64> {
-        let setting = Setting { file: held.field.file, choice: held.choice.as_deref(), case: Case::Capitals };
-        if !held.bonus.prerequisites().all(|prerequisite| self.passes(prerequisite, setting)) {
+        let setting = Setting {
+            choice: held.choice.as_deref(),
+            case: Case::Capitals,
+            ..Setting::plain(held.field.file)
+        };
+        if !held.bonus.prerequisites().all(|prerequisite| self.tester(setting).passes(prerequisite)) {
             return None;
         }
         Some(self.operand(held.bonus.amount.as_ref()?, setting))
@@ -211,5 +225,23 @@ impl<'s, 'a> Appraisal<'s, 'a> {
     pub(crate) fn record(&self, of: &str, amount: f64, reason: String, place: Option<Place>) -> f64 {
         self.steps.borrow_mut().push(Step { of: of.to_owned(), amount, reason, place });
         amount
+    }
+}
+
+/// The item's own names come first, and then those of its owner.
+impl Terms for Appraisal<'_, '_> {
+    fn term(&self, name: &str) -> Term {
+        match (self.own_term(name), self.surroundings.character) {
+            (Some(value), _) => Term::Value(value),
+            (None, Some(character)) => CharacterTerms { character, origin: Origin::Other }.term(name),
+            (None, None) => Term::without_character(name),
+        }
+    }
+
+    fn call(&self, function: &str, arguments: &[String]) -> Term {
+        match self.surroundings.character {
+            Some(character) => CharacterTerms { character, origin: Origin::Other }.call(function, arguments),
+            None => Term::NeedsCharacter,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::formats::pcgen::ir::bonus::{Bonus, BonusTarget};
 use crate::formats::pcgen::ir::eqmod::EqmodChoice;
 use crate::formats::pcgen::ir::tags::BonusKind;
-use crate::formats::pcgen::link::{FieldRef, Resolved};
+use crate::formats::pcgen::link::{FieldRef, Resolved, World};
 
 #[derive(Clone)]
 pub(super) struct Held<'a> {
@@ -60,6 +60,9 @@ struct OfOneType {
 /// Untyped and negative amounts add up, as do those whose type `stacks`. Of the rest the highest counts,
 /// unless the type's `.REPLACE` amounts come to more. Its `.STACK` amounts go on top.
 pub(super) fn stack(amounts: &[(&Bonus, f64)], stacks: impl Fn(&str) -> bool) -> f64 {
+    if let [(_, only)] = amounts {
+        return *only;
+    }
     let mut types = BTreeMap::<String, OfOneType>::new();
     for &(bonus, amount) in amounts {
         let written = bonus.stacking_type().unwrap_or_default().to_uppercase();
@@ -78,5 +81,14 @@ pub(super) fn stack(amounts: &[(&Bonus, f64)], stacks: impl Fn(&str) -> bool) ->
         let plain = [of_type.highest, of_type.added].into_iter().flatten().reduce(|a, b| a + b);
         [plain, of_type.replacing].into_iter().flatten().reduce(f64::max).unwrap_or(0.0) + of_type.stacked
     };
-    types.values().map(total).sum()
+    types.values().map(total).sum::<f64>() + 0.0
+}
+
+/// Whether the game mode lets bonuses of this type add up.
+pub(super) fn stacks(world: &World, kind: &str) -> bool {
+    world
+        .unit
+        .mode
+        .as_ref()
+        .is_some_and(|mode| mode.stacking_types.iter().any(|own| own.eq_ignore_ascii_case(kind)))
 }

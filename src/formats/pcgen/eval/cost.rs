@@ -23,7 +23,7 @@ const STAND_INS: [&str; 6] =
 
 impl<'a> Appraisal<'_, 'a> {
     pub fn cost(&self) -> f64 {
-        let base = self.own_number("cost", TagId::COST);
+        let base = self.sized_number("cost", TagId::COST, self.item.sized_cost());
         let before: f64 = self.item.eqmods.iter().map(|attached| self.cost_before_sizing(attached)).sum();
         let (mut after, mut undoubled, mut doubling) = (0.0, 0.0, Vec::new());
         self.has_spent_weight.set(Some(false));
@@ -41,7 +41,7 @@ impl<'a> Appraisal<'_, 'a> {
         self.is_on_first_head.set(true);
         after += self.unless_zero(self.cost_of_pluses(), "the game mode's PLUSCOST");
         after += self.unless_zero(self.surcharge(after - undoubled, doubling), "modifiers that cost double");
-        let total = base + before + after;
+        let total = base + before + after + self.unless_zero(self.item.extra_cost, "the character's COSTMOD");
         if after >= 0.0 { total.max(0.0) } else { total }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Appraisal<'_, 'a> {
         let term = |name: &str| match name {
             "PLUS" => Some(plus as f32),
             "ALTPLUS" => Some(other_plus as f32),
-            "BASECOST" => Some(self.item.own.number(TagId::COST).unwrap_or(0.0) as f32),
+            "BASECOST" => Some(self.item.sized_cost() as f32),
             "BASEQTY" => Some(self.quantity() as f32),
             _ => None,
         };
@@ -150,7 +150,7 @@ impl<'a> Appraisal<'_, 'a> {
     }
 
     pub fn weight(&self) -> f64 {
-        let base = self.own_number("weight", TagId::WT);
+        let base = self.sized_number("weight", TagId::WT, self.item.sized_weight());
         let factor = |name| Some(self.weight_bonus(name)).filter(|total| total.abs() > 1e-4).unwrap_or(1.0);
         let extra = self.item.extra_weight;
         if extra != 0.0 {
@@ -160,30 +160,30 @@ impl<'a> Appraisal<'_, 'a> {
     }
 
     fn weight_bonus(&self, name: &str) -> f64 {
-        let mut bonuses = Held::all(&self.item.own, BonusKind::EQM, &[]);
+        self.own_bonus(BonusKind::EQM, name, "weight")
+    }
+
+    /// The total that the item and the modifiers of its first head give to one of its own numbers, which is `of`.
+    pub(super) fn own_bonus(&self, kind: BonusKind, name: &str, of: &str) -> f64 {
+        let mut bonuses = Held::all(&self.item.own, kind, &[]);
         for attached in self.item.head(true) {
-            bonuses.extend(Held::all(&attached.eqmod, BonusKind::EQM, &attached.choices));
+            bonuses.extend(Held::all(&attached.eqmod, kind, &attached.choices));
         }
         let mut amounts = Vec::new();
         for held in bonuses.iter().filter(|held| held.names().iter().any(|own| own == name)) {
             if let Some(amount) = self.amount(held) {
-                amounts.push((
-                    held.bonus,
-                    self.record("weight", amount, held.reason(), Some(held.field.place())),
-                ));
+                amounts.push((held.bonus, self.record(of, amount, held.reason(), Some(held.field.place()))));
             }
         }
-        bonus::stack(&amounts, |kind| self.stacks(kind))
+        bonus::stack(&amounts, |kind| bonus::stacks(self.item.world, kind))
     }
 
-    /// Whether the game mode lets bonuses of this type add up.
-    pub(super) fn stacks(&self, kind: &str) -> bool {
-        let mode = self.item.world.unit.mode.as_ref();
-        mode.is_some_and(|mode| mode.stacking_types.iter().any(|own| own.eq_ignore_ascii_case(kind)))
-    }
-
-    fn own_number(&self, of: &str, tag: TagId) -> f64 {
-        self.step(of, self.item.own.number(tag).unwrap_or(0.0), &self.item.own, tag)
+    fn sized_number(&self, of: &str, tag: TagId, sized: f64) -> f64 {
+        let written = self.step(of, self.item.own.number(tag).unwrap_or(0.0), &self.item.own, tag);
+        if sized != written {
+            self.record(of, sized - written, "its size".to_owned(), None);
+        }
+        sized
     }
 
     fn step(&self, of: &str, amount: f64, holder: &Resolved, tag: TagId) -> f64 {

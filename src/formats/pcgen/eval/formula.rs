@@ -25,7 +25,35 @@ pub(crate) struct Evaluation {
     pub needs_character: BTreeSet<String>,
 }
 
-pub(crate) type Variables<'v> = &'v dyn Fn(&str) -> Option<f32>;
+/// What a name, or a call of a function that looks at a character, stands for.
+pub(crate) enum Term {
+    Value(f32),
+    /// The formula then goes to the fallback reader.
+    Undefined,
+    NeedsCharacter,
+}
+
+impl Term {
+    pub(super) fn without_character(name: &str) -> Self {
+        if needs_character(name) { Self::NeedsCharacter } else { Self::Undefined }
+    }
+}
+
+pub(crate) trait Terms {
+    fn term(&self, name: &str) -> Term;
+
+    /// `function` is in lower case.
+    fn call(&self, _function: &str, _arguments: &[String]) -> Term {
+        Term::NeedsCharacter
+    }
+}
+
+/// Plain variables, with no character behind them.
+impl<F: Fn(&str) -> Option<f32>> Terms for F {
+    fn term(&self, name: &str) -> Term {
+        self(name).map_or_else(|| Term::without_character(name), Term::Value)
+    }
+}
 
 /// PCGen puts a bonus in capitals before it reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,18 +63,18 @@ pub(super) enum Case {
 }
 
 /// A formula that a user typed.
-pub(crate) fn evaluate(text: &str, variable: Variables) -> Evaluation {
-    evaluate_formula(&lone_formula(text), Case::AsWritten, variable)
+pub(crate) fn evaluate(text: &str, terms: &dyn Terms) -> Evaluation {
+    evaluate_formula(&lone_formula(text), Case::AsWritten, terms)
 }
 
-pub(super) fn evaluate_formula(formula: &Formula, case: Case, variable: Variables) -> Evaluation {
-    let mut evaluator = Evaluator { variable, case, outcome: Evaluation::default(), depth: 0 };
+pub(super) fn evaluate_formula(formula: &Formula, case: Case, terms: &dyn Terms) -> Evaluation {
+    let mut evaluator = Evaluator { terms, case, outcome: Evaluation::default(), depth: 0 };
     let value = evaluator.value(formula);
     Evaluation { value, ..evaluator.outcome }
 }
 
 pub(super) struct Evaluator<'a> {
-    variable: Variables<'a>,
+    terms: &'a dyn Terms,
     case: Case,
     pub outcome: Evaluation,
     depth: usize,
@@ -82,14 +110,18 @@ impl Evaluator<'_> {
     }
 
     pub fn look_up(&mut self, name: &str) -> Option<f32> {
-        if let Some(value) = (self.variable)(name) {
-            return Some(value);
+        self.value_of_term(self.terms.term(name), || name.to_owned())
+    }
+
+    fn value_of_term(&mut self, term: Term, written: impl FnOnce() -> String) -> Option<f32> {
+        match term {
+            Term::Value(value) => Some(value),
+            Term::Undefined => None,
+            Term::NeedsCharacter => {
+                self.outcome.needs_character.insert(written());
+                Some(0.0)
+            }
         }
-        if !needs_character(name) {
-            return None;
-        }
-        self.outcome.needs_character.insert(name.to_owned());
-        Some(0.0)
     }
 
     fn in_case<'t>(&self, text: &'t str) -> Cow<'t, str> {
@@ -167,11 +199,24 @@ impl Evaluator<'_> {
             return Err(refusal());
         }
         if CHARACTER_FUNCTIONS.contains(&&*name) {
-            self.outcome.needs_character.insert(format!("{name}(…)"));
-            return Ok(0.0);
+            let mut texts = Vec::new();
+            for argument in arguments {
+                texts.push(match argument {
+                    Expression::String { string } => self.in_case(string).into_owned(),
+                    _ => self.node(argument)?.to_string(),
+                });
+            }
+            let value = self.value_of_term(self.terms.call(&name, &texts), || format!("{name}(…)"));
+            return value.map(f64::from).ok_or_else(refusal);
         }
         if let ("var", [Expression::String { string }, ..]) = (&*name, arguments) {
-            return Ok(self.value_of_text(&self.in_case(string)).into());
+            let text = self.in_case(string);
+            // Whatever characters it has, it is first tried as one name.
+            let value = match self.terms.term(&text) {
+                Term::Value(value) => value,
+                _ => self.value_of_text(&text),
+            };
+            return Ok(value.into());
         }
         let values = arguments.iter().map(|argument| self.node(argument)).collect::<Result<Vec<_>, _>>()?;
         Ok(match (&*name, &values[..]) {

@@ -2,12 +2,17 @@
 
 use super::{Appraisal, Refusal, Surroundings};
 use crate::diagnostic::{Quoted, suggest};
+use crate::formats::pcgen::ir::bonus::BonusTarget;
 use crate::formats::pcgen::ir::choice::Chooser;
 use crate::formats::pcgen::ir::eqmod::{EqmodChoice, EqmodReference};
+use crate::formats::pcgen::ir::formula::Operand;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Name;
-use crate::formats::pcgen::ir::tags::{self, TagId};
+use crate::formats::pcgen::ir::saved::Customization;
+use crate::formats::pcgen::ir::tags::checks::argument;
+use crate::formats::pcgen::ir::tags::{self, BonusKind, TagId};
 use crate::formats::pcgen::ir::value::Value;
+use crate::formats::pcgen::link::build::OwnedItem;
 use crate::formats::pcgen::link::{AnyCase, FieldRef, Object, Resolution, Resolved, World};
 use crate::formats::pcgen::lower::value::lone_eqmod;
 
@@ -34,6 +39,11 @@ const INPUTS: [TagId; 12] = [
 pub(crate) struct Item<'a> {
     pub world: &'a World<'a>,
     pub own: Resolved<'a>,
+    /// A character's file can give it another.
+    pub name: &'a str,
+    /// The size that a character's file gives it.
+    pub size: Option<&'a Object<'a>>,
+    pub extra_cost: f64,
     /// In the order of attaching.
     pub eqmods: Vec<Attached<'a>>,
     /// From `EQMOD:ADDTYPE|type`, each with whether it is on the first head.
@@ -116,7 +126,17 @@ impl<'a> Item<'a> {
     /// No item at all, as the scope for the formulas of abilities and of the character.
     pub(super) fn none(world: &'a World<'a>) -> Self {
         let (eqmods, added_types) = (Vec::new(), Vec::new());
-        Self { world, own: Resolved::default(), eqmods, added_types, extra_weight: 0.0, unknown_eqmod: None }
+        Self {
+            world,
+            own: Resolved::default(),
+            name: "",
+            size: None,
+            extra_cost: 0.0,
+            eqmods,
+            added_types,
+            extra_weight: 0.0,
+            unknown_eqmod: None,
+        }
     }
 
     pub fn new(world: &'a World<'a>, own: Resolved<'a>) -> Result<Self, Refusal> {
@@ -129,7 +149,7 @@ impl<'a> Item<'a> {
         if references.len() > MAX_EQMODS {
             return Err(Refusal::Overloaded(own.key().to_owned(), MAX_EQMODS));
         }
-        let mut item = Self { own, ..Self::none(world) };
+        let mut item = Self { name: own.object.map_or("", |object| object.name), own, ..Self::none(world) };
         for (field, reference) in references {
             match reference {
                 EqmodReference::Eqmod { key, choices } => item.attach_named(field, key, choices),
@@ -138,6 +158,85 @@ impl<'a> Item<'a> {
             }
         }
         Ok(item)
+    }
+
+    /// As a saved character has it. `None` if the data has no such item.
+    pub(super) fn owned(world: &'a World<'a>, owned: &OwnedItem<'a>) -> Option<Result<Self, Refusal>> {
+        let item = Self::new(world, Resolved::new(owned.base?));
+        Some(item.and_then(|item| match owned.customization {
+            Some(custom) => Self { name: owned.name, ..item }.customized(custom),
+            None => Ok(item),
+        }))
+    }
+
+    /// PCGen attaches these modifiers without testing them, in place of the first head's own.
+    fn customized(mut self, custom: &'a Customization) -> Result<Self, Refusal> {
+        if custom.eqmods.len() + custom.alt_eqmods.len() > MAX_EQMODS {
+            return Err(Refusal::Overloaded(self.name.to_owned(), MAX_EQMODS));
+        }
+        let world = self.world;
+        let find = |kind, key: &str| Some(&world[world.symbols.object(world.scope(kind, ""), key)?]);
+        self.eqmods.retain(|attached| !attached.is_on_first_head);
+        self.added_types.retain(|(_, is_on_first_head)| !is_on_first_head);
+        for (list, is_on_first_head) in [(&custom.eqmods, true), (&custom.alt_eqmods, false)] {
+            for written in list {
+                let (key, choices) = lone_eqmod(written);
+                if key.eq_ignore_ascii_case("ADDTYPE") {
+                    self.added_types.extend(written.split('|').skip(1).map(|name| (name, is_on_first_head)));
+                } else if let Some(eqmod) = find(FileKind::EquipMod, key) {
+                    self.attach(Attached { is_on_first_head, ..Attached::new(eqmod, &choices) });
+                }
+            }
+        }
+        self.size = custom.size.as_ref().and_then(|key| find(FileKind::Size, key));
+        self.extra_cost = custom.extra_cost;
+        if custom.extra_weight != 0.0 {
+            self.extra_weight = custom.extra_weight;
+        }
+        Ok(self)
+    }
+
+    /// That of its `SIZE`, or else the default.
+    pub(super) fn written_size(&self) -> Option<&'a Object<'a>> {
+        self.world.objects_of(FileKind::Size).find(|size| match self.own.text(TagId::SIZE) {
+            Some(key) => key.eq_ignore_ascii_case(size.key),
+            None => size.last_field(TagId::ISDEFAULTSIZE).and_then(|at| at.value()?.boolean()) == Some(true),
+        })
+    }
+
+    pub(super) fn sized_cost(&self) -> f64 {
+        self.own.number(TagId::COST).unwrap_or(0.0) * self.size_factor(BonusKind::ITEMCOST)
+    }
+
+    pub(super) fn sized_weight(&self) -> f64 {
+        self.own.number(TagId::WT).unwrap_or(0.0) * self.size_factor(BonusKind::ITEMWEIGHT)
+    }
+
+    /// Each size has a multiplier for some types of item, of which the item's first counts.
+    fn size_factor(&self, kind: BonusKind) -> f64 {
+        let Some((new, old)) = self.size.and_then(|size| Some((size, self.written_size()?))) else {
+            return 1.0;
+        };
+        let multiplier = |size| {
+            let size = Resolved::new(size);
+            let of_type = |name: &&str| {
+                let is_meant = |target: &BonusTarget| match target {
+                    BonusTarget::ItemTypes(types) => {
+                        argument(&types.text, "TYPE").is_some_and(|own| own.eq_ignore_ascii_case(name))
+                    }
+                    BonusTarget::Name(own) => {
+                        argument(own, "TYPE").is_some_and(|own| own.eq_ignore_ascii_case(name))
+                    }
+                    _ => false,
+                };
+                match &size.bonuses(kind).find(|(_, bonus)| bonus.targets.iter().any(is_meant))?.1.amount {
+                    Some(Operand::Formula(formula)) => formula.constant().filter(|&factor| factor != 0.0),
+                    _ => None,
+                }
+            };
+            self.types(true).iter().find_map(of_type).unwrap_or(1.0)
+        };
+        multiplier(new) / multiplier(old)
     }
 
     fn attach_named(&mut self, field: FieldRef<'a>, key: &'a Name, choices: &'a [EqmodChoice]) {

@@ -1,20 +1,23 @@
-//! The evaluator: old-style formulas, items with their modifiers, and equipment variables.
+//! The evaluator: old-style formulas, prerequisites, items with their modifiers, and whole characters.
 
 mod appraisal;
 mod bonus;
-mod character;
+pub(crate) mod character;
 mod cost;
 mod fallback;
 mod formula;
+mod inventory;
 mod item;
+mod parts;
 mod prerequisite;
 mod sheet;
 mod token;
 mod variables;
 
 pub(crate) use appraisal::{Appraisal, Surroundings};
-pub(crate) use character::{Character, CharacterFile, Owned};
+pub(crate) use character::Character;
 pub(crate) use formula::{Evaluation, evaluate};
+pub(crate) use inventory::{CharacterFile, Inventory, Owned};
 pub(crate) use item::{Attached, Item};
 pub(crate) use sheet::{Amount, ItemSheet, Totals};
 

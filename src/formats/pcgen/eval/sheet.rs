@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::appraisal::{Setting, Step};
-use super::formula::Case;
+use super::character::explain::location;
 use super::{Appraisal, Item, Refusal, Surroundings};
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::tags::TagId;
@@ -128,9 +128,7 @@ impl ItemSheet {
         let (cost, weight, properties) =
             (appraisal.cost().into(), appraisal.weight().into(), appraisal.properties());
         let part = |step: Step| {
-            let source = step
-                .place
-                .map(|place| format!("{}:{}", place.source.name, place.source.line_number(place.span.start)));
+            let source = step.place.as_ref().map(location);
             Part { of: step.of, amount: step.amount.into(), reason: step.reason, source }
         };
         let eqmod = |attached: &super::Attached| {
@@ -142,7 +140,7 @@ impl ItemSheet {
         };
         Ok(Self {
             key: item.own.key().to_owned(),
-            name: item.own.object.map_or("", |object| object.name).to_owned(),
+            name: item.name.to_owned(),
             cost,
             weight,
             plus: item.plus(true).into(),
@@ -170,7 +168,7 @@ impl Appraisal<'_, '_> {
             let chosen: Vec<_> = choices.iter().map(|choice| choice.text.replace('=', " ")).collect();
             let chosen = chosen.join(", ");
             for field in holder.tagged(TagId::SPROP) {
-                let setting = Setting { file: field.file, choice: Some(&chosen), case: Case::AsWritten };
+                let setting = Setting { choice: Some(&chosen), ..Setting::plain(field.file) };
                 properties.extend(field.value().and_then(|value| self.property_text(value, setting)));
             }
         }
@@ -183,7 +181,7 @@ impl Appraisal<'_, '_> {
         if !arguments
             .iter()
             .filter_map(Value::prerequisite)
-            .all(|prerequisite| self.passes(prerequisite, setting))
+            .all(|prerequisite| self.tester(setting).passes(prerequisite))
         {
             return None;
         }

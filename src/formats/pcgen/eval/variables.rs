@@ -132,7 +132,7 @@ impl<'a> Appraisal<'_, 'a> {
                 add(held, *amount);
             }
         }
-        bonus::stack(&amounts, |kind| self.stacks(kind))
+        bonus::stack(&amounts, |kind| bonus::stacks(self.item.world, kind))
     }
 
     fn is_target(&self, held: &Held) -> bool {

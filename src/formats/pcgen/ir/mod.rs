@@ -12,6 +12,7 @@ pub(crate) mod mode;
 pub(crate) mod name;
 pub(crate) mod prerequisite;
 pub(crate) mod record;
+pub(crate) mod saved;
 pub(crate) mod tags;
 pub(crate) mod value;
 
@@ -98,6 +99,54 @@ pub(crate) struct Level {
     pub number: i32,
     /// What follows `:REPEATLEVEL:`.
     pub repeat: Option<Span>,
+}
+
+impl Level {
+    pub fn pattern(self, source: &str) -> LevelPattern {
+        LevelPattern::new(self.number, self.repeat.map_or("", |repeat| repeat.of(source)))
+    }
+}
+
+/// The class levels that one line applies to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LevelPattern {
+    first: i32,
+    /// `None` if the line does not repeat.
+    step: Option<i32>,
+    /// After this many levels one step is left out, unless it is 0.
+    run: i32,
+    last: Option<i32>,
+}
+
+impl LevelPattern {
+    /// From the value of a `SUBCLASSLEVEL` or a `SUBSTITUTIONLEVEL`.
+    pub fn parse(text: &str) -> Self {
+        let (first, repeat) = text.split_once(":REPEATLEVEL:").unwrap_or((text, ""));
+        Self::new(first.parse().unwrap_or(0), repeat)
+    }
+
+    /// `repeat` is `step|SKIP=run|MAX=last`, where old data leaves out the words.
+    fn new(first: i32, repeat: &str) -> Self {
+        let mut parts = repeat.split('|').filter(|part| !part.is_empty());
+        let step = parts.next().and_then(|step| step.parse().ok()).filter(|&step| step > 0);
+        let mut pattern = Self { first, step, run: 0, last: None };
+        for (index, part) in parts.enumerate() {
+            if index > 0 || part.starts_with("MAX=") {
+                pattern.last = part.trim_start_matches("MAX=").parse().ok();
+            } else {
+                pattern.run = part.trim_start_matches("SKIP=").parse().unwrap_or(0);
+            }
+        }
+        pattern
+    }
+
+    /// `highest` is the class's last level.
+    pub fn covers(self, level: i32, highest: i32) -> bool {
+        let Some(step) = self.step.filter(|_| level > self.first) else { return level == self.first };
+        let distance = level.saturating_sub(self.first);
+        let is_skipped = self.run > 0 && distance / step % self.run.saturating_add(1) == self.run;
+        level <= self.last.unwrap_or(highest) && distance % step == 0 && !is_skipped
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -4,6 +4,7 @@ mod decode;
 mod linked;
 pub(crate) mod rebuild;
 pub(crate) mod row;
+pub(crate) mod saved;
 mod schema;
 mod trees;
 
@@ -106,18 +107,21 @@ pub(crate) fn entity<'a>(world: &'a World<'a>, object: &'a Object<'a>) -> serde_
 }
 
 pub(crate) fn schema(part: JsonPart, generator: &mut SchemaGenerator) -> Schema {
-    let (typed, unchecked) = match part {
+    let (typed, unchecked, character) = match part {
         JsonPart::Entity => return generator.subschema_for::<Entity>(),
-        JsonPart::Outline => {
-            (generator.subschema_for::<Outline>(), generator.subschema_for::<Outline<UncheckedField>>())
-        }
+        JsonPart::Outline => (
+            generator.subschema_for::<Outline>(),
+            generator.subschema_for::<Outline<UncheckedField>>(),
+            saved::outline_schema(generator),
+        ),
         JsonPart::LosslessFile => (
             generator.subschema_for::<LosslessFile>(),
             generator.subschema_for::<LosslessFile<Record<UncheckedField>>>(),
+            saved::lossless_schema(generator),
         ),
     };
     let kinds = [FileKind::GameMode, FileKind::Install, FileKind::Unknown];
     schemars::json_schema!({
-        "anyOf": [typed, {"allOf": [{"type": "object", "properties": {"kind": {"enum": kinds}}}, unchecked]}],
+        "anyOf": [typed, {"allOf": [{"type": "object", "properties": {"kind": {"enum": kinds}}}, unchecked]}, character],
     })
 }

@@ -105,3 +105,53 @@ pub(crate) fn needs_character(name: &str) -> bool {
             .iter()
             .any(|prefix| name.starts_with(prefix))
 }
+
+/// The first words of the terms and sheet tokens that take arguments and give a number.
+const TERM_OPENINGS: [&str; 22] = [
+    "AC",
+    "ARMOR",
+    "ATTACK",
+    "BONUS",
+    "CHECK",
+    "CLASS",
+    "COUNT",
+    "DR",
+    "EQ",
+    "EQTYPE",
+    "FOLLOWER",
+    "MAXLEVEL",
+    "MOVE",
+    "PC",
+    "REACH",
+    "SKILL",
+    "SPELLLISTCAST",
+    "STAT",
+    "VAR",
+    "WEAPON",
+    "WEAPONH",
+    "WEIGHT",
+];
+
+/// Whether PCGen would work this name out for a character, as opposed to taking it for a slip.
+pub(crate) fn is_character_term(name: &str) -> bool {
+    const ITEM_TERMS: [&str; 14] = [
+        "ALTPLUSTOTAL",
+        "BASECOST",
+        "CRITMULT",
+        "DMGDICE",
+        "DMGDIE",
+        "EQACCHECK",
+        "EQHANDS",
+        "EQSPELLFAIL",
+        "HEADPLUSTOTAL",
+        "LIST",
+        "PLUSTOTAL",
+        "RANGE",
+        "REACHMULT",
+        "WT",
+    ];
+    match name.split_once(['.', '[']) {
+        Some((opening, _)) => TERM_OPENINGS.contains(&opening),
+        None => TERMS.contains(&name) && !ITEM_TERMS.contains(&name) || name.starts_with("MODEQUIP"),
+    }
+}

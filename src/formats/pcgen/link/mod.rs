@@ -2,6 +2,7 @@
 
 #![allow(clippy::indexing_slicing, reason = "ids are indices that the world gave out")]
 
+pub(crate) mod build;
 mod built_in;
 pub(crate) mod categories;
 mod declare;
@@ -17,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-pub(crate) use built_in::{needs_character, terms};
+pub(crate) use built_in::{is_character_term, needs_character, terms};
 pub(crate) use resolve::{Resolution, choice_after};
 pub(crate) use resolved::{FieldRef, Resolved};
 pub(crate) use symbols::{AnyCase, Scope, SymbolId, Symbols};
@@ -26,6 +27,8 @@ use crate::diagnostic::Place;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Namespace;
 use crate::formats::pcgen::ir::record::Record;
+use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::ir::{Field, File, Head, Line};
 use crate::formats::pcgen::load::{Listed, Unit};
 use crate::source::Span;
@@ -78,6 +81,11 @@ impl<'a> LineRef<'a> {
 
     pub fn number(&self) -> u32 {
         self.file.source.line_number(self.line.span.start)
+    }
+
+    /// Of the line's last `tag`.
+    pub fn value(self, tag: TagId) -> Option<&'a Value> {
+        self.fields().rfind(|at| at.field.is(tag))?.value()
     }
 
     pub fn fields(self) -> impl DoubleEndedIterator<Item = FieldRef<'a>> {
@@ -254,6 +262,13 @@ impl<'a> World<'a> {
         // Objects load kind by kind, and FEAT files come directly before the other abilities.
         let first = self.objects.partition_point(|object| object.kind < kind);
         &self.objects[first..self.objects.partition_point(|object| object.kind <= kind)]
+    }
+
+    /// From the smallest.
+    pub fn sizes(&self) -> Vec<&Object<'a>> {
+        let mut sizes = Vec::from_iter(self.objects_of(FileKind::Size));
+        sizes.sort_by_key(|size| size.last_field(TagId::SIZENUM).and_then(|at| at.value()?.integer()));
+        sizes
     }
 
     /// Whether PCGen still holds the field when it looks for the names in it.

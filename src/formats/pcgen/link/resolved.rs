@@ -23,6 +23,11 @@ impl<'a> FieldRef<'a> {
         self.file.value(self.field)
     }
 
+    /// What tells it from every other field of a run.
+    pub fn address(self) -> usize {
+        std::ptr::from_ref(self.field).addr()
+    }
+
     /// The whole field as it is written.
     pub fn written(self) -> &'a str {
         self.file.text(self.field.span)

@@ -5,13 +5,16 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::build::Build;
 use super::{FieldRef, LinkedFile, Object, ObjectId, Resolution, Resolved, Scope, World};
 use crate::diagnostic::Place;
 use crate::format::model::Entity;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::{Namespace, Role};
+use crate::formats::pcgen::ir::saved::SavedCharacter;
 use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::{File, Head};
+use crate::formats::pcgen::load::characters::LoadedCharacter;
 use crate::ir::links::{Links, Reference, Symbol, SymbolId, Target};
 use crate::source::{Source, Span};
 
@@ -25,7 +28,7 @@ pub(crate) struct Table {
 
 impl Table {
     /// The objects that `asked` define are the entities.
-    pub fn new<'a>(worlds: &'a [World<'a>], asked: &[Arc<File>]) -> Self {
+    pub fn new<'a>(worlds: &'a [World<'a>], asked: &[Arc<File>], characters: &'a [LoadedCharacter]) -> Self {
         let mut builder = Builder::default();
         // Growing the table would hold it twice, and room that is never filled takes no memory.
         let symbols = worlds.iter().map(|world| world.symbols.iter().len() + world.objects.len()).sum();
@@ -43,9 +46,12 @@ impl Table {
             }
         }
         // What no entity counts is only for the editor, and comes from the first world that has it.
-        for world in worlds {
+        for (position, world) in worlds.iter().enumerate() {
             builder.define_names(world);
             builder.add_rest(world);
+            for character in characters.iter().filter(|character| character.unit == Some(position)) {
+                builder.add_picks(world, &character.file);
+            }
         }
         builder.table
     }
@@ -232,6 +238,20 @@ impl<'a> Builder<'a> {
                     self.add_file(path, Place::new(&campaign.file.source, entry.span));
                 }
             }
+        }
+    }
+
+    fn add_picks(&mut self, world: &'a World<'a>, SavedCharacter { source, picks, .. }: &'a SavedCharacter) {
+        let Some(picks) = picks else { return };
+        for (span, symbol) in Build::link(world, source, picks).references {
+            self.table.links.references.push(Reference {
+                from: None,
+                field: "".into(),
+                kind: world.symbols[symbol].scope.namespace.word(),
+                name: span.of(&source.text).into(),
+                place: Place::new(source, span),
+                target: self.targets[symbol.index()],
+            });
         }
     }
 

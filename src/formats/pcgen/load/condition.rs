@@ -82,17 +82,22 @@ impl<'a> Chosen<'a> {
 impl Library<'_> {
     /// Whether `campaign` counts for an item of a PRECAMPAIGN.
     pub fn answers_to(&self, campaign: &Arc<Campaign>, test: &CampaignTest) -> bool {
-        let answers = |campaign: &Arc<Campaign>| {
-            if test.is_book_type {
-                campaign.book_types.iter().any(|own| own.eq_ignore_ascii_case(&test.value))
-            } else {
-                campaign.key.eq_ignore_ascii_case(&test.value)
-            }
-        };
+        let answers = |campaign: &Arc<Campaign>| campaign.is_meant_by(test);
         if test.searches_includes {
             self.with_includes(campaign).into_iter().any(answers)
         } else {
             answers(campaign)
+        }
+    }
+}
+
+impl Campaign {
+    /// Without looking at what it includes.
+    pub fn is_meant_by(&self, test: &CampaignTest) -> bool {
+        if test.is_book_type {
+            self.book_types.iter().any(|own| own.eq_ignore_ascii_case(&test.value))
+        } else {
+            self.key.eq_ignore_ascii_case(&test.value)
         }
     }
 }

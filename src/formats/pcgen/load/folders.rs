@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::options::Options;
 use crate::format::Job;
+use crate::formats::pcgen::ir::saved;
 use crate::source::{EntryKind, Workspace};
 
 pub(crate) struct DataFolders {
@@ -24,19 +25,16 @@ pub(crate) struct DataFolders {
 
 /// The folders that hold a `data` or a `system`: those above the inputs, and then the one that was given.
 pub(super) fn roots(job: &Job) -> Vec<PathBuf> {
-    let mut above = BTreeSet::<&Path>::new();
-    for input in &job.inputs {
-        for folder in input.path.ancestors().skip(1) {
-            if !above.insert(folder) {
-                break;
-            }
-        }
+    let (characters, data): (Vec<_>, Vec<_>) = job.inputs.iter().partition(|input| input.kind == saved::KIND);
+    let mut roots = roots_above(job, data.iter().map(|input| &input.path));
+    // Characters that are kept in one installation can be tried on the data of another.
+    if roots.is_empty() {
+        let campaigns = &job.options.get::<Options>().character_campaigns;
+        let located = Vec::from_iter(campaigns.iter().map(|path| job.workspace.locate(path)));
+        roots = roots_above(job, located.iter());
     }
-    let mut roots = Vec::new();
-    for folder in above.into_iter().rev() {
-        if is_folder(job.workspace, &folder.join("system/gameModes")) {
-            roots.push(folder.to_owned());
-        }
+    if roots.is_empty() {
+        roots = roots_above(job, characters.iter().map(|input| &input.path));
     }
     if let Some(root) = &job.options.get::<Options>().root {
         let given = job.workspace.locate(root);
@@ -45,6 +43,20 @@ pub(super) fn roots(job: &Job) -> Vec<PathBuf> {
         }
     }
     roots
+}
+
+fn roots_above<'p>(job: &Job, files: impl Iterator<Item = &'p PathBuf>) -> Vec<PathBuf> {
+    let mut above = BTreeSet::<&Path>::new();
+    for file in files {
+        for folder in file.ancestors().skip(1) {
+            if !above.insert(folder) {
+                break;
+            }
+        }
+    }
+    let roots =
+        above.into_iter().rev().filter(|folder| is_folder(job.workspace, &folder.join("system/gameModes")));
+    roots.map(Path::to_owned).collect()
 }
 
 fn is_folder(workspace: &Workspace, path: &Path) -> bool {

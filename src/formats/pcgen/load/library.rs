@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::folders::{self, DataFolders};
+use super::migration::Migration;
 use super::mode;
 use super::options::Options;
 use super::{Campaign, GameMode, Listed, Unit};
@@ -262,6 +263,9 @@ impl<'a> Library<'a> {
         linked.extend(point_buy.or_else(|| self.read_mode_file(&folders, "pointbuymethods_system.lst")));
         for name in mode::FILES_WITH_DEFAULTS {
             let Some(file) = self.read_mode_file(&folders, name) else { continue };
+            if name == "migration.lst" {
+                mode.migrations = Migration::all_in(&file);
+            }
             let objects = mode::object_files(&file);
             if objects.is_empty() {
                 linked.push(file);

@@ -1,9 +1,11 @@
 //! Works out which files load together, and reads each of them once.
 
 mod campaign;
+pub(crate) mod characters;
 mod condition;
 mod folders;
 mod library;
+pub(crate) mod migration;
 mod mode;
 pub(crate) mod model;
 pub(super) mod options;

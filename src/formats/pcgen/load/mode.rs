@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::migration::Migration;
 use super::{Campaign, Listed, Unit};
 use crate::formats::pcgen::ir::formula::Formula;
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
@@ -40,6 +41,7 @@ pub(crate) struct GameMode {
     /// `miscinfo.lst`.
     pub settings: Arc<File>,
     pub code_controls: Option<Arc<File>>,
+    pub migrations: Vec<Migration>,
     /// They load with every campaign.
     pub files: Vec<Listed>,
 }
@@ -64,6 +66,7 @@ impl GameMode {
             plus_costs: plus_costs.map(|(kind, formula)| (kind.to_owned(), lone_formula(formula))).collect(),
             settings,
             code_controls: None,
+            migrations: Vec::new(),
             files: Vec::new(),
         }
     }

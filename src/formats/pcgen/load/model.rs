@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
+use super::characters::{self, LoadedCharacter};
 use super::options::Options;
 use super::{Library, Plan, Unit, verdict};
 use crate::diagnostic::{Findings, Severity, Verdict};
@@ -14,6 +15,7 @@ use crate::format::model::{Entity, Loaded, Model};
 use crate::format::table::Row;
 use crate::format::{FileEdits, HistoryStep, Job};
 use crate::formats::pcgen::ir::record::Record;
+use crate::formats::pcgen::ir::saved::SavedCharacter;
 use crate::formats::pcgen::ir::{File, Head, Line};
 use crate::formats::pcgen::link::table::Table;
 use crate::formats::pcgen::link::{LinkedFile, Object, World};
@@ -50,6 +52,8 @@ pub(crate) struct PcgenModel {
     worlds: Worlds,
     /// The files reported on, in order of path.
     asked: Vec<Arc<File>>,
+    characters: Vec<LoadedCharacter>,
+    /// The sources of `asked`, and then those of `characters`.
     checked: Vec<Arc<Source>>,
     context: Vec<PathBuf>,
     verdicts: Vec<Verdict>,
@@ -65,6 +69,7 @@ pub(crate) fn load(job: &Job) -> Loaded {
     let Plan { mut units, asked, owners } = Plan::new(&mut library);
     let campaigns = units.len();
     units.push(Unit::of_lone_files(&asked, &library));
+    let characters = characters::load(&mut library, &mut units);
     let worlds = Worlds::link(units, &library);
 
     // A lone file cannot show which names exist.
@@ -87,6 +92,7 @@ pub(crate) fn load(job: &Job) -> Loaded {
         }
     }
     findings.append(std::mem::take(&mut library.findings));
+    findings.append(check_characters(&characters, worlds.borrow_dependent()));
 
     let mut reported: HashSet<&Path> = asked.iter().map(|file| file.source.path.as_path()).collect();
     reported.extend(job.inputs.iter().map(|input| input.path.as_path()));
@@ -113,10 +119,12 @@ pub(crate) fn load(job: &Job) -> Loaded {
     let verdicts = verdict::verdicts(&units, &library, &findings);
     rules::causes::assign(checked_worlds, &asked, &mut findings);
 
+    let sources = asked.iter().map(|file| &file.source);
     let model = PcgenModel {
         worlds,
-        checked: asked.iter().map(|file| Arc::clone(&file.source)).collect(),
+        checked: sources.chain(characters.iter().map(|own| &own.file.source)).cloned().collect(),
         asked,
+        characters,
         context: owners,
         verdicts,
         multi_line: options.multi_line,
@@ -126,13 +134,33 @@ pub(crate) fn load(job: &Job) -> Loaded {
     Loaded { model: Box::new(model), findings }
 }
 
+fn check_characters<'a>(characters: &'a [LoadedCharacter], worlds: &'a [World<'a>]) -> Findings {
+    let check = |LoadedCharacter { file, unit, absent }: &'a LoadedCharacter| {
+        let mut findings = Findings::default();
+        if let (Some(picks), Some(world)) = (&file.picks, unit.and_then(|unit| worlds.get(unit))) {
+            rules::characters::check(file, picks, !absent.is_empty(), world, &mut findings);
+        }
+        findings
+    };
+    characters.par_iter().map(check).collect::<Vec<_>>().into_iter().collect()
+}
+
 impl PcgenModel {
+    pub fn characters(&self) -> &[LoadedCharacter] {
+        &self.characters
+    }
+
+    /// The character at this position among the checked files.
+    fn character_at(&self, file: usize) -> Option<&SavedCharacter> {
+        Some(&self.characters.get(file.checked_sub(self.asked.len())?)?.file)
+    }
+
     pub fn worlds(&self) -> &[World<'_>] {
         self.worlds.borrow_dependent()
     }
 
     fn table(&self) -> &Table {
-        self.table.get_or_init(|| Table::new(self.worlds(), &self.asked))
+        self.table.get_or_init(|| Table::new(self.worlds(), &self.asked, &self.characters))
     }
 
     fn object(&self, symbol: SymbolId) -> Option<(&World<'_>, &Object<'_>)> {
@@ -239,6 +267,9 @@ impl Model for PcgenModel {
     }
 
     fn outline_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {
+        if let Some(character) = self.character_at(file) {
+            return json::saved::outline(character).map(Some);
+        }
         self.asked
             .get(file)
             .map(|file| json::outline(file.kind, self.records_left_in(file), self.run_together_left_in(file)))
@@ -246,6 +277,9 @@ impl Model for PcgenModel {
     }
 
     fn comparable_outline(&self, file: usize) -> Vec<String> {
+        if let Some(character) = self.character_at(file) {
+            return character.meaningful_records().iter().map(print::saved::printed_line).collect();
+        }
         let Some(file) = self.asked.get(file) else { return Vec::new() };
         let records = self.records_left_in(file);
         let mut lines = Vec::from_iter(records.iter().map(|record| print::printed_line(file.kind, record)));
@@ -257,6 +291,9 @@ impl Model for PcgenModel {
     }
 
     fn lossless_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {
+        if let Some(character) = self.character_at(file) {
+            return json::saved::lossless_file(character).map(Some);
+        }
         self.asked.get(file).map(|file| json::lossless_file(file, self.multi_line)).transpose()
     }
 

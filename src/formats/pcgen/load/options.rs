@@ -23,6 +23,9 @@ pub(crate) struct Options {
     /// Absolute. They are always loaded, as context.
     #[arg(skip)]
     pub campaigns: Vec<PathBuf>,
+    /// Load this PCC for saved characters, in place of the campaigns that they name
+    #[arg(id = "pcgen_campaign", long = "campaign", value_name = "PCC")]
+    pub character_campaigns: Vec<PathBuf>,
     /// Join a line that begins with a tab to the one before, as PCGen's multi-line option does
     #[arg(id = "pcgen_multi_line", long = "pcgen-multi-line", visible_alias = "multi-line")]
     pub multi_line: bool,
@@ -60,6 +63,7 @@ impl FormatOptions for Options {
             vendor: config.vendor.as_ref().map(locate),
             homebrew: config.homebrew.as_ref().map(locate),
             campaigns: config.campaigns.iter().map(locate).collect(),
+            character_campaigns: Vec::new(),
             multi_line: config.multi_line,
             stock: config.stock,
         }
@@ -69,13 +73,16 @@ impl FormatOptions for Options {
         self.root = flags.root.or(self.root.take());
         self.vendor = flags.vendor.or(self.vendor.take());
         self.homebrew = flags.homebrew.or(self.homebrew.take());
+        self.character_campaigns.extend(flags.character_campaigns);
         self.multi_line |= flags.multi_line;
         self.stock |= flags.stock;
     }
 
     fn validate(&self, files: &dyn Files) -> Result<(), String> {
-        for path in &self.campaigns {
-            files.kind(path).map_err(|reason| format!("cannot open `{}`: {reason}", path.display()))?;
+        for path in self.campaigns.iter().chain(&self.character_campaigns) {
+            files
+                .kind(&paths::absolute(files.current_folder(), path))
+                .map_err(|reason| format!("cannot open `{}`: {reason}", path.display()))?;
         }
         for folder in self.vendor.iter().chain(&self.homebrew) {
             match files.kind(&paths::absolute(files.current_folder(), folder)) {

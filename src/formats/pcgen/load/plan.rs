@@ -14,6 +14,7 @@ use crate::format::{Found, Input};
 use crate::formats::pcgen::ir::File;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::mode::ModeFile;
+use crate::formats::pcgen::ir::saved;
 use crate::formats::pcgen::rules::campaigns::{self, UNLISTED_FILE};
 use crate::formats::pcgen::rules::modes;
 use crate::source::{Span, paths};
@@ -64,6 +65,7 @@ impl Plan {
 
         let loose: Vec<&Input> = inputs
             .iter()
+            .filter(|input| input.kind != saved::KIND)
             .filter(|input| input.found == Found::Forced || !asked.contains_key(&input.path))
             .collect();
         let mut unlisted = Vec::new();
@@ -191,7 +193,7 @@ fn excuse_books_for_stock_rules(library: &Library, unit: &mut Unit) {
     }
 }
 
-fn configured(library: &mut Library) -> Vec<Arc<Campaign>> {
+pub(super) fn configured(library: &mut Library) -> Vec<Arc<Campaign>> {
     let job = library.job;
     let named = &job.options.get::<Options>().campaigns;
     library.read_campaigns(&Vec::from_iter(named.iter().map(|path| job.workspace.locate(path))))

@@ -141,7 +141,7 @@ impl Library<'_> {
         }
     }
 
-    fn unit(
+    pub(super) fn unit(
         &mut self,
         campaigns: Vec<Arc<Campaign>>,
         mode: Option<Arc<GameMode>>,

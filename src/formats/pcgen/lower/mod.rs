@@ -7,6 +7,7 @@ mod head;
 mod mode;
 pub(crate) mod modernise;
 mod quotes;
+pub(crate) mod saved;
 mod slips;
 mod spaces;
 mod table;

@@ -3,6 +3,8 @@
 mod describe;
 mod record;
 pub(crate) mod run_together;
+pub(crate) mod saved;
+pub(crate) mod sheet;
 pub(crate) mod tidy;
 mod trees;
 mod value;

@@ -5,6 +5,7 @@ mod blame;
 pub(crate) mod campaigns;
 mod categories;
 pub(crate) mod causes;
+pub(crate) mod characters;
 mod choices;
 mod classes;
 mod data_set;
@@ -40,6 +41,7 @@ pub(crate) fn all() -> Vec<&'static Rule> {
     [
         campaigns::RULES,
         categories::RULES,
+        characters::RULES,
         choices::RULES,
         data_set::RULES,
         duplicates::RULES,

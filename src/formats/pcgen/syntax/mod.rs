@@ -6,3 +6,4 @@ pub(crate) mod choice;
 pub(crate) mod formula;
 pub(crate) mod lines;
 pub(crate) mod prerequisite;
+pub(crate) mod saved;

@@ -1,6 +1,7 @@
-//! A character file: what someone owns and knows, as far as items can tell.
+//! A character's items, with what they can see of their owner. The owner is a saved character, or a TOML file.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -8,14 +9,17 @@ use serde::Deserialize;
 use super::appraisal::Setting;
 use super::bonus::Held;
 use super::item::{find, unknown};
+use super::parts::{Abilities, HeldAbility, Parts};
+use super::prerequisite::ITEM_SEARCHES;
 use super::variables::Granted;
-use super::{Appraisal, Item, ItemSheet, Refusal, Surroundings, token};
+use super::{Appraisal, Character, Item, ItemSheet, Refusal, Surroundings, token};
 use crate::diagnostic::{Diagnostic, Quoted, Severity, suggest};
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Namespace;
 use crate::formats::pcgen::ir::prerequisite::Prerequisite;
+use crate::formats::pcgen::ir::saved::Nature;
 use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
-use crate::formats::pcgen::link::{LinkedFile, Object, Resolution, Resolved, Scope, SymbolId, World};
+use crate::formats::pcgen::link::{LinkedFile, Object, Resolution, Resolved, Scope, World};
 use crate::formats::pcgen::load::Listed;
 use crate::formats::pcgen::lower::lone_field;
 
@@ -42,22 +46,17 @@ pub(crate) struct Owned {
     pub add: Vec<String>,
 }
 
-pub(crate) struct Character<'a> {
+pub(crate) struct Inventory<'c, 'a> {
     world: &'a World<'a>,
     variables: BTreeMap<String, f32>,
-    abilities: Vec<HeldAbility<'a>>,
+    /// Of a TOML file.
+    abilities: Abilities<'a>,
+    character: Option<&'c Character<'a>>,
     items: Vec<Possession<'a>>,
     /// False when a lone item is evaluated, so that tests of its owner are reported and not failed.
     is_described: bool,
     /// About the character file itself.
     pub warnings: Vec<String>,
-}
-
-pub(crate) struct HeldAbility<'a> {
-    pub(super) ability: Resolved<'a>,
-    choice: Option<String>,
-    /// Its own, and those of the abilities that it serves as.
-    symbols: Vec<SymbolId>,
 }
 
 impl<'a> HeldAbility<'a> {
@@ -95,28 +94,12 @@ impl<'a> HeldAbility<'a> {
                 Quoted(&exact)
             ));
         }
-        let ability = Resolved::new(object);
-        let mut symbols = vec![object.symbol];
-        for at in ability.tagged(TagId::SERVESAS) {
-            for resolution in
-                world.resolutions(at.file).get(at.file.use_positions(at.field)).unwrap_or_default()
-            {
-                if let Resolution::Symbol(symbol, _) = resolution {
-                    symbols.push(*symbol);
-                }
-            }
-        }
-        Ok(Self { ability, choice, symbols })
-    }
-
-    pub(super) fn is_in(&self, world: &World, scope: Scope) -> bool {
-        self.symbols.iter().any(|&symbol| world.symbols[symbol].scope == scope)
-    }
-
-    pub(super) fn is(&self, symbol: SymbolId, choice: Option<&str>) -> bool {
-        let has_choice =
-            |wanted: &str| self.choice.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-        self.symbols.contains(&symbol) && choice.is_none_or(has_choice)
+        Ok(Self {
+            object,
+            parts: Rc::new(Parts::of(world, object)),
+            choices: Vec::from_iter(choice),
+            nature: Nature::Normal,
+        })
     }
 }
 
@@ -135,7 +118,56 @@ struct Possession<'a> {
     untested: Vec<String>,
 }
 
-impl<'a> Character<'a> {
+impl<'c, 'a> Inventory<'c, 'a> {
+    /// All that a saved character owns and the data has, in the order of its file.
+    pub fn of(character: &'c Character<'a>) -> Result<Self, Refusal> {
+        let (world, owned) = (character.world, character.owned_items()?);
+        if owned.len() > MAX_ITEMS_AND_ADDITIONS {
+            return Err(Refusal::TooLarge(MAX_ITEMS_AND_ADDITIONS));
+        }
+        let items = owned.into_iter().map(|(item, is_equipped)| Possession {
+            item,
+            is_equipped,
+            untested: Vec::new(),
+        });
+        let (variables, abilities, warnings) = Default::default();
+        Ok(Self {
+            world,
+            variables,
+            abilities,
+            character: Some(character),
+            items: items.collect(),
+            is_described: true,
+            warnings,
+        })
+    }
+
+    /// The position of the item with this key or name. One that the character lacks is added, unequipped.
+    pub fn item_with(&mut self, key: &str, additions: &[String]) -> Result<usize, Refusal> {
+        if self.items.len() + additions.len() > MAX_ITEMS_AND_ADDITIONS {
+            return Err(Refusal::TooLarge(MAX_ITEMS_AND_ADDITIONS));
+        }
+        let by = |name: fn(&Item<'a>) -> &'a str| {
+            self.items.iter().position(|owned| name(&owned.item).eq_ignore_ascii_case(key))
+        };
+        let index = by(|item| item.name).or_else(|| by(|item| item.own.key())).unwrap_or(self.items.len());
+        if index == self.items.len() {
+            self.take(key, false)?;
+        }
+        for written in additions {
+            self.add(index, written)?;
+        }
+        Ok(index)
+    }
+
+    fn take(&mut self, key: &str, is_equipped: bool) -> Result<(), Refusal> {
+        let object = find(self.world, FileKind::Equipment, key)
+            .ok_or_else(|| unknown(self.world, FileKind::Equipment, key))?;
+        let item = Item::new(self.world, Resolved::new(object))?;
+        self.items.push(Possession { item, is_equipped, untested: Vec::new() });
+        Ok(())
+    }
+
     /// In the first of `worlds` that has the character's first item.
     pub(crate) fn new(
         worlds: &'a [World<'a>],
@@ -153,19 +185,17 @@ impl<'a> Character<'a> {
         let mut character = Self {
             world,
             variables: file.variables.iter().map(|(name, value)| (name.to_uppercase(), *value)).collect(),
-            abilities: Vec::new(),
+            abilities: Abilities::default(),
+            character: None,
             items: Vec::new(),
             is_described,
             warnings: Vec::new(),
         };
         for written in &file.abilities {
-            character.abilities.push(HeldAbility::find(world, written, &mut character.warnings)?);
+            character.abilities.add(HeldAbility::find(world, written, &mut character.warnings)?);
         }
         for Owned { key, equipped, .. } in &file.items {
-            let object = find(world, FileKind::Equipment, key)
-                .ok_or_else(|| unknown(world, FileKind::Equipment, key))?;
-            let item = Item::new(world, Resolved::new(object))?;
-            character.items.push(Possession { item, is_equipped: *equipped, untested: Vec::new() });
+            character.take(key, *equipped)?;
         }
         for (index, owned) in file.items.iter().enumerate() {
             for written in &owned.add {
@@ -192,8 +222,17 @@ impl<'a> Character<'a> {
         items: &'s [(Appraisal<'s, 'a>, bool)],
         granted: Vec<Granted<'a>>,
     ) -> Surroundings<'s, 'a> {
-        let (variables, abilities) = (self.variables.clone(), &self.abilities[..]);
-        Surroundings { variables, abilities, items: self.is_described.then_some(items), granted }
+        let listed = Surroundings {
+            abilities: self.is_described.then_some(&self.abilities),
+            ..Surroundings::default()
+        };
+        let owner = self.character.map_or(listed, Character::surroundings);
+        Surroundings {
+            variables: self.variables.clone(),
+            items: self.is_described.then_some(items),
+            granted,
+            ..owner
+        }
     }
 
     /// The targeted bonuses, each with the position of the item that holds it. Each is worked out where it is
@@ -214,9 +253,11 @@ impl<'a> Character<'a> {
         }
         let no_item = Item::none(self.world);
         let holder = Appraisal::new(&no_item, &plain);
-        for HeldAbility { ability, .. } in &self.abilities {
-            for held in
-                Held::all(ability, BonusKind::EQVAR, &[]).iter().filter(|held| !held.bonus.items.is_empty())
+        let abilities = self.abilities.all.iter().map(|ability| &*ability.parts);
+        for parts in abilities.chain(self.character.into_iter().flat_map(Character::held_besides_items)) {
+            for held in Held::all(&parts.resolved, BonusKind::EQVAR, &[])
+                .iter()
+                .filter(|held| !held.bonus.items.is_empty())
             {
                 grant(None, &holder, held);
             }
@@ -303,7 +344,7 @@ impl<'a> Character<'a> {
                 return Err(Refusal::Unknown { what: used.namespace.noun(), key: key.to_owned(), near });
             }
         }
-        let reads_items = item.is_some() || has_tag(prerequisite, &[TagId::PREITEM, TagId::PREEQUIP]);
+        let reads_items = item.is_some() || has_tag(prerequisite, &ITEM_SEARCHES);
         if reads_items {
             self.sheets()?;
         }
@@ -312,11 +353,11 @@ impl<'a> Character<'a> {
         let verdict = self.with_items(|items, granted_to| {
             let surroundings = self.surroundings(items, item.map(granted_to).unwrap_or_default());
             let appraisal = Appraisal::new(tested, &surroundings);
-            let passes = appraisal.test(prerequisite, Setting::plain(&file))?;
+            let passes = appraisal.tester(Setting::plain(&file)).test(prerequisite)?;
             let warnings = appraisal.warnings.take().into_iter().collect();
             appraisal.into_needs().is_empty().then_some(Verdict { passes, warnings, reads_items })
         });
-        verdict.ok_or_else(|| malformed("is not a prerequisite that a character file can answer"))
+        verdict.ok_or_else(|| malformed("is not a prerequisite that lorec can test for this character"))
     }
 
     /// The text with its tokens replaced, and any warnings.

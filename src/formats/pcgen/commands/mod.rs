@@ -1,5 +1,8 @@
 //! `lorec eval formula`, `item`, `token` and `prerequisite`.
 
+pub(super) mod character;
+pub(super) mod compare;
+
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -14,11 +17,14 @@ use crate::format::Refusal;
 use crate::format::command::{Checked, Command, Host, Outcome, Parent, Request};
 use crate::format::output::write_document;
 use crate::formats::pcgen::PcgenModel;
-use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, ItemSheet, Owned};
+use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, Inventory, ItemSheet, Owned};
+use crate::formats::pcgen::ir::saved;
+use crate::source::paths;
 
 pub(super) fn all() -> Vec<Command> {
     vec![
         Command::new(Parent::Eval, "formula", formula).without_reading_flags(),
+        Command::new(Parent::Eval, "character", character::evaluate),
         Command::new(Parent::Eval, "item", item),
         Command::new(Parent::Eval, "token", token),
         Command::new(Parent::Eval, "prerequisite", prerequisite),
@@ -59,7 +65,7 @@ struct ItemArgs {
 #[derive(Args)]
 #[command(after_help = "Example:\n  lorec eval token EQ.0.EQVAR.Speed my.pcc --character spy.toml")]
 struct TokenArgs {
-    /// `EQ.x.EQVAR.name`, `EQ.x.HASEQVAR.name` or `IIF(token:value)`
+    /// `EQ.x.NAME`, `EQ.x.EQVAR.name`, `EQ.x.HASEQVAR.name` or `IIF(token:value)`
     token: String,
     #[command(flatten)]
     data: DataArgs,
@@ -85,10 +91,10 @@ struct PrerequisiteArgs {
 
 #[derive(Args)]
 struct DataArgs {
-    /// Campaigns, files and folders
-    #[arg(value_name = "PATH", default_value = ".")]
+    /// Campaigns, files and folders [default: the current folder, or a saved character's own campaigns]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A TOML file of the items, abilities and variables that a character has
+    /// A saved character (.pcg), or a TOML file of the items, abilities and variables that one has
     #[arg(long, value_name = "FILE")]
     character: Option<PathBuf>,
 }
@@ -103,38 +109,48 @@ impl DataArgs {
         host.read_toml(self.character.as_deref().context("this needs `--character FILE`")?)
     }
 
-    /// The character, if there is one, with this item among its own. Also gives the item's position.
-    fn with_item(
+    /// Calls `run` with the character's items. `item` is a key and modifiers to add to it, and `run` gets its position.
+    fn with_inventory(
         &self,
-        key: &str,
-        add: &[String],
+        item: Option<(&str, &[String])>,
         host: &dyn Host,
-    ) -> anyhow::Result<(CharacterFile, usize)> {
-        let mut file =
-            if self.character.is_some() { self.character_file(host)? } else { CharacterFile::default() };
-        let index = file
-            .items
-            .iter()
-            .position(|owned| owned.key.eq_ignore_ascii_case(key))
-            .unwrap_or(file.items.len());
-        match file.items.get_mut(index) {
-            Some(owned) => owned.add.extend_from_slice(add),
-            None => file.items.push(Owned { key: key.to_owned(), equipped: false, add: add.to_vec() }),
+        run: impl FnOnce(&Inventory, Option<usize>, &Checked) -> anyhow::Result<Outcome>,
+    ) -> anyhow::Result<Outcome> {
+        if let Some(path) = self.character.as_deref().filter(|path| paths::has_extension(path, saved::KIND)) {
+            return character::with_character(path, &self.paths, host, |character: &Character, checked| {
+                let mut inventory = Inventory::of(character).map_err(refused)?;
+                let index =
+                    item.map(|(key, add)| inventory.item_with(key, add)).transpose().map_err(refused)?;
+                character.take_gaps();
+                let outcome = run(&inventory, index, checked);
+                character::say_gaps(&character.take_gaps(), host);
+                outcome
+            });
         }
-        Ok((file, index))
-    }
-
-    fn character<'c>(
-        &self,
-        file: &CharacterFile,
-        checked: &'c Checked,
-        host: &dyn Host,
-    ) -> anyhow::Result<Character<'c>> {
+        let mut file = if self.character.is_some() || item.is_none() {
+            self.character_file(host)?
+        } else {
+            CharacterFile::default()
+        };
+        let index = item.map(|(key, add)| add_item(&mut file, key, add));
+        let here = [PathBuf::from(".")];
+        let checked = host.load(Request::new(if self.paths.is_empty() { &here[..] } else { &self.paths }))?;
         let worlds = checked.model::<PcgenModel>()?.worlds();
-        let character = Character::new(worlds, file, self.character.is_some()).map_err(refused)?;
-        say_warnings(&character.warnings, &[], host);
-        Ok(character)
+        let inventory = Inventory::new(worlds, &file, self.character.is_some()).map_err(refused)?;
+        say_warnings(&inventory.warnings, &[], host);
+        run(&inventory, index, &checked)
     }
+}
+
+/// Gives its position.
+fn add_item(file: &mut CharacterFile, key: &str, add: &[String]) -> usize {
+    let index =
+        file.items.iter().position(|owned| owned.key.eq_ignore_ascii_case(key)).unwrap_or(file.items.len());
+    match file.items.get_mut(index) {
+        Some(owned) => owned.add.extend_from_slice(add),
+        None => file.items.push(Owned { key: key.to_owned(), equipped: false, add: add.to_vec() }),
+    }
+    index
 }
 
 fn refused(refusal: eval::Refusal) -> Refusal {
@@ -143,63 +159,57 @@ fn refused(refusal: eval::Refusal) -> Refusal {
 
 /// Shows the errors in one item, or in all, and refuses if they spoil its numbers.
 fn check_items(
-    character: &Character,
+    inventory: &Inventory,
     item: Option<usize>,
     checked: &Checked,
     host: &dyn Host,
 ) -> anyhow::Result<Outcome> {
-    let errors = character.errors(item, &checked.diagnostics);
+    let errors = inventory.errors(item, &checked.diagnostics);
     host.say_problems(&errors)?;
-    character.check_inputs(item).map_err(refused)?;
+    inventory.check_inputs(item).map_err(refused)?;
     Ok(Outcome::failing_if(!errors.is_empty()))
 }
 
 fn item(ItemArgs { key, data, add, json }: &ItemArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
-    let (file, index) = data.with_item(key, add, host)?;
-    let checked = host.load(Request::new(&data.paths))?;
-    let character = data.character(&file, &checked, host)?;
-    let outcome = check_items(&character, Some(index), &checked, host)?;
-    let sheets = character.sheets().map_err(refused)?;
-    if let Some(sheet) = sheets.get(index) {
-        say_warnings(&sheet.warnings, &sheet.needs_character, host);
-        host.print(|out| if *json { write_document(sheet, out) } else { write_sheet(sheet, out) })?;
-    }
-    Ok(outcome)
+    data.with_inventory(Some((key, add)), host, |inventory, index, checked| {
+        let outcome = check_items(inventory, index, checked, host)?;
+        let sheets = inventory.sheets().map_err(refused)?;
+        if let Some(sheet) = index.and_then(|index| sheets.get(index)) {
+            say_warnings(&sheet.warnings, &sheet.needs_character, host);
+            host.print(|out| if *json { write_document(sheet, out) } else { write_sheet(sheet, out) })?;
+        }
+        Ok(outcome)
+    })
 }
 
 fn token(TokenArgs { token, data, template }: &TokenArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
     let text = if *template { host.read_text(Path::new(token))? } else { token.clone() };
-    let file = data.character_file(host)?;
-    let checked = host.load(Request::new(&data.paths))?;
-    let character = data.character(&file, &checked, host)?;
-    let outcome = check_items(&character, None, &checked, host)?;
-    let (text, warnings) = character.fill(&text, *template).map_err(refused)?;
-    say_warnings(&warnings, &[], host);
-    host.print(|out| {
-        for line in text.strip_suffix('\n').unwrap_or(&text).split('\n') {
-            writeln!(out, "{}", printable_with_tabs(line.trim_end_matches('\r')))?;
-        }
-        Ok(())
-    })?;
-    Ok(outcome)
+    data.with_inventory(None, host, |inventory, _, checked| {
+        let outcome = check_items(inventory, None, checked, host)?;
+        let (text, warnings) = inventory.fill(&text, *template).map_err(refused)?;
+        say_warnings(&warnings, &[], host);
+        host.print(|out| {
+            for line in text.strip_suffix('\n').unwrap_or(&text).split('\n') {
+                writeln!(out, "{}", printable_with_tabs(line.trim_end_matches('\r')))?;
+            }
+            Ok(())
+        })?;
+        Ok(outcome)
+    })
 }
 
 fn prerequisite(
     PrerequisiteArgs { prerequisite, item, data }: &PrerequisiteArgs,
     host: &dyn Host,
 ) -> anyhow::Result<Outcome> {
-    let (file, index) = match item {
-        Some(key) => data.with_item(key, &[], host).map(|(file, index)| (file, Some(index)))?,
-        None => (data.character_file(host)?, None),
-    };
-    let checked = host.load(Request::new(&data.paths))?;
-    let character = data.character(&file, &checked, host)?;
-    let verdict = character.passes(prerequisite, index).map_err(refused)?;
-    let outcome =
-        if verdict.reads_items { check_items(&character, None, &checked, host)? } else { Outcome::Clean };
-    say_warnings(&verdict.warnings, &[], host);
-    host.print(|out| writeln!(out, "{}", verdict.passes))?;
-    Ok(outcome)
+    data.with_inventory(item.as_deref().map(|key| (key, &[][..])), host, |inventory, index, checked| {
+        let verdict = inventory.passes(prerequisite, index).map_err(refused)?;
+        let outcome =
+            if verdict.reads_items { check_items(inventory, None, checked, host)? } else { Outcome::Clean };
+        say_warnings(&verdict.warnings, &[], host);
+        host.print(|out| writeln!(out, "{}", verdict.passes))?;
+        Ok(outcome)
+    })
 }
 
 #[derive(Serialize, JsonSchema)]
