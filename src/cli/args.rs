@@ -12,6 +12,7 @@ use super::generate::GenerateCommand;
 use super::new::NewArgs;
 use super::rebuild::RebuildArgs;
 use super::registered::{EvalCommand, TopCommand};
+use super::rename::RenameArgs;
 use super::schema::SchemaArgs;
 use super::show::ShowArgs;
 
@@ -41,6 +42,12 @@ pub(super) enum Command {
     /// Give files their canonical layout, with the same meaning
     #[command(after_help = "Examples:\n  lorec fmt SPELLS.DTA\n  lorec fmt --check")]
     Fmt(FmtArgs),
+    /// Give an entity, a variable or an ability category another name wherever it is used
+    #[command(after_help = "Examples:
+  lorec rename class Emberknight Ashknight
+  lorec rename variable EmberLVL AshLVL my_data --diff
+  lorec rename skill Rowing Sculling FANTASY.GEN hero.toml")]
+    Rename(RenameArgs),
     /// Show what changed in meaning between two versions
     #[command(after_help = "Example:\n  lorec diff old/my.pcc new/my.pcc")]
     Diff(DiffArgs),

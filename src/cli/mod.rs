@@ -17,6 +17,7 @@ mod patch;
 mod reading;
 mod rebuild;
 mod registered;
+mod rename;
 mod repository;
 mod schema;
 mod show;
@@ -50,6 +51,7 @@ pub fn run_command_line() -> ExitCode {
     let outcome = match cli.command {
         Command::Check(args) => check::run(&args, terminal),
         Command::Fmt(args) => changes::fmt(&args, terminal),
+        Command::Rename(args) => rename::run(&args, terminal),
         Command::Diff(args) => diff::run(&args, terminal),
         Command::Convert(args) => convert::run(&args, terminal),
         Command::Rebuild(args) => rebuild::run(&args, terminal),

@@ -9,7 +9,7 @@ use super::disk::Disk;
 use super::reading::ReadingArgs;
 use super::terminal::Terminal;
 use crate::diagnostic::{Quoted, printable};
-use crate::driver::Shown;
+use crate::driver::{Query, Shown, ShownSymbol};
 use crate::format::command::Outcome;
 
 const MAX_USERS_LISTED: usize = 25;
@@ -23,6 +23,9 @@ pub(super) struct ShowArgs {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     reading: ReadingArgs,
+    /// Only this kind, such as `class`, `variable` or `type`
+    #[arg(long, value_name = "KIND")]
+    kind: Option<String>,
     /// List everything that names it, however much there is
     #[arg(long)]
     all: bool,
@@ -35,14 +38,18 @@ pub(super) fn run(args: &ShowArgs, terminal: Terminal) -> anyhow::Result<Outcome
     let disk = Disk::new()?;
     let project = args.reading.project(&disk, &args.paths)?;
     let run = terminal.working(&disk, || project.convert())?.run;
-    let all = run.show(&args.name, if args.all { usize::MAX } else { MAX_USERS_LISTED });
+    let query = Query { name: &args.name, kind: args.kind.as_deref() };
+    let most = if args.all { usize::MAX } else { MAX_USERS_LISTED };
+    let all = run.show(query, most);
+    let symbols = if all.is_empty() { run.show_symbols(query) } else { Vec::new() };
     if args.json {
-        terminal.print(|out| run.write_shown(&args.name, out))?;
+        terminal.print(|out| run.write_shown(query, &symbols, out))?;
     }
-    if all.is_empty() {
+    if all.is_empty() && symbols.is_empty() {
         let advice = run.nearest_key(&args.name).map(|near| format!("; did you mean {}?", Quoted(near)));
         terminal.say(&format!(
-            "lorec: nothing is called {}{}",
+            "lorec: {} is called {}{}",
+            args.kind.as_ref().map_or("nothing".to_owned(), |kind| format!("no {}", printable(kind))),
             Quoted(&args.name),
             advice.unwrap_or_default()
         ));
@@ -59,6 +66,12 @@ pub(super) fn run(args: &ShowArgs, terminal: Terminal) -> anyhow::Result<Outcome
                 writeln!(out)?;
             }
             write(shown, out)?;
+        }
+        for (index, symbol) in symbols.iter().enumerate() {
+            if index > 0 {
+                writeln!(out)?;
+            }
+            write_symbol(symbol, most, out)?;
         }
         Ok(())
     })?;
@@ -84,4 +97,24 @@ fn write(shown: &Shown, out: &mut dyn Write) -> io::Result<()> {
         0 => Ok(()),
         more => writeln!(out, "  and {more} more (--all lists them)"),
     }
+}
+
+fn write_symbol(symbol: &ShownSymbol, most: usize, out: &mut dyn Write) -> io::Result<()> {
+    let category = if symbol.category.is_empty() { String::new() } else { format!(" ({})", symbol.category) };
+    writeln!(out, "{}", printable(&format!("{} {}{category}", symbol.kind, symbol.name)))?;
+    for line in &symbol.description {
+        writeln!(out, "  {}", printable(line))?;
+    }
+    for same_role in symbol.places.chunk_by(|a, b| a.role == b.role) {
+        for (index, place) in same_role.iter().take(most).enumerate() {
+            if index == 0 {
+                writeln!(out, "Where it is {}", place.role)?;
+            }
+            writeln!(out, "  {}", printable(&format!("{}:{}  {}", place.file, place.line, place.text)))?;
+        }
+        if same_role.len() > most {
+            writeln!(out, "  and {} more (--all lists them)", same_role.len() - most)?;
+        }
+    }
+    Ok(())
 }

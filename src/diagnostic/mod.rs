@@ -60,6 +60,24 @@ impl Place {
     pub fn new(source: &Arc<Source>, span: Span) -> Self {
         Self { source: Arc::clone(source), span }
     }
+
+    /// Its text with a little of what stands around it, as far as the nearest tabs.
+    pub fn excerpt(&self) -> String {
+        const CHARACTERS_BESIDE: usize = 30;
+        let (text, ends) = (&self.source.text, ['\t', '\r', '\n']);
+        let clipped = |characters: &mut dyn Iterator<Item = char>| {
+            let mut inside = characters.take_while(|character| !ends.contains(character));
+            let mut kept: Vec<char> = inside.by_ref().take(CHARACTERS_BESIDE).collect();
+            if kept.len() == CHARACTERS_BESIDE && inside.next().is_some() {
+                kept.push('…');
+            }
+            kept
+        };
+        let before = clipped(&mut Span::new(0, self.span.start).of(text).chars().rev());
+        let after = clipped(&mut Span::new(self.span.end, text.len() as u32).of(text).chars());
+        let whole: String = before.into_iter().rev().chain(self.span.of(text).chars()).chain(after).collect();
+        whole.trim().to_owned()
+    }
 }
 
 pub(crate) type Words = Cow<'static, str>;

@@ -140,10 +140,10 @@ fn distinct_references<'a>(catalog: &'a Catalog, entry: &'a Entry) -> Vec<Resolv
     let mut seen = foldhash::HashSet::default();
     let mut references = Vec::with_capacity(entry.references.len());
     for reference in &entry.references {
-        if seen.insert((&reference.field, &reference.name, reference.kind, reference.target)) {
+        if seen.insert((reference.field, &reference.name, reference.kind, reference.target)) {
             let target = catalog.target(entry, reference);
             references.push(ResolvedReference {
-                field: &reference.field,
+                field: reference.field,
                 name: &reference.name,
                 kind: target.map_or(reference.kind, |target| target.symbol.kind),
                 id: target.map(|target| target.id.as_str()),

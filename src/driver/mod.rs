@@ -9,6 +9,7 @@ mod discovery;
 mod editing;
 mod fixing;
 mod rebuild;
+mod rename;
 mod report;
 mod run;
 pub(crate) mod schema;
@@ -28,8 +29,9 @@ pub use report::Report;
 
 pub(crate) use baseline::Baseline;
 pub(crate) use fixing::Change;
+pub(crate) use rename::Subject;
 pub(crate) use run::{Part, Run};
-pub(crate) use show::Shown;
+pub(crate) use show::{Query, Shown, ShownSymbol};
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
 use crate::format::Format;

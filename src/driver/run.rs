@@ -20,7 +20,7 @@ pub(crate) struct Run {
     /// One for each format that has inputs.
     pub parts: Vec<Part>,
     /// The input folders, and the folders of the input files.
-    folders: Vec<PathBuf>,
+    pub(super) folders: Vec<PathBuf>,
 }
 
 /// One format's share of a run.

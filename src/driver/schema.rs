@@ -5,7 +5,7 @@ use schemars::{Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::config::{self, Config};
-use super::show::Match;
+use super::show::{Match, ShownSymbol};
 use crate::format::JsonPart;
 use crate::format::options::ConfigKey;
 use crate::formats::{FORMATS, options_types};
@@ -33,7 +33,13 @@ pub(crate) fn shown(generator: &mut SchemaGenerator) -> Schema {
         "properties": {"entity": entity},
         "required": ["entity"],
     });
-    json_schema!({"properties": {"matches": {"type": "array", "items": item}}, "required": ["matches"]})
+    json_schema!({
+        "properties": {
+            "matches": {"type": "array", "items": item},
+            "symbols": generator.subschema_for::<Vec<ShownSymbol>>(),
+        },
+        "required": ["matches", "symbols"],
+    })
 }
 
 pub(crate) fn lossless() -> Value {

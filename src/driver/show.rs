@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::catalog::{Catalog, Entry};
 use super::conversion::entity_json;
 use super::{Part, Run};
-use crate::diagnostic::suggest;
+use crate::diagnostic::{Place, suggest};
 use crate::format::model::Entity;
 use crate::ir::envelope::SCHEMA_VERSION;
 use crate::ir::links::{SymbolId, Target};
@@ -24,6 +24,28 @@ pub(crate) struct Shown {
     /// The first of the entities that refer to it, each title with its place.
     pub users: Vec<(String, String)>,
     pub user_count: usize,
+}
+
+/// What `show --json` says of a variable, a type, or a definition that was loaded only as context.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct ShownSymbol {
+    pub kind: &'static str,
+    pub name: String,
+    /// For a type, the kind of object that has it. Empty if its kind has only one set of names.
+    pub category: String,
+    /// In the format's own notation. Empty for what is no more than a name.
+    pub description: Vec<String>,
+    pub places: Vec<Occurrence>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Occurrence {
+    /// What it does there, such as `defined`, `raised`, `read` or `named`.
+    pub role: &'static str,
+    pub file: String,
+    pub line: u32,
+    /// The field, or the line, that it stands in.
+    pub text: String,
 }
 
 /// What `show --json` says beside `entity`, which is as in the normalized document.
@@ -44,15 +66,23 @@ struct User<'a> {
     line: u32,
 }
 
-fn is_named(part: &Part, id: SymbolId, name: &str) -> bool {
+/// What a person asks to be shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'a> {
+    pub name: &'a str,
+    pub kind: Option<&'a str>,
+}
+
+fn is_named(part: &Part, id: SymbolId, Query { name, kind }: Query) -> bool {
     let symbol = &part.model.links()[id];
     let names = [Some(&*symbol.key), Some(&*symbol.name), part.model.alias(id)];
     names.into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
+        && kind.is_none_or(|kind| symbol.is_of_kind(kind))
 }
 
 impl Run {
     /// The entities that [`Run::show`] finds, as a document.
-    pub fn write_shown(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_shown(&self, name: Query, symbols: &[ShownSymbol], out: &mut dyn Write) -> io::Result<()> {
         let catalog = Catalog::new(self);
         let found: Vec<&Entry> =
             catalog.entities().iter().filter(|entry| is_named(entry.part, entry.symbol_id, name)).collect();
@@ -84,11 +114,13 @@ impl Run {
             })?;
             out.write_all(Fields::merged(&[entity_json(&catalog, entry)?.under("entity"), rest]).as_bytes())
         })?;
+        write!(out, ",\"symbols\":")?;
+        serde_json::to_writer(&mut *out, symbols)?;
         out.write_all(b"}\n")
     }
 
     /// Every entity with this name, key or alias, in any letter case.
-    pub fn show(&self, name: &str, max_users: usize) -> Vec<Shown> {
+    pub fn show(&self, name: Query, max_users: usize) -> Vec<Shown> {
         let mut shown = Vec::new();
         for part in &self.parts {
             let found: Vec<&Entity> =
@@ -102,6 +134,38 @@ impl Run {
                     history: history(part, entity),
                     users: own.iter().take(max_users).map(|user| (title(part, user), place(user))).collect(),
                     user_count: own.len(),
+                });
+            }
+        }
+        shown
+    }
+
+    /// What has this name and is no entity.
+    pub fn show_symbols(&self, name: Query) -> Vec<ShownSymbol> {
+        let mut shown: Vec<ShownSymbol> = Vec::new();
+        for part in &self.parts {
+            let (model, mut names) = (&part.model, HashSet::default());
+            for (id, symbol) in model.links().symbols() {
+                if symbol.kind == "file" || !is_named(part, id, name) || !model.is_in_force(id) {
+                    continue;
+                }
+                let description = model.describe(id);
+                // Each game mode has a symbol for a variable, and the places of the first cover them all.
+                if description.is_empty() && !names.insert((symbol.kind, &symbol.category)) {
+                    continue;
+                }
+                let occurrence = |(role, place): (&'static str, Place)| Occurrence {
+                    role,
+                    file: place.source.name.clone(),
+                    line: place.source.line_number(place.span.start),
+                    text: place.excerpt(),
+                };
+                shown.push(ShownSymbol {
+                    kind: symbol.kind,
+                    name: symbol.name.to_string(),
+                    category: symbol.category.to_string(),
+                    description,
+                    places: model.occurrences(id).into_iter().map(occurrence).collect(),
                 });
             }
         }

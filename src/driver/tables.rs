@@ -128,7 +128,7 @@ impl Tables<'_> {
                     Some(from.number.into()),
                     text(from.symbol.kind),
                     text(&from.symbol.name),
-                    text(&reference.field),
+                    text(reference.field),
                     text(target.map_or(reference.kind, |target| target.symbol.kind)),
                     text(&reference.name),
                     target.map(|target| target.number.into()),

@@ -65,6 +65,11 @@ pub(crate) trait Format: Sync {
         ""
     }
 
+    /// Whether names that differ only in letter case are one name.
+    fn ignores_letter_case(&self) -> bool {
+        false
+    }
+
     /// Reads, links and checks all of this format's inputs at once, so that each file is parsed once.
     fn load(&self, job: &Job) -> Loaded;
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::editing::{Completion, Notes};
 use super::table::Row;
-use super::{FileEdits, HistoryStep};
-use crate::diagnostic::{Findings, Verdict};
+use super::{FileEdits, HistoryStep, Refusal};
+use crate::diagnostic::{Findings, Place, Verdict};
 use crate::ir::Fields;
 use crate::ir::links::{Links, SymbolId};
 use crate::source::{Source, Workspace};
@@ -56,6 +56,21 @@ pub(crate) trait Model: Any + Send + Sync {
     /// What tells an entity from the others of its kind, in any version of the data.
     fn identity(&self, symbol: SymbolId) -> String {
         self.links()[symbol].name.to_string()
+    }
+
+    /// False for a definition that loading has dropped or replaced.
+    fn is_in_force(&self, _symbol: SymbolId) -> bool {
+        true
+    }
+
+    /// Where a symbol that is no more than a name stands, each place with what it does there, such as "defined".
+    fn occurrences(&self, symbol: SymbolId) -> Vec<(&'static str, Place)> {
+        self.links().occurrences(symbol)
+    }
+
+    /// Refuses a name that this kind of symbol cannot have, or to which the program gives a meaning of its own.
+    fn check_new_name(&self, _symbol: SymbolId, _name: &str) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// What players call an entity whose key and name are only those of its file.

@@ -50,7 +50,7 @@ pub(crate) struct Reference {
     /// or in a list of files. A field that a copy inherits has a row for the copy too.
     pub from: Option<SymbolId>,
     /// The tag or field that holds it.
-    pub field: Text,
+    pub field: &'static str,
     /// The kind of symbol that it must be. Empty if that is not known.
     pub kind: &'static str,
     /// As it is written, with any choice in parentheses.
@@ -66,11 +66,17 @@ pub(crate) struct Links {
     symbols: Vec<Symbol>,
     /// Those of one entity are in the order of its fields.
     pub references: Vec<Reference>,
+    /// The display names that differ from their keys. They lead to their symbols, but are no uses of them.
+    pub display_names: Vec<(Place, SymbolId)>,
 }
 
 impl Links {
     pub fn with_capacity(symbols: usize, references: usize) -> Self {
-        Self { symbols: Vec::with_capacity(symbols), references: Vec::with_capacity(references) }
+        Self {
+            symbols: Vec::with_capacity(symbols),
+            references: Vec::with_capacity(references),
+            display_names: Vec::new(),
+        }
     }
 
     pub fn define(&mut self, symbol: Symbol) -> SymbolId {
@@ -90,11 +96,19 @@ impl Links {
         });
         let definitions = self.symbols().map(|(id, symbol)| (&symbol.place, id));
         uses.chain(definitions)
+            .chain(self.display_names.iter().map(|(place, symbol)| (place, *symbol)))
             .filter(|(Place { source, span }, _)| {
                 !span.is_empty() && (span.start..=span.end).contains(&offset) && source.path == path
             })
             .map(|(place, symbol)| (place.span, symbol))
             .min_by_key(|(span, _)| span.len())
+    }
+
+    /// Its definition, and then its uses.
+    pub fn occurrences(&self, symbol: SymbolId) -> Vec<(&'static str, Place)> {
+        let mut all = vec![("defined", self[symbol].place.clone())];
+        all.extend(self.uses_of(symbol).into_iter().map(|place| ("named", place.clone())));
+        all
     }
 
     /// Each place that uses a symbol, once. A definition that loads in several campaigns or genres may be a

@@ -185,6 +185,9 @@ impl Server<'_> {
                 Err(Failure(code, reason)) => Response::new_err(id, code as i32, reason),
             };
         self.outbox.push(response.into());
+        for remark in std::mem::take(&mut self.session.remarks) {
+            self.notify("window/showMessage", json!({"type": 3, "message": remark}));
+        }
     }
 
     fn answer(&mut self, method: &str, params: Value) -> Answer {

@@ -11,12 +11,14 @@ use serde_json::{Value, json};
 use super::features::OBJECT_SYMBOL;
 use super::session::Session;
 use super::{Answer, Failure, positions};
-use crate::diagnostic::{Place, Quoted};
-use crate::driver::{Part, Run};
+use crate::diagnostic::{Place, counted};
+use crate::driver::{Part, Run, Subject};
+use crate::format::Refusal;
 use crate::ir::links::{Symbol, SymbolId};
 use crate::source::Source;
 
 const MAX_MATCHES: usize = 500;
+const MAX_MENTIONS_LISTED: usize = 5;
 
 /// Where to look for the uses of a name.
 #[derive(Clone, Copy)]
@@ -68,33 +70,14 @@ impl Selection<'_> {
         places
     }
 
-    fn check_renamable(&self) -> Result<(), Failure> {
-        if self.symbol.can_rename { Ok(()) } else { Err(Failure::refusal("this cannot be renamed")) }
+    fn subject(&self) -> Subject<'_> {
+        Subject { part: self.part, symbols: vec![self.id] }
     }
+}
 
-    fn check_new_name(&self, name: &str) -> Result<(), Failure> {
-        let (format, symbol) = (self.part.format, self.symbol);
-        if let Some(reserved) = name.matches(|c: char| c.is_control() || format.reserved().contains(c)).next()
-        {
-            return Err(Failure::refusal(format!("a name cannot hold {}", Quoted(reserved))));
-        }
-        if name.is_empty() || name.starts_with(format.comment_marks()) {
-            return Err(Failure::refusal("a name cannot be empty, or begin as a comment does"));
-        }
-        for (_, other) in self.part.model.links().symbols() {
-            if other.kind == symbol.kind
-                && other.key.eq_ignore_ascii_case(name)
-                && !other.has_definition_of(symbol)
-            {
-                let file = other.place.source.file_name();
-                return Err(Failure::refusal(format!(
-                    "{file} has the {} {} already",
-                    other.noun,
-                    Quoted(&other.key)
-                )));
-            }
-        }
-        Ok(())
+impl From<Refusal> for Failure {
+    fn from(Refusal(reason): Refusal) -> Self {
+        Self::refusal(reason)
     }
 }
 
@@ -126,9 +109,9 @@ pub(super) fn references(session: &mut Session, params: ReferenceParams) -> Answ
 }
 
 pub(super) fn prepare_rename(session: &mut Session, params: TextDocumentPositionParams) -> Answer {
-    let cursor = Cursor::new(session, &params, Reach::Context);
-    let Some(selection) = cursor.as_ref().and_then(Cursor::selection) else { return Ok(Value::Null) };
-    selection.check_renamable()?;
+    let Some(cursor) = Cursor::new(session, &params, Reach::WorkspaceFolder) else { return Ok(Value::Null) };
+    let Some(selection) = cursor.selection() else { return Ok(Value::Null) };
+    selection.subject().check_renamable(&cursor.run)?;
     Ok(json!({"range": selection.range, "placeholder": selection.symbol.key}))
 }
 
@@ -141,21 +124,28 @@ pub(super) struct RenameParams {
 }
 
 pub(super) fn rename(session: &mut Session, params: RenameParams) -> Answer {
-    let cursor = Cursor::new(session, &params.at, Reach::WorkspaceFolder);
-    let Some(selection) = cursor.as_ref().and_then(Cursor::selection) else {
-        return Err(Failure::refusal("there is no name here"));
-    };
-    let name = params.new_name.trim();
-    selection.check_renamable()?;
-    selection.check_new_name(name)?;
+    let nothing = || Failure::refusal("there is no name here");
+    let cursor = Cursor::new(session, &params.at, Reach::WorkspaceFolder).ok_or_else(nothing)?;
+    let selection = cursor.selection().ok_or_else(nothing)?;
+    let paths = session.paths_around(&cursor.path).ok_or_else(nothing)?;
+    let project = session.project_for_requests(&paths, Some(selection.part.format));
+    let renaming = project.rename(&cursor.run, &selection.subject(), &params.new_name)?;
     let mut changes: BTreeMap<String, Vec<TextEdit>> = BTreeMap::new();
-    for place in selection.places(true) {
-        let Location { uri, range } = session.location(place);
-        changes.entry(uri.0).or_default().push(TextEdit { range, new_text: name.to_owned() });
+    for (source, edits) in renaming.edits {
+        for edit in edits {
+            let Location { uri, range } = session.location(&Place::new(&source, edit.span));
+            changes.entry(uri.0).or_default().push(TextEdit { range, new_text: edit.text });
+        }
     }
-    for edits in changes.values_mut() {
-        edits.sort_by_key(|edit| edit.range.start);
-        edits.dedup();
+    if !renaming.mentions.is_empty() {
+        let line = |Place { source, span }: &Place| {
+            format!("{}:{}", source.file_name(), source.line_number(span.start))
+        };
+        let lines = Vec::from_iter(renaming.mentions.iter().take(MAX_MENTIONS_LISTED).map(line));
+        let count = counted(renaming.mentions.len(), "place");
+        session
+            .remarks
+            .push(format!("The old name stays as prose in {count}, such as {}.", lines.join(", ")));
     }
     Ok(json!({"changes": changes}))
 }

@@ -81,6 +81,8 @@ pub(super) struct Session<'a> {
     pub is_stale: bool,
     /// What the editor was last told about each file that has findings.
     pub published: BTreeMap<PathBuf, Vec<Value>>,
+    /// Messages for the user that are yet to be sent.
+    pub remarks: Vec<String>,
     /// The models that have been loaded since the last change, by their inputs and the only format wanted.
     runs: BTreeMap<(Vec<PathBuf>, Option<&'static str>), Arc<Run>>,
 }
@@ -100,6 +102,7 @@ impl<'a> Session<'a> {
             edited: BTreeSet::new(),
             is_stale: false,
             published: BTreeMap::new(),
+            remarks: Vec::new(),
             runs: BTreeMap::new(),
         }
     }
@@ -220,17 +223,21 @@ impl<'a> Session<'a> {
         self.runs.insert((vec![path.to_owned()], None), run);
     }
 
+    pub fn project_for_requests(&self, paths: &[PathBuf], only: Option<&'static dyn Format>) -> Project<'_> {
+        let project = self.project(paths).0.skip_slow_hints(true).skipping_unknown(paths.len() > 1);
+        match only {
+            Some(format) => project.only(format),
+            None => project,
+        }
+    }
+
     /// Loads the inputs, unless that has been done since the last change.
     pub fn run(&mut self, paths: Vec<PathBuf>, only: Option<&'static dyn Format>) -> Option<Arc<Run>> {
         let key = (paths, only.map(Format::name));
         if let Some(run) = self.runs.get(&key) {
             return Some(Arc::clone(run));
         }
-        let mut project = self.project(&key.0).0.skip_slow_hints(true).skipping_unknown(key.0.len() > 1);
-        if let Some(format) = only {
-            project = project.only(format);
-        }
-        let run = Arc::new(project.run().ok()?);
+        let run = Arc::new(self.project_for_requests(&key.0, only).run().ok()?);
         self.runs.insert(key, Arc::clone(&run));
         Some(run)
     }
@@ -242,9 +249,18 @@ impl<'a> Session<'a> {
 
     /// The same, with all the files of its format below its workspace folder.
     pub fn run_around(&mut self, path: &Path) -> Option<Arc<Run>> {
-        let own = self.run_of(path)?;
-        let Some(root) = self.roots.iter().find(|root| path.starts_with(root)) else { return Some(own) };
-        self.run(vec![root.clone(), path.to_owned()], Some(own.parts.first()?.format))
+        let (format, paths) = (self.run_of(path)?.parts.first()?.format, self.paths_around(path)?);
+        self.run(paths, Some(format))
+    }
+
+    /// The file and its workspace folder, or without one, the genres, campaigns or projects that list it.
+    pub fn paths_around(&mut self, path: &Path) -> Option<Vec<PathBuf>> {
+        let mut paths = match self.roots.iter().find(|root| path.starts_with(root)) {
+            Some(root) => vec![root.clone()],
+            None => self.run_of(path)?.parts.first()?.model.context().to_vec(),
+        };
+        paths.push(path.to_owned());
+        Some(paths)
     }
 }
 

@@ -16,6 +16,7 @@ use foldhash::{HashMap, HashSet};
 use super::disk::{Digest, Disk};
 use super::terminal::Terminal;
 use crate::diagnostic::printable;
+use crate::driver::Change;
 use crate::source::{Workspace, paths};
 pub(super) use draft::Draft;
 use draft::{FolderLock, write_buffered};
@@ -69,6 +70,39 @@ impl<'a> Output<'a> {
     /// Saves new versions of files that the run read, unless one has changed since. A file that the run did not
     /// read must not exist.
     pub fn save_edits(&self, edits: &[(&Path, &[u8])]) -> anyhow::Result<()> {
+        for edit in self.plan(edits)? {
+            self.commit(edit.draft()?, &edit)?;
+        }
+        Ok(())
+    }
+
+    /// The same for changes that only work together. Every draft is written before any file is replaced, and if
+    /// one cannot be replaced, those before it are put back.
+    pub fn save_together(&self, changes: &[Change]) -> anyhow::Result<()> {
+        let edits = Vec::from_iter(changes.iter().map(|change| (&*change.old.path, &*change.bytes)));
+        let mut drafts = Vec::new();
+        for edit in self.plan(&edits)? {
+            let old_bytes = fs::read(&edit.target).with_context(|| cannot_write(&edit.name))?;
+            drafts.push((edit.draft().context("nothing was written")?, edit, old_bytes));
+        }
+        let mut saved: Vec<(PlannedEdit, Vec<u8>)> = Vec::new();
+        for (draft, edit, old_bytes) in drafts {
+            if let Err(error) = self.commit(draft, &edit) {
+                for (edit, old_bytes) in saved {
+                    let undo = PlannedEdit { bytes: &old_bytes, ..edit };
+                    let undone = undo.draft().and_then(|draft| self.replace(draft, &undo.name));
+                    undone.with_context(|| {
+                        format!("{error:#}, and the files before it could not all be put back")
+                    })?;
+                }
+                return Err(error.context("every file is as it was"));
+            }
+            saved.push((edit, old_bytes));
+        }
+        Ok(())
+    }
+
+    fn plan<'b>(&self, edits: &[(&Path, &'b [u8])]) -> anyhow::Result<Vec<PlannedEdit<'b>>> {
         let (mut planned, mut seen) = (Vec::new(), HashSet::default());
         for &(path, bytes) in edits {
             let target = self.real_path(path).unwrap_or_else(|_| path.to_owned());
@@ -77,19 +111,16 @@ impl<'a> Output<'a> {
             check_writable(&target, &name).context("nothing was written")?;
             // A file and a link to it are one file.
             if seen.insert(target.clone()) {
-                planned.push((target, name, bytes));
+                planned.push(PlannedEdit { target, name, bytes });
             }
         }
-        for (target, name, bytes) in planned {
-            let draft = Draft::beside(&target).with_context(|| cannot_write(&name))?;
-            draft.write(|out| out.write_all(bytes)).with_context(|| cannot_write(&name))?;
-            // Unlike other output, this could not be made again after a power cut.
-            draft.sync().with_context(|| cannot_write(&name))?;
-            let _lock = FolderLock::beside(&target).with_context(|| cannot_write(&name))?;
-            self.check_unchanged(&target, &name)?;
-            self.replace(draft, &name)?;
-        }
-        Ok(())
+        Ok(planned)
+    }
+
+    fn commit(&self, draft: Draft, PlannedEdit { target, name, .. }: &PlannedEdit) -> anyhow::Result<()> {
+        let _lock = FolderLock::beside(target).with_context(|| cannot_write(name))?;
+        self.check_unchanged(target, name)?;
+        self.replace(draft, name)
     }
 
     /// Checks all the paths that will be written below `folder`, before the first write.
@@ -172,6 +203,24 @@ impl<'a> Output<'a> {
             self.terminal.say(&printable(&format!("warning: `{}` {loss}", name.display())));
         }
         Ok(())
+    }
+}
+
+struct PlannedEdit<'a> {
+    target: PathBuf,
+    /// As messages show it.
+    name: PathBuf,
+    bytes: &'a [u8],
+}
+
+impl PlannedEdit<'_> {
+    fn draft(&self) -> anyhow::Result<Draft> {
+        let failure = || cannot_write(&self.name);
+        let draft = Draft::beside(&self.target).with_context(failure)?;
+        draft.write(|out| out.write_all(self.bytes)).with_context(failure)?;
+        // Unlike other output, this could not be made again after a power cut.
+        draft.sync().with_context(failure)?;
+        Ok(draft)
     }
 }
 

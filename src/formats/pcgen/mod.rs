@@ -71,6 +71,10 @@ impl Format for Pcgen {
         "\t|,:;=%*\\[].&"
     }
 
+    fn ignores_letter_case(&self) -> bool {
+        true
+    }
+
     fn load(&self, job: &Job) -> Loaded {
         load::model::load(job)
     }

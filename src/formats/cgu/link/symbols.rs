@@ -162,7 +162,7 @@ impl Symbols {
             let (kind, name) = (List::of_subject(description.kind).kind(), description.name.clone());
             self.links.references.push(Reference {
                 from: Some(symbol),
-                field: "number".into(),
+                field: "number",
                 kind,
                 name,
                 place,
@@ -175,7 +175,7 @@ impl Symbols {
     fn add_reference(&mut self, from: SymbolId, data: &DataFile, reference: &link::Reference, place: Place) {
         self.links.references.push(Reference {
             from: Some(from),
-            field: reference.field.into(),
+            field: reference.field,
             kind: reference.list.kind(),
             name: reference.name(Some(&data.data.tables)).as_str().into(),
             place,

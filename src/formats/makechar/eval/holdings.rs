@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::bonuses::Bonuses;
 use super::catalog::{Catalog, Entity};
 use super::file::{CharacterFile, Choice, Listed, Section, Written};
-use crate::diagnostic::{Quoted, Reporter, Rule, Severity, counted, suggest};
+use crate::diagnostic::{Place, Quoted, Reporter, Rule, Severity, counted, suggest};
 use crate::formats::makechar::ir::{DefinitionId, Flag, Kind};
 use crate::formats::makechar::link::BUILT_IN_BONUSES;
 use crate::formats::makechar::rules::examples::{character, data};
@@ -139,6 +139,47 @@ pub(super) fn gather<'a>(
     holdings
 }
 
+/// The text of each name that the character picks, with the place that defines what it names.
+pub(crate) fn picks(catalog: &Catalog, file: &CharacterFile, text: &str) -> Vec<(Span, Place)> {
+    let mut picks = Vec::new();
+    // A name that is written with escapes cannot be replaced where it stands.
+    let mut add = |quoted: Span, offset: usize, name: &str, definition: &Place| {
+        let span = Span::whole(name).shifted(quoted.start + 1 + offset as u32);
+        if text.get(span.range()) == Some(name) {
+            picks.push((span, definition.clone()));
+        }
+    };
+    for section in Section::ALL {
+        for listed in file.list(section) {
+            let name = listed.choice().name.as_str();
+            let Some(entity) = section.kinds().iter().find_map(|&kind| catalog.named(name, kind)) else {
+                continue;
+            };
+            add(listed.name_span(), 0, name, &entity.place);
+            for written in &listed.choice().modifiers {
+                let Some(modifier) =
+                    catalog.offered(entity).into_iter().find(|own| is_written_as(own, written))
+                else {
+                    continue;
+                };
+                let group_length = written.len() - modifier.name().len();
+                add(written.span, group_length, modifier.name(), &modifier.place);
+                if group_length > 0
+                    && let Some(group) = catalog.table.place_of_group(&modifier.category)
+                {
+                    add(written.span, 0, &modifier.category, group);
+                }
+            }
+        }
+    }
+    picks
+}
+
+fn is_written_as(modifier: &Entity, written: &str) -> bool {
+    let unqualified = written.strip_prefix(&*modifier.category).and_then(|rest| rest.strip_prefix(": "));
+    modifier.name() == written || unqualified == Some(modifier.name())
+}
+
 fn find<'a>(
     catalog: &'a Catalog,
     section: Section,
@@ -187,12 +228,7 @@ fn modifier<'a>(
     reporter: &mut Reporter,
 ) -> Option<&'a Entity> {
     let offered = catalog.offered(entity);
-    let is_qualified = |modifier: &Entity| {
-        written.strip_prefix(&*modifier.category).and_then(|rest| rest.strip_prefix(": "))
-            == Some(modifier.name())
-    };
-    let found =
-        offered.iter().find(|modifier| modifier.name() == **written || is_qualified(modifier)).copied();
+    let found = offered.iter().find(|modifier| is_written_as(modifier, written)).copied();
     if found.is_none() {
         let message = format!("{} does not offer the modifier {}", Quoted(entity.name()), Quoted(written));
         report_unknown(message, written, written.span, offered.into_iter(), reporter);

@@ -18,6 +18,8 @@ pub(super) mod weapons;
 
 pub(super) use bonuses::{Bonuses, exact};
 
+pub(super) use holdings::picks;
+
 use crate::diagnostic::Rule;
 
 pub(super) fn rules() -> Vec<&'static Rule> {

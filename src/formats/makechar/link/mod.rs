@@ -12,7 +12,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 pub(crate) use names::{
-    BUILT_IN_BONUSES, COLLEGES_COUNTER, Meaning, Names, SPELL_COUNTER, Target, college_counter,
+    BUILT_IN_BONUSES, COLLEGES_COUNTER, Meaning, Names, SPELL_COUNTER, Target, college_counter, is_built_in,
     is_statistic_bonus,
 };
 pub(crate) use symbols::{Origin, Symbols};
@@ -239,6 +239,12 @@ impl Table {
 
     pub fn modifiers_in(&self, group: u32) -> &[DefinitionId] {
         &self.groups[group as usize].modifiers
+    }
+
+    /// Its first `category` line.
+    pub fn place_of_group(&self, name: &str) -> Option<&Place> {
+        let Target::Group(group) = self.names.of_kind(name, Kind::Category)?.target else { return None };
+        self.groups.get(group as usize)?.places.first()
     }
 
     pub fn link_with(&self, ambiguity: &Ambiguity) -> &Link {

@@ -46,6 +46,13 @@ pub(crate) fn is_statistic_bonus(bonus: &str) -> bool {
     bonus.strip_suffix(" Bonus").is_some_and(|name| STATISTICS.contains(&name))
 }
 
+/// Whether MakeChar itself reads the bonus or counter of this name.
+pub(crate) fn is_built_in(name: &str) -> bool {
+    BUILT_IN_BONUSES.contains(&name)
+        || [SPELL_COUNTER, COLLEGES_COUNTER].contains(&name)
+        || is_statistic_bonus(name)
+}
+
 /// MakeChar keeps this counter for each category of spells without being told to.
 pub(crate) fn college_counter(college: &str) -> String {
     format!("{college} Count")

@@ -7,9 +7,10 @@ use foldhash::{HashMap, HashSet};
 use super::{Definition, Link, Table};
 use crate::diagnostic::Place;
 use crate::format::model::Entity;
+use crate::formats::makechar::eval::picks;
 use crate::formats::makechar::ir::{DefinitionId, Entry, Kind};
 use crate::formats::makechar::link;
-use crate::formats::makechar::load::{Character, Library};
+use crate::formats::makechar::load::{Character, Evaluated, Library};
 use crate::ir::Text;
 use crate::ir::links::{Links, Reference, Symbol, SymbolId, Target};
 use crate::source::{Source, Span};
@@ -122,6 +123,14 @@ impl Builder {
     }
 
     fn add_characters(&mut self, characters: &[Character]) {
+        for Character { source, evaluated, .. } in characters {
+            let Some(Evaluated { file, catalog, .. }) = evaluated else { continue };
+            for (span, definition) in picks(catalog, file, &source.text) {
+                if let Some(&symbol) = self.by_place.get(&place_key(&definition)) {
+                    self.add_repeat(Place::new(source, span), "", symbol);
+                }
+            }
+        }
         for (position, character) in
             characters.iter().enumerate().filter(|(_, own)| own.converted().is_some())
         {
@@ -151,7 +160,7 @@ impl Builder {
             key: definition.entry.name.clone(),
             name: definition.entry.name.clone(),
             place: definition.place(),
-            can_rename: true,
+            can_rename: !link::is_built_in(&definition.entry.name),
         });
         self.symbols.origins.entry(symbol).or_insert(origin);
         symbol
@@ -222,7 +231,7 @@ impl Builder {
             };
             let reference = Reference {
                 from: self.entities.get(&key).copied(),
-                field: link.field.key().into(),
+                field: link.field.key(),
                 kind: link.kind().map_or("", Kind::key),
                 name: link.name.clone(),
                 place: Place::new(&owner.source, link.span),
@@ -255,21 +264,14 @@ impl Builder {
     }
 
     /// Text that spells a symbol's name again, and belongs to no entity.
-    fn add_repeat(&mut self, place: Place, field: &str, symbol: SymbolId) {
+    fn add_repeat(&mut self, place: Place, field: &'static str, symbol: SymbolId) {
         let own = &self.symbols.links[symbol];
         if place_key(&place) == place_key(&own.place) || !self.repeats.insert((place_key(&place), symbol)) {
             return;
         }
         let (kind, name) = (own.kind, own.key.clone());
         let target = Target::Resolved(symbol);
-        self.symbols.links.references.push(Reference {
-            from: None,
-            field: field.into(),
-            kind,
-            name,
-            place,
-            target,
-        });
+        self.symbols.links.references.push(Reference { from: None, field, kind, name, place, target });
     }
 
     fn add_listed_files(&mut self, library: &Library) {
@@ -286,7 +288,7 @@ impl Builder {
                 }
                 self.symbols.links.references.push(Reference {
                     from: None,
-                    field: "files".into(),
+                    field: "files",
                     kind: "file",
                     name: listed.name.clone(),
                     place: Place::new(&listing.file.source, listed.span.0),

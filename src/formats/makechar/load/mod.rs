@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-pub(crate) use characters::Character;
+pub(crate) use characters::{Character, Evaluated};
 pub(crate) use library::Library;
 pub(crate) use unit::Unit;
 
@@ -17,7 +17,7 @@ use super::ir::{DataFile, GenreFile, Kind};
 use super::link::{Origin, Symbols};
 use super::print::{self, DataSyntax};
 use super::{editing, json, rules};
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Findings, Quoted};
 use crate::format::editing::{Completion, Notes};
 use crate::format::model::{Entity, Model};
 use crate::format::table::Row;
@@ -130,6 +130,13 @@ impl Model for MakeCharModel {
         } else {
             symbol.name.to_string()
         }
+    }
+
+    fn check_new_name(&self, _symbol: SymbolId, name: &str) -> Result<(), Refusal> {
+        if super::link::is_built_in(name) {
+            return Err(Refusal(format!("{} has a meaning of its own in MakeChar", Quoted(name))));
+        }
+        Ok(())
     }
 
     fn describe(&self, symbol: SymbolId) -> Vec<String> {

@@ -8,7 +8,10 @@ use crate::testing::{check, outline};
 
 /// Each entity with this name, and the entities that use it.
 fn users(files: &MemoryFiles, path: &str, name: &str) -> Vec<(String, Vec<String>)> {
-    let shown = Project::new(files, [path]).run().unwrap().show(name, usize::MAX);
+    let shown = Project::new(files, [path])
+        .run()
+        .unwrap()
+        .show(crate::driver::Query { name, kind: None }, usize::MAX);
     let entity = |shown: crate::driver::Shown| {
         let place = &shown.history.last().unwrap().1;
         (format!("{} {place}", shown.title), shown.users.into_iter().map(|(title, _)| title).collect())

@@ -7,6 +7,7 @@ mod built_in;
 pub(crate) mod categories;
 mod declare;
 mod objects;
+mod occurrences;
 mod rare_tags;
 mod resolve;
 mod resolved;
@@ -19,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::{HashMap, HashSet};
 
 pub(crate) use built_in::{is_character_term, needs_character, terms};
+pub(crate) use occurrences::occurrences;
 pub(crate) use resolve::{Resolution, choice_after};
 pub(crate) use resolved::{FieldRef, Resolved};
 pub(crate) use symbols::{AnyCase, Scope, SymbolId, Symbols};

@@ -12,8 +12,9 @@ use crate::format::model::Entity;
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::{Namespace, Role};
 use crate::formats::pcgen::ir::saved::SavedCharacter;
-use crate::formats::pcgen::ir::tags::TagId;
+use crate::formats::pcgen::ir::tags::{self, TagId};
 use crate::formats::pcgen::ir::{File, Head};
+use crate::formats::pcgen::load::Entry;
 use crate::formats::pcgen::load::characters::LoadedCharacter;
 use crate::ir::links::{Links, Reference, Symbol, SymbolId, Target};
 use crate::source::{Source, Span};
@@ -157,7 +158,7 @@ impl<'a> Builder<'a> {
         if std::mem::replace(&mut is_added[positions.start], true) && from.is_none() {
             return;
         }
-        let tag = file.text(field.name());
+        let tag = tags::interned(file.text(field.name())).or(field.tag.map(TagId::name)).unwrap_or_default();
         for (used, &resolution) in
             file.uses[positions.clone()].iter().zip(&world.resolutions(file)[positions])
         {
@@ -173,10 +174,10 @@ impl<'a> Builder<'a> {
             {
                 reference.place.span = Span::at(used.span.start);
             }
-            self.table.links.references.push(Reference { from, field: tag.into(), ..reference });
+            self.table.links.references.push(Reference { from, field: tag, ..reference });
             if let Some(choice) = world.choice_of(file, used, resolution) {
                 let reference = self.reference(file, choice.span, choice.scope.namespace, choice.resolution);
-                self.table.links.references.push(Reference { from, field: tag.into(), ..reference });
+                self.table.links.references.push(Reference { from, field: tag, ..reference });
             }
         }
     }
@@ -196,14 +197,7 @@ impl<'a> Builder<'a> {
             Resolution::Label | Resolution::Unsought | Resolution::Missing => (Target::Missing, span),
         };
         let name = file.text(span).into();
-        Reference {
-            from: None,
-            field: "".into(),
-            kind: namespace.word(),
-            name,
-            place: file.place(key),
-            target,
-        }
+        Reference { from: None, field: "", kind: namespace.word(), name, place: file.place(key), target }
     }
 
     fn add_rest(&mut self, world: &'a World<'a>) {
@@ -220,6 +214,9 @@ impl<'a> Builder<'a> {
         {
             if let Some(address) = at.line.head.address() {
                 self.add_spelling(&world[id], at.file, address.key);
+                if let Some(category) = address.category {
+                    self.add_category(world, Place::new(&at.file.source, category));
+                }
             }
         }
         for object in
@@ -231,12 +228,20 @@ impl<'a> Builder<'a> {
                     self.add_spelling(object, at.file, name);
                 }
             }
+            if let Head::Copy(_, name) = object.origin.line.head {
+                self.add_spelling(object, object.origin.file, name);
+            }
+            if object.name != object.key {
+                let symbol = self.by_line[&object.origin.line.address()];
+                self.table.links.display_names.push((object.place(), symbol));
+            }
         }
         for campaign in &world.unit.parts {
             for entry in &campaign.entries {
                 if let Some(path) = &entry.path {
                     self.add_file(path, Place::new(&campaign.file.source, entry.span));
                 }
+                self.add_filter(world, &campaign.file, entry);
             }
         }
     }
@@ -244,15 +249,40 @@ impl<'a> Builder<'a> {
     fn add_picks(&mut self, world: &'a World<'a>, SavedCharacter { source, picks, .. }: &'a SavedCharacter) {
         let Some(picks) = picks else { return };
         for (span, symbol) in Build::link(world, source, picks).references {
-            self.table.links.references.push(Reference {
-                from: None,
-                field: "".into(),
-                kind: world.symbols[symbol].scope.namespace.word(),
-                name: span.of(&source.text).into(),
-                place: Place::new(source, span),
-                target: self.targets[symbol.index()],
-            });
+            let kind = world.symbols[symbol].scope.namespace.word();
+            self.add_plain(kind, Place::new(source, span), self.targets[symbol.index()]);
         }
+    }
+
+    /// A key in an INCLUDE or EXCLUDE names the object of the listed file, and no other that has the key.
+    fn add_filter(&mut self, world: &World, campaign: &File, entry: &Entry) {
+        for &(category, key) in &entry.filtered {
+            if !category.is_empty() {
+                self.add_category(world, Place::new(&campaign.source, category));
+            }
+            let scope = world.scope(entry.kind, campaign.text(category));
+            let Some(object) = world.symbols.object(scope, campaign.text(key)).map(|id| &world[id]) else {
+                continue;
+            };
+            if object.lines.iter().any(|at| Some(&at.file.source.path) == entry.path.as_ref()) {
+                let target = Target::Resolved(self.by_line[&object.origin.line.address()]);
+                self.add_plain(object.kind.word(), Place::new(&campaign.source, key), target);
+            }
+        }
+    }
+
+    fn add_category(&mut self, world: &World, place: Place) {
+        if let Some(symbol) =
+            world.symbols.get(Scope::of(Namespace::Category), place.span.of(&place.source.text))
+        {
+            self.add_plain(Namespace::Category.word(), place, self.targets[symbol.index()]);
+        }
+    }
+
+    /// A use that counts for no entity.
+    fn add_plain(&mut self, kind: &'static str, place: Place, target: Target) {
+        let name = place.span.of(&place.source.text).into();
+        self.table.links.references.push(Reference { from: None, field: "", kind, name, place, target });
     }
 
     /// Adds the text at `span` if it spells the object's key, and is not what defines it.
@@ -261,8 +291,7 @@ impl<'a> Builder<'a> {
         let defined = &self.table.links[symbol].place;
         let is_definition = defined.span == span && Arc::ptr_eq(&defined.source, &file.source);
         if !is_definition && file.text(span).eq_ignore_ascii_case(object.key) {
-            let reference = self.reference(file, span, Namespace::Object(object.kind), Resolution::Missing);
-            self.table.links.references.push(Reference { target: Target::Resolved(symbol), ..reference });
+            self.add_plain(object.kind.word(), file.place(span), Target::Resolved(symbol));
         }
     }
 
@@ -280,16 +309,7 @@ impl<'a> Builder<'a> {
                 can_rename: false,
             })
         });
-        let name = place.span.of(&place.source.text).into();
-        let target = Target::Resolved(symbol);
-        self.table.links.references.push(Reference {
-            from: None,
-            field: "".into(),
-            kind: "file",
-            name,
-            place,
-            target,
-        });
+        self.add_plain("file", place, Target::Resolved(symbol));
     }
 }
 
@@ -306,7 +326,13 @@ fn name_symbol(scope: Scope, file: &File, span: Span) -> Symbol {
         key: file.text(span).into(),
         name: file.text(span).into(),
         place: Place::new(&file.source, span),
-        // Texts and sheet tokens can name these too, and are not followed.
-        can_rename: false,
+        // The game mode and the character sheets name types, facts and the like, and are not followed.
+        can_rename: matches!(
+            scope.namespace,
+            Namespace::Variable
+                | Namespace::EquipmentVariable
+                | Namespace::DeclaredVariable
+                | Namespace::Category
+        ),
     }
 }

@@ -36,17 +36,23 @@ pub(crate) struct Entry {
     /// `None` if there is no such file.
     pub path: Option<PathBuf>,
     pub filter: Option<Filter>,
+    /// Where the filter names each category and key.
+    pub filtered: Vec<(Span, Span)>,
     pub conditions: Vec<Prerequisite>,
 }
 
 impl Entry {
     fn new(kind: FileKind, value: &Value, finder: &mut Finder) -> Option<Self> {
         let span = value.member("path")?.name()?.span;
+        let filtered = value.member("filter").map_or(Vec::new(), filtered_keys);
+        let text = finder.reporter.source.text.as_str();
+        let filter = value.member("filter").map(|written| Filter::new(written, &filtered, text));
         Some(Self {
             kind,
             span,
             path: finder.locate(span),
-            filter: value.member("filter").and_then(Filter::new),
+            filter,
+            filtered,
             conditions: value
                 .items_of("prerequisites")
                 .iter()
@@ -64,20 +70,33 @@ pub(crate) struct Filter {
     pub keys: Vec<(String, String)>,
 }
 
-impl Filter {
-    fn new(written: &Value) -> Option<Self> {
-        let list = written.member("include").or(written.member("exclude"))?.items_of("keys");
-        let mut keys = Vec::new();
-        for item in list.iter().filter_map(Value::text) {
-            match item.strip_prefix("CATEGORY=").and_then(|rest| rest.split_once(',')) {
-                Some((category, listed)) => {
-                    keys.extend(listed.split(',').map(|key| (category.to_owned(), key.to_owned())))
-                }
-                None => keys.push((String::new(), item.to_owned())),
-            }
+/// Each category and key of an INCLUDE or an EXCLUDE. The category is empty for all but abilities.
+fn filtered_keys(filter: &Value) -> Vec<(Span, Span)> {
+    const PREFIX: &str = "CATEGORY=";
+    let mut keys = Vec::new();
+    let list =
+        filter.member("include").or(filter.member("exclude")).map_or(&[][..], |list| list.items_of("keys"));
+    for item in list.iter().filter_map(Value::name) {
+        let Some((category, listed)) = item.strip_prefix(PREFIX).and_then(|rest| rest.split_once(',')) else {
+            keys.push((Span::default(), item.span));
+            continue;
+        };
+        let category = Span::whole(category).shifted(item.span.start + PREFIX.len() as u32);
+        let mut start = category.end + 1;
+        for key in listed.split(',') {
+            keys.push((category, Span::whole(key).shifted(start)));
+            start += key.len() as u32 + 1;
         }
+    }
+    keys
+}
+
+impl Filter {
+    fn new(written: &Value, keys: &[(Span, Span)], text: &str) -> Self {
+        let owned = |&(category, key): &(Span, Span)| (category.of(text).to_owned(), key.of(text).to_owned());
+        let mut keys = Vec::from_iter(keys.iter().map(owned));
         keys.sort_by(|a, b| a.1.cmp(&b.1));
-        Some(Self { includes: written.member("include").is_some(), keys })
+        Self { includes: written.member("include").is_some(), keys }
     }
 
     /// Where it lists this object. Unlike everywhere else, the letter case of the key matters.

@@ -9,16 +9,17 @@ use rayon::prelude::*;
 use super::characters::{self, LoadedCharacter};
 use super::options::Options;
 use super::{Library, Plan, Unit, verdict};
-use crate::diagnostic::{Findings, Severity, Verdict};
+use crate::diagnostic::{Findings, Place, Quoted, Severity, Verdict};
 use crate::format::editing::{Completion, Notes};
 use crate::format::model::{Entity, Loaded, Model};
 use crate::format::table::Row;
-use crate::format::{FileEdits, HistoryStep, Job};
+use crate::format::{FileEdits, HistoryStep, Job, Refusal};
+use crate::formats::pcgen::ir::name::{Namespace, Role};
 use crate::formats::pcgen::ir::record::Record;
 use crate::formats::pcgen::ir::saved::SavedCharacter;
 use crate::formats::pcgen::ir::{File, Head, Line};
 use crate::formats::pcgen::link::table::Table;
-use crate::formats::pcgen::link::{LinkedFile, Object, World};
+use crate::formats::pcgen::link::{self, LinkedFile, Object, Resolution, Scope, World};
 use crate::formats::pcgen::{editing, json, lower, print, rules};
 use crate::ir::Fields;
 use crate::ir::links::{Links, SymbolId};
@@ -236,6 +237,36 @@ impl Model for PcgenModel {
             steps.push(HistoryStep { action, source: Arc::clone(&at.file.source), line: at.number() });
         }
         steps
+    }
+
+    fn is_in_force(&self, symbol: SymbolId) -> bool {
+        self.object(symbol).is_none_or(|(_, object)| object.is_alive)
+    }
+
+    fn occurrences(&self, symbol: SymbolId) -> Vec<(&'static str, Place)> {
+        match self.object(symbol) {
+            Some(_) => self.links().occurrences(symbol),
+            None => link::occurrences(self.worlds(), &self.links()[symbol]),
+        }
+    }
+
+    fn check_new_name(&self, symbol: SymbolId, name: &str) -> Result<(), Refusal> {
+        if !self.links()[symbol].kind.ends_with(Namespace::Variable.word()) {
+            return Ok(());
+        }
+        let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        if !name.chars().all(is_letter) || name.starts_with(|first: char| first.is_ascii_digit()) {
+            return Err(Refusal(
+                "a variable's name has only letters, digits and `_`, and no digit first".to_owned(),
+            ));
+        }
+        let variables = Scope::of(Namespace::Variable);
+        let is_term =
+            |world: &World| world.resolve_in(variables, name, Role::Mentions) == Resolution::BuiltIn;
+        if self.worlds().iter().filter(|world| world.unit.has_core).any(is_term) {
+            return Err(Refusal(format!("{} has a meaning of its own in PCGen's formulas", Quoted(name))));
+        }
+        Ok(())
     }
 
     fn identity(&self, symbol: SymbolId) -> String {

@@ -100,7 +100,7 @@ impl<'a> Usage<'a> {
 }
 
 /// Whether it is a variable that a `BONUS:VAR` adds to.
-pub(super) fn is_bonus_target(file: &File, used: &Use) -> bool {
+pub(crate) fn is_bonus_target(file: &File, used: &Use) -> bool {
     if used.namespace != Namespace::Variable || used.role != Role::Mentions {
         return false;
     }

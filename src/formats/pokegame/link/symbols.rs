@@ -181,7 +181,7 @@ impl Builder {
             }
             self.links.references.push(links::Reference {
                 from: self.entity(&index.file, position),
-                field: "project".into(),
+                field: "project",
                 kind: "project",
                 name: without_folders(entry.project.text()),
                 place: Place::new(&index.file.source, entry.project.span),
@@ -218,7 +218,7 @@ impl Builder {
         };
         self.links.references.push(links::Reference {
             from: reference.entity.and_then(|position| self.entity(file, position)),
-            field: reference.field.into(),
+            field: reference.field,
             kind,
             name,
             place: Place::new(&file.source, reference.span),

@@ -151,6 +151,11 @@ pub(crate) fn spelling(name: &str) -> Option<Spelling> {
     BY_NAME.get(name).copied()
 }
 
+/// The same text, if it is a way to write a tag.
+pub(crate) fn interned(name: &str) -> Option<&'static str> {
+    BY_NAME.get_key_value(name).map(|(own, _)| &**own)
+}
+
 /// Inside another value a prerequisite may be written in any letter case.
 pub(crate) fn prerequisite(name: &str) -> Option<Spelling> {
     let found = spelling(name).or_else(|| spelling(&name.to_ascii_uppercase()))?;
