@@ -88,6 +88,9 @@ pub(super) struct FmtArgs {
     /// The same, but print a diff
     #[arg(long)]
     diff: bool,
+    /// Line PCGen's fields up in columns, for tabs of this width
+    #[arg(long, value_name = "TAB_WIDTH", num_args = 0..=1, require_equals = true, default_missing_value = "6")]
+    align: Option<std::num::NonZeroU8>,
     #[command(flatten, next_help_heading = "Reading")]
     reading: ReadingArgs,
 }
@@ -95,7 +98,10 @@ pub(super) struct FmtArgs {
 pub(super) fn fmt(args: &FmtArgs, terminal: Terminal) -> anyhow::Result<Outcome> {
     let disk = Disk::new()?;
     let opened = args.inputs.open(&disk)?;
-    let project = opened.project(&args.reading)?;
+    let mut project = opened.project(&args.reading)?;
+    if let Some(width) = args.align {
+        project.options_mut().align = Some(width.get());
+    }
     let (tidied, report) = terminal.working(&disk, || project.tidy())?;
     let changes: Vec<Change> =
         tidied.iter().filter_map(|(source, edits)| Change::new(source, edits, &source.storage)).collect();

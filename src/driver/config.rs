@@ -20,7 +20,7 @@ use crate::syntax::{self, Spanned};
 pub(crate) const FILE_NAME: &str = "lorec.toml";
 
 // The fields of `Config`, in its order.
-const KEYS_FOR_READING: &[&str] = &["select", "ignore", "exclude", "encoding"];
+const KEYS_FOR_READING: &[&str] = &["select", "ignore", "exclude", "encoding", "align"];
 const KEYS_FOR_REPORTING: &[&str] = &["baseline", "deny-warnings", "severity", "per-path-ignores"];
 
 /// Paths and patterns start from the file's own folder.
@@ -37,6 +37,8 @@ pub(crate) struct Config {
     exclude: Patterns,
     /// The code page of files that are not Unicode.
     pub encoding: Option<CodePage>,
+    /// Format tab-separated fields in columns, for tabs of this width.
+    pub align: Option<std::num::NonZeroU8>,
     /// Report only what this baseline does not hold.
     pub baseline: Option<PathBuf>,
     /// Fail on warnings too.

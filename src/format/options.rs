@@ -57,6 +57,8 @@ pub(crate) struct Options {
     by_type: BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>,
     /// Somebody is typing, so advice that needs much more data to be read can wait.
     pub skip_slow_hints: bool,
+    /// With this width of a tab, formatting lines up the fields of a format that parts them with tabs.
+    pub align: Option<u8>,
 }
 
 impl Options {

@@ -213,7 +213,7 @@ fn an_unknown_key_lists_the_keys_of_the_formats_too() {
     let folder = folder_with(&[("lorec.toml", "dialects = 'modern'\n"), ("a.dice", "3d6\n")]);
     assert_eq!(
         diagnostics(folder.path(), &[])[0]["message"],
-        "unknown field `dialects`, expected one of `select`, `ignore`, `exclude`, `encoding`, `dialect`, \
+        "unknown field `dialects`, expected one of `select`, `ignore`, `exclude`, `encoding`, `align`, `dialect`, \
          `baseline`, `deny-warnings`, `severity`, `per-path-ignores`, `pcgen`"
     );
 }

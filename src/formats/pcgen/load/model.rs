@@ -59,6 +59,7 @@ pub(crate) struct PcgenModel {
     context: Vec<PathBuf>,
     verdicts: Vec<Verdict>,
     multi_line: bool,
+    align: Option<u8>,
     table: OnceLock<Table>,
     /// The addresses of the lines that are part of an object of the asked files.
     absorbed: OnceLock<HashSet<usize>>,
@@ -129,6 +130,7 @@ pub(crate) fn load(job: &Job) -> Loaded {
         context: owners,
         verdicts,
         multi_line: options.multi_line,
+        align: job.options.align,
         table: OnceLock::new(),
         absorbed: OnceLock::new(),
     };
@@ -329,7 +331,10 @@ impl Model for PcgenModel {
     }
 
     fn tidy(&self) -> Vec<FileEdits> {
-        self.asked.iter().map(|file| (Arc::clone(&file.source), print::tidy::edits(file))).collect()
+        self.asked
+            .iter()
+            .map(|file| (Arc::clone(&file.source), print::tidy::edits(file, self.align)))
+            .collect()
     }
 
     fn annotate(&self, path: &Path, notes: &mut Notes) {
