@@ -14,7 +14,7 @@ jobs:
           path: ~/.cargo/bin/lorec
           key: lorec-0.1.0
       - if: steps.cache.outputs.cache-hit != 'true'
-        run: cargo install --locked --git "$LOREC_GIT" lorec
+        run: cargo install --locked --git "${LOREC_GIT:?set the repository variable LOREC_GIT}" lorec
         env:
           LOREC_GIT: ${{ vars.LOREC_GIT }}
       - run: lorec check --output-format github

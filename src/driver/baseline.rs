@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -85,6 +85,16 @@ impl Baseline {
     pub fn add(&mut self, folder: &Path, diagnostics: &[&Diagnostic]) {
         for (key, line) in identify(folder, diagnostics) {
             self.0.entry(key).or_default().push(line);
+        }
+    }
+
+    /// `moves` has the new path for each old one.
+    pub fn follow_moves(&mut self, folder: &Path, moves: &foldhash::HashMap<PathBuf, PathBuf>) {
+        for (mut key, lines) in std::mem::take(&mut self.0) {
+            if let Some(new) = moves.get(&paths::absolute(folder, Path::new(&key.path))) {
+                key.path = paths::relative(folder, new);
+            }
+            self.0.entry(key).or_default().extend(lines);
         }
     }
 

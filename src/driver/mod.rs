@@ -125,7 +125,20 @@ impl<'a> Project<'a> {
         };
         self.code_page = configs.main.encoding.map(Into::into);
         self.options.replace_with(&configs.main.options);
+        self.options.align = configs.main.align.map(u8::from);
         Ok(Self { configs: Arc::new(configs), ..self })
+    }
+
+    pub(crate) fn paths(&self) -> &[PathBuf] {
+        &self.paths
+    }
+
+    /// With the same settings, on another version of the files.
+    pub(crate) fn elsewhere<'b>(&self, files: &'b dyn Files, paths: Vec<PathBuf>) -> Project<'b>
+    where
+        'a: 'b,
+    {
+        Project { files, paths, skips_unknown: true, ..self.clone() }
     }
 
     pub(crate) fn config(&self) -> &Config {

@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::paths;
+use super::{paths, tree};
 
 /// Where the compiler gets its input. Every path passed in is absolute.
 pub trait Files: Sync {
@@ -57,10 +57,6 @@ impl MemoryFiles {
     pub fn insert(&mut self, path: impl AsRef<Path>, content: impl Into<Vec<u8>>) {
         self.contents.insert(paths::absolute(self.current_folder(), path.as_ref()), content.into());
     }
-
-    fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
-        self.contents.range(folder.to_owned()..).map_while(move |(path, _)| path.strip_prefix(folder).ok())
-    }
 }
 
 impl<P: AsRef<Path>, C: Into<Vec<u8>>> FromIterator<(P, C)> for MemoryFiles {
@@ -79,11 +75,7 @@ impl Files for MemoryFiles {
     }
 
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
-        match self.below(path).next() {
-            Some(rest) if rest.as_os_str().is_empty() => Ok(EntryKind::File),
-            Some(_) => Ok(EntryKind::Folder),
-            None => Err(io::ErrorKind::NotFound.into()),
-        }
+        tree::kind(&self.contents, path).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -92,14 +84,6 @@ impl Files for MemoryFiles {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
-        let entry = |rest: &Path| {
-            let mut parts = rest.iter();
-            let name = parts.next()?.to_owned();
-            let kind = if parts.next().is_some() { EntryKind::Folder } else { EntryKind::File };
-            Some(FolderEntry { name, kind })
-        };
-        let mut entries: Vec<_> = self.below(folder).filter_map(entry).collect();
-        entries.dedup();
-        Ok(entries)
+        Ok(tree::list(&self.contents, folder))
     }
 }

@@ -8,6 +8,7 @@ mod overlay;
 pub(crate) mod paths;
 mod span;
 mod storage;
+pub(crate) mod tree;
 mod workspace;
 
 use std::path::{Path, PathBuf};

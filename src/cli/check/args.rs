@@ -48,6 +48,10 @@ pub(crate) struct CheckArgs {
     /// Also make the fixes that are guesses
     #[arg(long, help_heading = "Fixing")]
     pub unsafe_fixes: bool,
+    /// Report only the findings that have been added since this git commit, branch or tag
+    #[arg(long, value_name = "REF", help_heading = "Baseline")]
+    #[arg(conflicts_with_all = ["baseline", "write_baseline", "prune_baseline"])]
+    pub since: Option<String>,
     /// Report only the findings that this file does not hold
     #[arg(long, value_name = "FILE", help_heading = "Baseline")]
     pub baseline: Option<PathBuf>,
