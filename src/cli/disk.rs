@@ -1,15 +1,17 @@
 //! Reading from the real file system.
 
+use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Context;
 
 use super::input::read_file;
+use super::package::{Package, has_package_name};
 use crate::source::{MAX_FILE_BYTES, Storage, TextPolicy, Workspace};
 use crate::{EntryKind, Files, FolderEntry};
 
@@ -26,6 +28,7 @@ pub(super) struct Disk {
     hasher: foldhash::quality::RandomState,
     /// Each version of each file that was read whole.
     files_read: Mutex<FilesRead>,
+    packages: Mutex<foldhash::HashMap<PathBuf, Arc<Package>>>,
 }
 
 impl Disk {
@@ -35,6 +38,7 @@ impl Disk {
             bytes_read: AtomicU64::new(0),
             hasher: foldhash::quality::RandomState::default(),
             files_read: Mutex::default(),
+            packages: Mutex::default(),
         };
         // Windows gives the folder as it was typed after `cd`.
         disk.current_folder = disk.locate(Path::new("."));
@@ -72,6 +76,37 @@ impl Disk {
         Ok(self.hasher.hash_one(read_file(path, MAX_FILE_BYTES)?.as_slice()))
     }
 
+    /// The archive that the path is, or leads into.
+    pub fn package_path<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        path.ancestors().find(|own| has_package_name(own) && own.is_file())
+    }
+
+    /// The same opened, with the rest of the path.
+    fn package<'p>(&self, path: &'p Path) -> io::Result<Option<(Arc<Package>, &'p Path)>> {
+        let Some(outer) = self.package_path(path) else { return Ok(None) };
+        let mut packages = self.packages.lock().unwrap_or_else(PoisonError::into_inner);
+        let package = match packages.entry(outer.to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(Arc::new(Package::open(self.read_plain(outer, MAX_FILE_BYTES + 1)?)?))
+            }
+        };
+        Ok(Some((Arc::clone(package), path.strip_prefix(outer).unwrap_or(path))))
+    }
+
+    fn read_plain(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let file = File::open(path)?;
+        let expected = usize::try_from(file.metadata()?.len()).map_or(limit, |size| size.min(limit));
+        let mut bytes = Vec::with_capacity(expected);
+        file.take(limit as u64).read_to_end(&mut bytes)?;
+        self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        // A glance at a file's opening only tells whether it is an input.
+        if limit > MAX_FILE_BYTES {
+            self.remember(path, &bytes);
+        }
+        Ok(bytes)
+    }
+
     fn remember(&self, path: &Path, bytes: &[u8]) {
         let digest = self.hasher.hash_one(bytes);
         let mut files_read = self.lock();
@@ -96,24 +131,24 @@ impl Files for Disk {
     }
 
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
+        if let Some((package, inner)) = self.package(path)? {
+            return package.kind(inner);
+        }
         Ok(if fs::metadata(path)?.is_dir() { EntryKind::Folder } else { EntryKind::File })
     }
 
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-        let file = File::open(path)?;
-        let expected = usize::try_from(file.metadata()?.len()).map_or(limit, |size| size.min(limit));
-        let mut bytes = Vec::with_capacity(expected);
-        file.take(limit as u64).read_to_end(&mut bytes)?;
-        self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-        // A glance at a file's opening only tells whether it is an input.
-        if limit > MAX_FILE_BYTES {
-            self.remember(path, &bytes);
+        match self.package(path)? {
+            Some((package, inner)) => package.read(inner, limit),
+            None => self.read_plain(path, limit),
         }
-        Ok(bytes)
     }
 
     /// Pipes, devices and broken links are left out: reading one could block for ever.
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        if let Some((package, inner)) = self.package(folder)? {
+            return package.list(inner);
+        }
         let mut entries = Vec::new();
         for entry in fs::read_dir(folder)? {
             let entry = entry?;

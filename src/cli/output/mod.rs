@@ -105,6 +105,12 @@ impl<'a> Output<'a> {
     fn plan<'b>(&self, edits: &[(&Path, &'b [u8])]) -> anyhow::Result<Vec<PlannedEdit<'b>>> {
         let (mut planned, mut seen) = (Vec::new(), HashSet::default());
         for &(path, bytes) in edits {
+            if let Some(package) = self.disk.package_path(path) {
+                bail!(
+                    "nothing was written: `{}` is an archive; unpack it first",
+                    self.workspace.name(package)
+                );
+            }
             let target = self.real_path(path).unwrap_or_else(|_| path.to_owned());
             let name = PathBuf::from(self.workspace.name(&self.workspace.locate(path)));
             self.check_unchanged(&target, &name).context("nothing was written")?;

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::options::Options;
 use crate::format::Job;
 use crate::formats::pcgen::ir::saved;
+use crate::formats::pcgen::print::TEXT;
 use crate::source::{EntryKind, Workspace};
 
 pub(crate) struct DataFolders {
@@ -77,9 +78,22 @@ impl DataFolders {
         }
         let is_installation =
             |root: &PathBuf| is_folder(job.workspace, &root.join("system/gameModes/default"));
+        let (mut data, mut vendor) = (folders(None, "data"), folders(options.vendor.as_ref(), "vendordata"));
+        // An installer copies the `data` beside it into one of the two.
+        for installer in inputs.get("install.lst").into_iter().flatten() {
+            let own =
+                installer.parent().and_then(|folder| job.workspace.find(folder, "data", EntryKind::Folder));
+            let (Some(own), Ok(source)) = (own, job.workspace.load(installer, TEXT)) else { continue };
+            let is_for_vendors =
+                source.text.lines().any(|line| line.trim().eq_ignore_ascii_case("DEST:VENDORDATA"));
+            let folders = if is_for_vendors { &mut vendor } else { &mut data };
+            if !folders.contains(&own) {
+                folders.insert(0, own);
+            }
+        }
         Self {
-            data: folders(None, "data"),
-            vendor: folders(options.vendor.as_ref(), "vendordata"),
+            data,
+            vendor,
             homebrew: folders(options.homebrew.as_ref(), "homebrewdata"),
             has_installation: options.root.is_some() || roots.iter().any(is_installation),
             inputs,
