@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::output::write_new;
 use super::terminal::Terminal;
-use crate::diagnostic::{counted, printable};
+use crate::diagnostic::{counted, one_of, printable};
 use crate::format::Starter;
 use crate::format::command::Outcome;
 use crate::formats::FORMATS;
@@ -24,6 +24,9 @@ pub(super) struct NewArgs {
     /// Its name, as players will see it
     #[arg(value_parser = name)]
     name: String,
+    /// For a campaign: `35e`, `Pathfinder` or `5e`. It adds a class, a race and spells for those rules
+    #[arg(long, value_name = "MODE")]
+    game_mode: Option<String>,
     /// The folder to write into [default: a new one with that name]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
@@ -58,7 +61,18 @@ pub(super) fn run(args: &NewArgs, terminal: Terminal) -> anyhow::Result<Outcome>
     let Some(starter) = starters().find(|own| own.name == args.kind || own.alias == args.kind) else {
         bail!("there is no starter called `{}`", args.kind);
     };
-    let Some(files) = (starter.files)(&args.name) else {
+    let mut mode = None;
+    if let Some(written) = &args.game_mode {
+        mode = starter.game_modes.iter().copied().find(|own| own.eq_ignore_ascii_case(written));
+        match (mode, starter.game_modes) {
+            (Some(_), _) => {}
+            (None, []) => bail!("a {} has no game mode", starter.name),
+            (None, modes) => {
+                bail!("there is no starter for `{written}`; use {}", one_of(modes.iter().copied()))
+            }
+        }
+    }
+    let Some(files) = (starter.files)(&args.name, mode) else {
         bail!("the format's code page cannot hold the name `{}`", args.name)
     };
     // Refused everywhere, since data is shared with people who use Windows.

@@ -153,8 +153,10 @@ pub(crate) struct Starter {
     pub name: &'static str,
     pub alias: &'static str,
     pub help: &'static str,
-    /// The files of a project with this name. `None` if the format's code page cannot hold the name.
-    pub files: fn(&str) -> Option<StarterFiles>,
+    /// The values that `--game-mode` can have.
+    pub game_modes: &'static [&'static str],
+    /// The files of a project with this name and game mode. `None` if the format's code page cannot hold the name.
+    pub files: fn(&str, Option<&str>) -> Option<StarterFiles>,
 }
 
 /// Each path with its content.

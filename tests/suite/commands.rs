@@ -146,3 +146,21 @@ fn links_neither_loop_nor_lead_out_of_the_output_folder() {
     assert_eq!(lorec_in(folder.path(), &["rebuild", "all.json", "-o", "."]).status, 2);
     assert!(tree(outside.path()).is_empty() && !folder.path().join("broken").exists());
 }
+
+#[test]
+fn a_campaign_for_a_game_mode_has_a_class_a_race_and_spells() {
+    let folder = tempfile::tempdir().unwrap();
+    let new = |kind, mode| lorec_in(folder.path(), &["new", kind, "Reef", "--game-mode", mode]);
+    assert!(new("campaign", "4e").stderr.contains("use `35e`, `Pathfinder` or `5e`"));
+    assert!(new("genre", "5e").stderr.contains("has no game mode"));
+    assert_eq!(new("campaign", "pathfinder").status, 0);
+    assert!(
+        std::fs::read_to_string(folder.path().join("Reef/reef.pcc"))
+            .unwrap()
+            .contains("GAMEMODE:Pathfinder\n")
+    );
+    let entities = meaning(folder.path());
+    for kind in ["class", "race", "spell"] {
+        assert!(entities.iter().any(|entity| entity["kind"] == kind), "{kind}");
+    }
+}

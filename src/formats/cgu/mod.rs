@@ -129,7 +129,8 @@ impl Format for Cgu {
             name: "cgu",
             alias: "roster",
             help: "CGU's tables and texts, with an empty roster",
-            files: starter::files,
+            game_modes: &[],
+            files: |name, _| starter::files(name),
         }]
     }
 

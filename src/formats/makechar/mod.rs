@@ -104,7 +104,8 @@ impl Format for MakeChar {
             name: "genre",
             alias: "makechar",
             help: "A MakeChar genre, with data files and a character",
-            files: starter::files,
+            game_modes: &[],
+            files: |name, _| starter::files(name),
         }]
     }
 

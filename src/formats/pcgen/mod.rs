@@ -88,7 +88,8 @@ impl Format for Pcgen {
             name: "campaign",
             alias: "pcgen",
             help: "A PCGen campaign",
-            files: |name| Some(starter::files(name)),
+            game_modes: starter::GAME_MODES,
+            files: |name, mode| Some(starter::files(name, mode)),
         }]
     }
 

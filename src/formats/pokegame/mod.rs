@@ -93,7 +93,8 @@ impl Format for Pokegame {
             name: "pokegame",
             alias: "project",
             help: "A Pokégame project, with its game index",
-            files: starter::files,
+            game_modes: &[],
+            files: |name, _| starter::files(name),
         }]
     }
 

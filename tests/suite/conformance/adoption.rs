@@ -151,3 +151,23 @@ fn a_safe_fix_changes_no_field_but_its_own() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs the shared data"]
+fn each_starter_loads_on_its_stock_rules() {
+    let root = shared("corpus/pcgen");
+    for mode in ["35e", "Pathfinder", "5e"] {
+        let folder = tempfile::tempdir().unwrap();
+        lorec_in(folder.path(), &["new", "campaign", "Reef", "--game-mode", mode]);
+        let args = ["check", "Reef/reef.pcc", "--json", "--pcgen-root", root.to_str().unwrap()];
+        let report = lorec_in(folder.path(), &args).json();
+        let found = report["diagnostics"].as_array().unwrap();
+        let mut own = found.iter().filter(|found| found["file"].as_str().unwrap().starts_with("Reef"));
+        assert!(
+            own.clone().any(|found| found["message"].as_str().unwrap().starts_with("also loaded")),
+            "{mode}"
+        );
+        assert!(own.all(|found| found["severity"] == "note"), "{mode}: {found:?}");
+        assert_eq!(report["campaigns"][0]["verdict"], "loads");
+    }
+}
