@@ -1,5 +1,7 @@
 -- Starts lorec's language server for the files that it reads. Put this in your init.lua.
-local names = { "*.lst", "*.pcc", "*.dta", "*.gen", "*.dice", "data.cgu", "*.map", "*.arr", "*.evt", "gameindex.txt" }
+local names = {
+  "*.lst", "*.pcc", "*.pcg", "*.dta", "*.gen", "*.dice", "data.cgu", "*.prn", "*.map", "*.arr", "*.evt", "gameindex.txt",
+}
 local patterns = {}
 for _, name in ipairs(names) do
   vim.list_extend(patterns, { name, name:upper() })

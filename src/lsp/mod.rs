@@ -43,6 +43,11 @@ struct DocumentParams {
     text_document: gen_lsp_types::TextDocumentIdentifier,
 }
 
+#[derive(Deserialize)]
+struct WatchedFiles {
+    changes: Vec<gen_lsp_types::TextDocumentIdentifier>,
+}
+
 fn parse<T: DeserializeOwned>(params: Value) -> Result<T, Failure> {
     serde_json::from_value(params).map_err(|error| Failure(ErrorCode::InvalidParams, error.to_string()))
 }
@@ -76,6 +81,8 @@ enum Stage {
 struct Server<'a> {
     session: Session<'a>,
     stage: Stage,
+    /// The editor can be asked to tell of changes on the disk.
+    can_watch: bool,
     /// Messages that are yet to be written.
     outbox: Vec<Message>,
 }
@@ -88,7 +95,7 @@ pub(crate) fn serve(
 ) -> io::Result<bool> {
     let (inbox, mut server) = (
         read_in_background(input),
-        Server { session: Session::new(files), stage: Stage::Waiting, outbox: Vec::new() },
+        Server { session: Session::new(files), stage: Stage::Waiting, can_watch: false, outbox: Vec::new() },
     );
     loop {
         // Edits that are already waiting make a check of the text before them worthless.
@@ -166,10 +173,25 @@ impl Server<'_> {
             "textDocument/didClose" => {
                 self.session.close(&parse::<DocumentParams>(params)?.text_document.uri)
             }
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.session.touch(),
+            "textDocument/didSave" => self.session.touch(),
+            "initialized" if self.can_watch => self.register_watchers(),
+            "workspace/didChangeWatchedFiles" => {
+                for change in parse::<WatchedFiles>(params)?.changes {
+                    self.session.notice_file(&change.uri);
+                }
+            }
             _ => {}
         }
         Ok(())
+    }
+
+    /// For every file, because genres, campaigns and games can list files of any name.
+    fn register_watchers(&mut self) {
+        let method = "workspace/didChangeWatchedFiles";
+        let options = json!({"watchers": [{"globPattern": "**/*"}]});
+        let params = json!({"registrations": [{"id": method, "method": method, "registerOptions": options}]});
+        let request = Request::new(method.to_owned().into(), "client/registerCapability".to_owned(), params);
+        self.outbox.push(request.into());
     }
 
     fn respond(&mut self, Request { id, method, params }: Request) {
@@ -195,6 +217,9 @@ impl Server<'_> {
         match (self.stage, method) {
             (Stage::Waiting, "initialize") => {
                 session.set_roots(&params);
+                let watching =
+                    params.pointer("/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration");
+                self.can_watch = watching == Some(&Value::Bool(true));
                 self.stage = Stage::Running;
                 return Ok(json!({
                     "capabilities": capabilities(),

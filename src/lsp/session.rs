@@ -43,6 +43,16 @@ pub(super) struct Buffers<'a> {
     stamps: Mutex<foldhash::HashMap<PathBuf, Stamp>>,
 }
 
+impl Buffers<'_> {
+    fn note(&self, path: &Path) {
+        self.stamps
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(path.to_owned())
+            .or_insert_with(|| stamp(path));
+    }
+}
+
 impl Files for Buffers<'_> {
     fn current_folder(&self) -> &Path {
         self.overlay.current_folder()
@@ -59,13 +69,14 @@ impl Files for Buffers<'_> {
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         // A glance at the opening of a file leaves nothing in the cache.
         if limit > crate::source::MAX_FILE_BYTES && !self.overlay.contents.contains_key(path) {
-            let now = stamp(path);
-            self.stamps.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_insert(now);
+            self.note(path);
         }
         self.overlay.read(path, limit)
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
+        // Its stamp changes when a missing file comes back.
+        self.note(folder);
         self.overlay.list(folder)
     }
 }
@@ -171,6 +182,17 @@ impl<'a> Session<'a> {
         self.buffers.overlay.contents.remove(&path);
         self.cache.forget(&path);
         self.touch();
+    }
+
+    /// A file has been made, changed or deleted outside the editor.
+    pub fn notice_file(&mut self, uri: &Uri) {
+        let Some(path) = path_of(&uri.0, &self.buffers) else { return };
+        // Version control writes all the time, in hidden folders that no check enters.
+        let within = self.roots.iter().find_map(|root| path.strip_prefix(root).ok());
+        if !within.is_some_and(|within| within.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))) {
+            self.cache.forget(&path);
+            self.touch();
+        }
     }
 
     pub fn notice_saved_changes(&mut self) {

@@ -21,7 +21,10 @@ impl Client {
         let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let mut client = Self { server, output, root: root.to_owned(), count: 0 };
-        client.request("initialize", json!({"capabilities": {}, "rootUri": client.uri("")})).unwrap();
+        let capabilities = json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}});
+        client
+            .request("initialize", json!({"capabilities": capabilities, "rootUri": client.uri("")}))
+            .unwrap();
         client.notify("initialized", json!({}));
         client
     }
@@ -45,6 +48,16 @@ impl Client {
         loop {
             if let Message::Response(response) = Message::read(&mut self.output).unwrap().unwrap() {
                 return response.response_result.map_err(|error| error.message);
+            }
+        }
+    }
+
+    /// Waits for the server's next request.
+    #[allow(dead_code, reason = "the benchmark has no use for it")]
+    pub fn asked(&mut self) -> Request {
+        loop {
+            if let Message::Request(request) = Message::read(&mut self.output).unwrap().unwrap() {
+                return request;
             }
         }
     }

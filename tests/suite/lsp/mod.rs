@@ -299,3 +299,77 @@ fn neovim_shows_a_mistake_fixes_it_and_jumps() {
     );
     assert_eq!(std::fs::read_to_string(&path).unwrap(), original);
 }
+
+#[test]
+fn each_part_of_a_bonus_and_a_prerequisite_is_completed() {
+    for (typed, wanted, unwanted) in [
+        ("BONUS:COMBAT|", "INITIATIVE", "TYPE="),
+        ("BONUS:COMBAT|AC|", "Poise", "TYPE="),
+        ("BONUS:COMBAT|AC|1|", "TYPE=", "AC"),
+        ("BONUS:COMBAT|AC|1|", "!PRESKILL:", "COST:"),
+        ("BONUS:HP|BONUS|1|TYPE=Luck\tBONUS:COMBAT|AC|1|TYPE=", "Luck", "Poise"),
+        ("BONUS:COMBAT|AC|1|TYPE=Luck.", "STACK", "TYPE="),
+        ("BONUS:COMBAT|AC|1|PRESKILL:1,", "Ropework", "Poise"),
+        ("PREVARGTEQ:", "Poise", "Ropework"),
+        ("PREMULT:1,[", "PRESKILL:", "Ropework"),
+        ("PREMULT:1,[PRELEVEL:MIN=2],[PRESKILL:1,", "TYPE=", "PRESKILL:"),
+        ("ABILITY:FEAT|VIRTUAL|Steady Hand|", "PRESKILL:", "Ropework"),
+    ] {
+        let labels = Editor::open(GEAR, &format!("Oar\t{typed}")).labels(typed);
+        let has = |word: &str| labels.iter().any(|label| label == word);
+        assert!(has(wanted) && !has(unwanted), "{typed}: {labels:?}");
+    }
+}
+
+#[test]
+fn each_part_of_a_bonus_and_a_prerequisite_is_explained() {
+    let line = "Oar\tBONUS:COMBAT|AC|2+1|TYPE=Luck|!PRESKILL:1,Ropework=4\tPREMULT:22,[PREVARGT:TL,33]\n";
+    let mut editor = Editor::open(GEAR, line);
+    for (before, meaning) in [
+        ("BONUS:COM", "armor class"),
+        ("COMBAT|A", "INITIATIVE"),
+        ("AC|2", "amount"),
+        ("TYPE=Lu", "only the highest counts"),
+        ("|!PRES", "turns the result round"),
+        ("!PRESKILL:", "How many of the items"),
+        ("Ropework=", "tested against"),
+        ("PREMULT:2", "in brackets"),
+        ("TL,3", "compared with"),
+    ] {
+        let shown = editor.at("hover", before)["contents"]["value"].to_string();
+        assert!(shown.contains(meaning), "{before}: {shown}");
+    }
+}
+
+#[test]
+fn a_name_leads_to_its_object_as_its_key_does() {
+    let mut editor = Editor::open(GEAR, "Long Oar\tKEY:Oar2\nSweep\tBASEITEM:Oar2\n");
+    let uses = editor.ask("references", "Long O", json!({"context": {"includeDeclaration": false}})).unwrap();
+    assert_eq!(uses[0]["range"], editor.range("Oar2"));
+    assert_eq!(editor.at("prepareRename", "Long O")["placeholder"], "Oar2");
+}
+
+#[test]
+fn a_name_from_outside_the_workspace_is_not_renamed() {
+    let root = repository().join("corpus/pcgen/data/lantern_road");
+    let (mut client, file) = (Client::start(&root), "road_abilities.lst");
+    let text = std::fs::read_to_string(root.join(file)).unwrap();
+    let mut editor = Editor { diagnostics: client.open(file, &text), client, file, text };
+    assert!(editor.ask("rename", "Steady", json!({"newName": "Calm"})).unwrap_err().contains("outside"));
+}
+
+#[test]
+fn a_file_that_comes_back_is_no_longer_missing() {
+    let listing = "CAMPAIGN:Fen\nEQUIPMENT:gear.lst\n";
+    let folder = folder_with(&[("fen.pcc", listing)]);
+    let mut client = Client::start(folder.path());
+    assert_eq!(client.asked().params["registrations"][0]["method"], "workspace/didChangeWatchedFiles");
+    let is_missing = |found: &[Value]| found.iter().any(|found| found["code"] == "missing-file");
+    assert!(is_missing(&client.open("fen.pcc", listing)));
+    std::fs::write(folder.path().join("gear.lst"), "Oar\n").unwrap();
+    client.notify(
+        "workspace/didChangeWatchedFiles",
+        json!({"changes": [{"uri": client.uri("gear.lst"), "type": 1}]}),
+    );
+    assert!(!is_missing(&client.diagnostics("fen.pcc", |_| true)));
+}

@@ -1,5 +1,6 @@
 //! Tags, and the names and words that a tag's value can hold.
 
+use super::explain;
 use crate::format::editing::{Candidate, Class, Completion, typed_since};
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
 use crate::formats::pcgen::ir::name::{Namespace, Role};
@@ -14,7 +15,7 @@ use crate::source::{Span, Workspace, paths};
 
 const SEPARATORS: [char; 10] = [':', '|', ',', '=', '.', '[', '(', '+', '*', '/'];
 /// Each is tried after a stand-in name, until the half-typed value can be read.
-const ENDINGS: [&str; 6] = ["", "=1", "|1", "]", "=1]", ")"];
+const ENDINGS: [&str; 7] = ["", "=1", "|1", ",1", "]", "=1]", ")"];
 
 pub(crate) fn complete(file: &File, offset: u32, workspace: &Workspace, world: &World) -> Option<Completion> {
     let (text, start) = (file.source.text.as_str(), file.source.line_around(offset).start);
@@ -45,11 +46,21 @@ pub(crate) fn complete(file: &File, offset: u32, workspace: &Workspace, world: &
             Candidate::files(workspace, file.source.folder(), |path| paths::has_extension(path, extension));
         return Some(Completion { span: Span::new(value_start, offset), candidates });
     }
+    let (name, tag, value_start) = match open_prerequisite(value) {
+        Some((name, tag, rest)) => (name, tag, offset - rest.len() as u32),
+        None => (name, tag, value_start),
+    };
     let span = typed_since(text, value_start, offset, &SEPARATORS);
     let before = Span::new(value_start, span.start).of(text);
     let mut candidates = Vec::new();
+    if takes_prerequisite(tag, before) {
+        for &(name, id) in tags::spellings().iter().filter(|(_, id)| id.is_prerequisite()) {
+            let description = tags::data_rows(id).next().map_or("", |tag| tag.description);
+            candidates.push(Candidate::new(format!("{name}:"), Class::Property, description));
+        }
+    }
     add_words(&tag.shape, before, context, &mut candidates);
-    if let Some((namespace, category)) = expected_name(tag, context, before) {
+    if let Some((namespace, category)) = expected_name(name, tag, context, before) {
         let scope = match namespace {
             Namespace::Object(kind) => world.scope(kind, &category),
             Namespace::Type(FileKind::Unknown) => Scope::of(Namespace::Type(file.kind.of_objects())),
@@ -62,11 +73,57 @@ pub(crate) fn complete(file: &File, offset: u32, workspace: &Workspace, world: &
     Some(Completion { span, candidates })
 }
 
+/// The prerequisite in which a half-typed value ends: its name, its tag, and its own value so far.
+fn open_prerequisite(value: &str) -> Option<(&str, &'static Tag, &str)> {
+    for (at, _) in value.rmatch_indices(['|', '[']) {
+        let Some((name, rest)) = value[at + 1..].split_once(':') else { continue };
+        let is_closed = rest.matches(']').count() > rest.matches('[').count();
+        if let Some(spelling) = tags::prerequisite(name).filter(|_| !is_closed && !rest.contains('|')) {
+            return Some((name, tags::data_rows(spelling.id).next()?, rest));
+        }
+    }
+    None
+}
+
+/// Whether a prerequisite can begin after `before`. The reader is asked, so that this knows no shapes.
+fn takes_prerequisite(tag: &Tag, before: &str) -> bool {
+    let ending = match before.chars().next_back() {
+        Some('|') => "",
+        Some('[') => "]",
+        _ => return false,
+    };
+    let field = format!("{}:{before}PREVARGT:Name,1{ending}", tag.id.name());
+    let name = Span::whole(tag.id.name());
+    let (value, mut reader) = (Span::new(name.end + 1, field.len() as u32), Reader::new(&field));
+    let context = tag.contexts.iter().next().unwrap_or(Context::Unchecked);
+    reader.field::<()>(tag, context, name, value).is_ok()
+        && reader.uses.last().is_some_and(|last| last.role == Role::Tests && last.span.of(&field) == "Name")
+}
+
+/// What can be written where `before` ends, apart from names and prerequisites.
+fn add_bonus_words(before: &str, context: Context, out: &mut Vec<Candidate>) {
+    let keyword = |word: &str, detail: &str| Candidate::new(word, Class::Keyword, detail);
+    let parts: Vec<&str> = before.split('|').collect();
+    match parts[..] {
+        [""] => out.extend(BonusKind::ALL.iter().map(|&kind| keyword(kind.name(), explain::subject(kind)))),
+        [kind, targets] => {
+            let Some(kind) = BonusKind::find(kind) else { return };
+            out.extend(kind.usual_targets().iter().map(|word| keyword(word, "target")));
+            add_words(kind.target(), targets, context, out);
+        }
+        [_, _, _, .., ""] => out.push(keyword("TYPE=", "the type of the bonus")),
+        [_, _, _, .., last] if last.starts_with("TYPE=") && last.ends_with('.') => {
+            out.extend([keyword("STACK", "adds to its type"), keyword("REPLACE", "competes with its type")]);
+        }
+        _ => {}
+    }
+}
+
 /// What the reader takes a name for when it follows `before`, with any category that goes with it.
-fn expected_name(tag: &Tag, context: Context, before: &str) -> Option<(Namespace, String)> {
+fn expected_name(name: &str, tag: &Tag, context: Context, before: &str) -> Option<(Namespace, String)> {
     ENDINGS.iter().find_map(|ending| {
-        let field = format!("{}:{before}Name{ending}", tag.id.name());
-        let name = Span::whole(tag.id.name());
+        let field = format!("{name}:{before}Name{ending}");
+        let name = Span::whole(name);
         let value = Span::new(name.end + 1, field.len() as u32);
         let mut reader = Reader::new(&field);
         reader.field::<()>(tag, context, name, value).ok()?;
@@ -86,10 +143,11 @@ fn add_words(shape: &Shape, before: &str, context: Context, out: &mut Vec<Candid
         Shape::Words(words) | Shape::WordsInAnyCase(words) => add(words),
         Shape::Boolean => add(&["YES", "NO"]),
         Shape::Prefixed(prefix, ..) | Shape::PrefixedInAnyCase(prefix, ..) => add(&[prefix]),
-        Shape::Subtags(_) | Shape::Bonus | Shape::Chooser(_) => match before.split_once('|') {
+        Shape::Bonus => add_bonus_words(before, context, out),
+        Shape::Subtags(_) | Shape::Chooser(_) => match before.split_once('|') {
             None => add(&kinds(shape, context)),
             Some((kind, rest)) => {
-                if let Some(inner) = after_kind(shape, kind, rest, context) {
+                if let Some(inner) = after_kind(shape, kind, context) {
                     add_words(inner, rest, context, out);
                 }
             }
@@ -140,12 +198,12 @@ fn kinds(shape: &Shape, context: Context) -> Vec<&'static str> {
         Shape::Chooser(kinds) => {
             kinds.iter().filter(|own| own.is_legal_in(context)).map(|own| own.name).collect()
         }
-        _ => BonusKind::ALL.iter().map(|kind| kind.name()).collect(),
+        _ => Vec::new(),
     }
 }
 
-/// The shape whose words can be written where `rest` ends.
-fn after_kind(shape: &Shape, kind: &str, rest: &str, context: Context) -> Option<&'static Shape> {
+/// The shape of what follows a kind.
+fn after_kind(shape: &Shape, kind: &str, context: Context) -> Option<&'static Shape> {
     match *shape {
         Shape::Subtags(table) => Some(&Subtag::find(table, kind, context)?.shape),
         Shape::Chooser(kinds) => match &ChoiceKind::find(kinds, kind, context)?.offer {
@@ -155,7 +213,6 @@ fn after_kind(shape: &Shape, kind: &str, rest: &str, context: Context) -> Option
                 Some(&Shape::Words(&["ALL", "TYPE=", "TITLE="]))
             }
         },
-        _ if rest.contains('|') => Some(&Shape::Words(&["TYPE="])),
-        _ => Some(BonusKind::find(kind)?.target()),
+        _ => None,
     }
 }

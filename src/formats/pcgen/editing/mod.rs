@@ -1,6 +1,7 @@
 //! PCC and LST files in an editor.
 
 mod complete;
+mod explain;
 
 pub(crate) use complete::complete;
 
@@ -55,6 +56,7 @@ fn annotate_fields(file: &File, line: &Line, notes: &mut Notes) {
                 Class::String,
             );
         }
+        explain::explain_parts(file, field, notes);
         notes.explain(field.span, || {
             let term = tags::term(field.row().or_else(|| tag_in(name, line.context, true))?);
             Some(format!("{}\n{}", term.syntax, term.meaning))

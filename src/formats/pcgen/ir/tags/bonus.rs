@@ -5,8 +5,8 @@ use crate::formats::pcgen::ir::name::Label;
 
 /// PCGen takes any target, but gives meaning only to some, so a near miss of one of these is a slip.
 macro_rules! usually {
-    ($($word:literal)+) => {
-        Checked(|text| checks::near_miss(text, &[$($word),+]), &Text)
+    ($kind:ident) => {
+        Checked(|text| checks::near_miss(text, BonusKind::$kind.usual_targets()), &Text)
     };
 }
 
@@ -31,8 +31,6 @@ const SPELL_SLOT: Shape = Checked(checks::spell_slot, &Holding(checks::slot_clas
 const STAT: Shape =
     OneOf(&[When(|text| text.len() == 3, &mentioned(Kind::Stat)), Holding(checks::stat_or_caster, &Text)]);
 const MOVEMENT: Shape = Checked(checks::movement_target, &Holding(checks::moved_by, &Text));
-const NUMBER_ONLY: Shape = usually!("NUMBER" "LOCKNUMBER");
-const THROWN: Shape = usually!("PROJECTILE" "THROWN");
 
 macro_rules! bonus_kinds {
     ($($kind:ident => $target:expr,)*) => {
@@ -65,48 +63,48 @@ macro_rules! bonus_kinds {
 bonus_kinds! {
     VAR => OneOf(&[When(|text| text.contains(['%', '<']), &Text), Checked(checks::variable_target, &Name(Namespace::Variable, Role::Mentions))]),
     SKILL => SKILL,
-    COMBAT => OneOf(&[When(|text| text.eq_ignore_ascii_case("BAB"), &Refused("`BAB` is no longer a target; use `BASEAB` or `EPICAB`")), Holding(checks::weapons_of, &usually!("AC" "INITIATIVE" "REACH" "ATTACKS" "SECONDARYATTACKS" "DAMAGE" "DAMAGESIZE" "DEFENSE" "RANGEPENALTY" "TOHIT" "BASEAB" "EPICAB"))]),
+    COMBAT => OneOf(&[When(|text| text.eq_ignore_ascii_case("BAB"), &Refused("`BAB` is no longer a target; use `BASEAB` or `EPICAB`")), Holding(checks::weapons_of, &usually!(COMBAT))]),
     STAT => STAT,
     ABILITYPOOL => OneOf(&[When(|text| text.contains(['%', '<']), &Text), Name(Namespace::Category, Role::Mentions)]),
     SAVE => OneOf(&[PrefixedInAnyCase("BASE.", "base", &SAVE), SAVE]),
-    WEAPONPROF => usually!("CRITMULTADD" "CRITRANGEADD" "CRITRANGEDOUBLE" "REACH" "DAMAGE" "DAMAGEMULT" "DAMAGESIZE" "PCSIZE" "TOHIT" "TOHITOVERSIZE" "WEAPONBAB" "WIELDCATEGORY" "STATDAMAGE"),
+    WEAPONPROF => usually!(WEAPONPROF),
     SKILLRANK => RANKED_SKILL,
     CASTERLEVEL => Holding(checks::caster_or_spells, &Text),
     CONCENTRATION => Holding(checks::spells_of, &Text),
     DC => Checked(checks::difficulty_class, &Holding(checks::spells_of, &Text)),
-    DOMAIN => NUMBER_ONLY,
+    DOMAIN => usually!(DOMAIN),
     DR => Text,
-    EQM => usually!("WEIGHTADD" "WEIGHTDIV" "WEIGHTMULT" "HANDS"),
-    EQMARMOR => usually!("AC" "ACCHECK" "EDR" "MAXDEX" "SPELLFAILURE" "DEFBONUS"),
-    EQMWEAPON => usually!("CRITRANGEADD" "CRITRANGEDOUBLE" "RANGEADD" "RANGEMULT" "DAMAGESIZE"),
+    EQM => usually!(EQM),
+    EQMARMOR => usually!(EQMARMOR),
+    EQMWEAPON => usually!(EQMWEAPON),
     EQVAR => Name(Namespace::EquipmentVariable, Role::Mentions),
     FEAT => WordsInAnyCase(&["POOL", "MONSTERPOOL", "PCPOOL"]),
     FOLLOWERS => Text,
     HD => Text,
-    HP => usually!("BONUS" "CURRENTMAX" "CURRENTMAXPERLEVEL" "ALTHP"),
+    HP => usually!(HP),
     ITEMCAPACITY => Text,
     ITEMCOST => Text,
     ITEMWEIGHT => Text,
     LANG => Text,
-    LANGUAGES => NUMBER_ONLY,
+    LANGUAGES => usually!(LANGUAGES),
     LOADMULT => Text,
     LOCKEDSTAT => STAT,
-    MINCLASSSKILLPOINTS => NUMBER_ONLY,
-    MISC => usually!("ACCHECK" "MAXDEX" "SPELLFAILURE" "SR" "CR"),
-    MODSKILLPOINTS => NUMBER_ONLY,
-    MONNONSKILLHD => NUMBER_ONLY,
-    MONSKILLPTS => NUMBER_ONLY,
+    MINCLASSSKILLPOINTS => usually!(MINCLASSSKILLPOINTS),
+    MISC => usually!(MISC),
+    MODSKILLPOINTS => usually!(MODSKILLPOINTS),
+    MONNONSKILLHD => usually!(MONNONSKILLHD),
+    MONSKILLPTS => usually!(MONSKILLPTS),
     MOVEADD => MOVEMENT,
     MOVEMULT => MOVEMENT,
     PCLEVEL => Holding(checks::caster_or_spells, &Text),
     POINTBUY => WordsInAnyCase(&["POINTS", "SPENT"]),
     POSTMOVEADD => MOVEMENT,
-    POSTRANGEADD => THROWN,
-    RANGEADD => THROWN,
-    RANGEMULT => THROWN,
+    POSTRANGEADD => usually!(POSTRANGEADD),
+    RANGEADD => usually!(RANGEADD),
+    RANGEMULT => usually!(RANGEMULT),
     SITUATION => Checked(checks::situation_target, &Holding(checks::situation_skill, &Text)),
-    SIZEMOD => NUMBER_ONLY,
-    SKILLPOINTS => NUMBER_ONLY,
+    SIZEMOD => usually!(SIZEMOD),
+    SKILLPOINTS => usually!(SKILLPOINTS),
     SKILLPOOL => Holding(checks::slot_class, &OneOf(&[PrefixedInAnyCase("CLASS", "class", &MaybeEmpty), PrefixedInAnyCase("LEVEL", "level", &MaybeEmpty), WordsInAnyCase(&["NUMBER"])])),
     SLOTS => Text,
     SPECIALTYSPELLKNOWN => SPELL_SLOT,
@@ -117,7 +115,7 @@ bonus_kinds! {
     SPELLKNOWNMULT => SPELL_SLOT,
     UDAM => OneOf(&[PrefixedInAnyCase("CLASS.", "class", &Name(Namespace::Object(Kind::Class), Role::Mentions)), PrefixedInAnyCase("CLASS=", "class", &Name(Namespace::Object(Kind::Class), Role::Mentions))]),
     VISION => Name(Namespace::Label(Label::Sense), Role::Declares),
-    WEAPON => usually!("ATTACKS" "ATTACKSPROGRESS" "WEAPONBAB" "DAMAGE" "DAMAGEMULT" "DAMAGESIZE" "TOHIT" "WIELDCATEGORY"),
+    WEAPON => usually!(WEAPON),
     WIELDCATEGORY => Text,
 }
 
@@ -125,6 +123,66 @@ impl BonusKind {
     /// One that ends in `=` takes an argument before the `|`.
     pub fn name(self) -> &'static str {
         if self == Self::WEAPONPROF { "WEAPONPROF=" } else { self.word() }
+    }
+
+    /// The targets that PCGen gives a meaning, of a kind that takes any text.
+    pub fn usual_targets(self) -> &'static [&'static str] {
+        match self {
+            Self::COMBAT => &[
+                "AC",
+                "INITIATIVE",
+                "REACH",
+                "ATTACKS",
+                "SECONDARYATTACKS",
+                "DAMAGE",
+                "DAMAGESIZE",
+                "DEFENSE",
+                "RANGEPENALTY",
+                "TOHIT",
+                "BASEAB",
+                "EPICAB",
+            ],
+            Self::WEAPONPROF => &[
+                "CRITMULTADD",
+                "CRITRANGEADD",
+                "CRITRANGEDOUBLE",
+                "REACH",
+                "DAMAGE",
+                "DAMAGEMULT",
+                "DAMAGESIZE",
+                "PCSIZE",
+                "TOHIT",
+                "TOHITOVERSIZE",
+                "WEAPONBAB",
+                "WIELDCATEGORY",
+                "STATDAMAGE",
+            ],
+            Self::EQM => &["WEIGHTADD", "WEIGHTDIV", "WEIGHTMULT", "HANDS"],
+            Self::EQMARMOR => &["AC", "ACCHECK", "EDR", "MAXDEX", "SPELLFAILURE", "DEFBONUS"],
+            Self::EQMWEAPON => &["CRITRANGEADD", "CRITRANGEDOUBLE", "RANGEADD", "RANGEMULT", "DAMAGESIZE"],
+            Self::HP => &["BONUS", "CURRENTMAX", "CURRENTMAXPERLEVEL", "ALTHP"],
+            Self::MISC => &["ACCHECK", "MAXDEX", "SPELLFAILURE", "SR", "CR"],
+            Self::WEAPON => &[
+                "ATTACKS",
+                "ATTACKSPROGRESS",
+                "WEAPONBAB",
+                "DAMAGE",
+                "DAMAGEMULT",
+                "DAMAGESIZE",
+                "TOHIT",
+                "WIELDCATEGORY",
+            ],
+            Self::DOMAIN
+            | Self::LANGUAGES
+            | Self::MINCLASSSKILLPOINTS
+            | Self::MODSKILLPOINTS
+            | Self::MONNONSKILLHD
+            | Self::MONSKILLPTS
+            | Self::SIZEMOD
+            | Self::SKILLPOINTS => &["NUMBER", "LOCKNUMBER"],
+            Self::POSTRANGEADD | Self::RANGEADD | Self::RANGEMULT => &["PROJECTILE", "THROWN"],
+            _ => &[],
+        }
     }
 
     pub fn find(written: &str) -> Option<Self> {
