@@ -14,7 +14,7 @@ use crate::{Files, Project};
 pub(crate) struct ReadingArgs {
     /// Read the files as this kind, such as `dta`, `gen`, `pcc`, `lst:equipment` or `dice`
     #[arg(long = "as", value_name = "KIND")]
-    kind: Option<String>,
+    forced_kind: Option<String>,
     /// The code page of files that are not Unicode [default: the format's own]
     #[arg(long, value_name = "CODE_PAGE")]
     encoding: Option<CodePage>,
@@ -71,7 +71,7 @@ impl ReadingArgs {
                 (own.apply_flags)(matches, project.options_mut())?;
             }
         }
-        if let Some(kind) = &self.kind {
+        if let Some(kind) = &self.forced_kind {
             project = project.read_as(kind);
         }
         if let Some(code_page) = self.encoding {
