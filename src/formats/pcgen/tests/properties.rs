@@ -50,7 +50,7 @@ proptest! {
     #[test]
     fn the_fallback_agrees_with_the_library_where_precedence_cannot_matter(terms in proptest::collection::vec((select(&["+", "-"][..]), 0..1000), 1..9)) {
         let formula = terms.iter().fold("7".to_owned(), |text, (sign, number)| format!("{text}{sign}({number})"));
-        let [plain, unknown] = [formula.clone(), formula + "+Typo"].map(|text| evaluate(&text, &|_| None));
+        let [plain, unknown] = [formula.clone(), formula + "+Typo"].map(|text| evaluate(&text, &|_: &str| None));
         prop_assert_eq!((plain.value, plain.fallback.is_some(), unknown.fallback.is_some()), (unknown.value, false, true));
     }
 
