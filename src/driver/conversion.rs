@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::catalog::{Catalog, Entry};
 use super::{Part, Report, Run};
 use crate::format::HistoryStep;
+use crate::format::compendium::{Compendium, Licence};
 use crate::ir::envelope::{
     EntityHead, EntityLinks, FileHead, Origin, ReferencedSymbol, ResolvedReference, SCHEMA_VERSION, Step,
 };
@@ -46,6 +47,27 @@ impl Conversion {
         let root = self.run.common_folder();
         let sources = self.run.parts.iter().flat_map(|part| part.model.checked());
         sources.map(|source| &**source).filter(move |source| odd_path(root, source).is_some())
+    }
+
+    /// `None` if no input is of a format that has one.
+    pub(crate) fn compendium(&self) -> Option<Compendium> {
+        let (mut compendium, mut has_any) = (Compendium::default(), false);
+        for part in &self.run.parts {
+            has_any |= part.model.fill_compendium(self.run.common_folder(), &mut compendium);
+        }
+        compendium.sort();
+        has_any.then_some(compendium)
+    }
+
+    pub(crate) fn licences(&self) -> Vec<Licence> {
+        let mut licences = Vec::from_iter(self.run.parts.iter().flat_map(|part| part.model.licences()));
+        licences.sort();
+        licences.dedup();
+        licences
+    }
+
+    pub(crate) fn omissions(&self) -> impl Iterator<Item = String> {
+        self.run.parts.iter().filter_map(|part| part.model.omission())
     }
 
     /// Writes the document with a line for each entity or record, which keeps diffs small.

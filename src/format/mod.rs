@@ -2,6 +2,7 @@
 
 pub(crate) mod characters;
 pub(crate) mod command;
+pub(crate) mod compendium;
 pub(crate) mod editing;
 pub(crate) mod model;
 pub(crate) mod options;

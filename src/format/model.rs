@@ -4,6 +4,7 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::compendium::{Compendium, Licence};
 use super::editing::{Completion, Notes};
 use super::table::Row;
 use super::{FileEdits, HistoryStep, Refusal};
@@ -102,6 +103,21 @@ pub(crate) trait Model: Any + Send + Sync {
 
     /// The checked file at this position, for the lossless document. `None` if the document leaves it out.
     fn lossless_json(&self, file: usize) -> serde_json::Result<Option<Fields>>;
+
+    /// Adds what a reader of the books sees, with paths from `root`. False for a format that has no such view.
+    fn fill_compendium(&self, _root: &Path, _compendium: &mut Compendium) -> bool {
+        false
+    }
+
+    /// The notices of the books that were converted, which go wherever their content goes.
+    fn licences(&self) -> Vec<Licence> {
+        Vec::new()
+    }
+
+    /// What the checked files change that [`Model::entities`] leaves out, and how to get it.
+    fn omission(&self) -> Option<String> {
+        None
+    }
 
     /// The edits that give each checked file canonical layout.
     fn tidy(&self) -> Vec<FileEdits> {
