@@ -32,6 +32,7 @@ pub(crate) mod values;
 mod wrong_kinds;
 
 pub(crate) use explanation::{Unresolved, name_suppliers};
+pub(crate) use slip::words as words_in;
 pub(crate) use usage::is_bonus_target;
 
 use crate::diagnostic::{Findings, Rule};

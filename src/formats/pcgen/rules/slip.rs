@@ -139,7 +139,7 @@ fn differing_words<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
 }
 
 /// Split at punctuation, and at the capital that begins a word, as in `DS|Elf|Bonus`.
-pub(super) fn words(name: &str) -> SmallVec<[Range<usize>; 8]> {
+pub(crate) fn words(name: &str) -> SmallVec<[Range<usize>; 8]> {
     let mut words = SmallVec::<[Range<usize>; 8]>::new();
     let mut previous = ' ';
     for (at, character) in name.char_indices() {
