@@ -11,6 +11,7 @@ mod item;
 mod parts;
 mod prerequisite;
 mod sheet;
+mod statistic;
 mod token;
 mod variables;
 

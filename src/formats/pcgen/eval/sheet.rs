@@ -29,6 +29,12 @@ enum AmountJson {
     NotFinite(String),
 }
 
+impl Amount {
+    pub fn value(self) -> f64 {
+        self.0
+    }
+}
+
 impl From<f64> for Amount {
     /// Sums of decimal prices leave binary dust, which PCGen's decimal arithmetic does not.
     fn from(value: f64) -> Self {
