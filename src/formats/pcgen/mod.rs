@@ -3,6 +3,7 @@
 mod commands;
 mod editing;
 pub(crate) mod eval;
+mod export;
 mod ir;
 mod json;
 mod link;

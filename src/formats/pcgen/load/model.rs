@@ -10,6 +10,7 @@ use super::characters::{self, LoadedCharacter};
 use super::options::Options;
 use super::{Library, Plan, Unit, verdict};
 use crate::diagnostic::{Findings, Place, Quoted, Severity, Verdict};
+use crate::format::compendium::{Compendium, Licence};
 use crate::format::editing::{Completion, Notes};
 use crate::format::model::{Entity, Loaded, Model};
 use crate::format::table::Row;
@@ -20,7 +21,7 @@ use crate::formats::pcgen::ir::saved::SavedCharacter;
 use crate::formats::pcgen::ir::{File, Head, Line};
 use crate::formats::pcgen::link::table::Table;
 use crate::formats::pcgen::link::{self, LinkedFile, Object, Resolution, Scope, World};
-use crate::formats::pcgen::{editing, json, lower, print, rules};
+use crate::formats::pcgen::{editing, export, json, lower, print, rules};
 use crate::ir::Fields;
 use crate::ir::links::{Links, SymbolId};
 use crate::source::{Source, Workspace};
@@ -328,6 +329,19 @@ impl Model for PcgenModel {
             return json::saved::lossless_file(character).map(Some);
         }
         self.asked.get(file).map(|file| json::lossless_file(file, self.multi_line)).transpose()
+    }
+
+    fn fill_compendium(&self, root: &Path, compendium: &mut Compendium) -> bool {
+        export::fill(self.worlds(), root, compendium);
+        true
+    }
+
+    fn licences(&self) -> Vec<Licence> {
+        self.worlds().iter().flat_map(|world| export::licences::of(world, &[])).collect()
+    }
+
+    fn omission(&self) -> Option<String> {
+        export::omission(self.worlds())
     }
 
     fn tidy(&self) -> Vec<FileEdits> {

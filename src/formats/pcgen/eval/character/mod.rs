@@ -13,6 +13,7 @@ mod holdings;
 mod movement;
 mod numbers;
 mod prerequisites;
+mod probe;
 mod roots;
 pub(crate) mod sheet;
 mod skills;

@@ -14,7 +14,7 @@ use crate::formats::pcgen::link::{FieldRef, Object};
 use crate::formats::pcgen::lower::value::formula::lone_formula;
 
 /// What a stat that the creature lacks counts as, and what a character that no file has saved starts with.
-const AVERAGE_SCORE: f64 = 10.0;
+pub(super) const AVERAGE_SCORE: f64 = 10.0;
 
 /// One of a character's numbers.
 #[derive(Clone)]
