@@ -6,7 +6,9 @@ use rayon::prelude::*;
 
 use super::Conversion;
 use super::catalog::{Catalog, Entry};
+use crate::export::compendium::tables::{LICENCES, licences};
 use crate::export::{ColumnType, Table};
+use crate::format::compendium::Licence;
 use crate::format::table::{Cell, Row};
 use crate::ir::links::Target;
 
@@ -23,6 +25,7 @@ pub(crate) fn name_of_kind(format: &str, kind: &str, has_several_formats: bool) 
 /// A table is made only when it is asked for, so that no more than one is in memory.
 pub(crate) struct Tables<'a> {
     catalog: Catalog<'a>,
+    licences: Vec<Licence>,
     /// For the table of each kind, the positions of its entities.
     kinds: BTreeMap<String, Vec<usize>>,
 }
@@ -36,19 +39,21 @@ impl Conversion {
             let name = name_of_kind(part.format.name(), symbol.kind, has_several_formats);
             kinds.entry(name).or_default().push(position);
         }
-        Tables { catalog, kinds }
+        Tables { catalog, licences: self.licences(), kinds }
     }
 }
 
 impl Tables<'_> {
     /// In the order of [`Self::iter`].
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.kinds.keys().map(String::as_str).chain([ENTITIES, SYMBOLS, REFERENCES])
+        let notices = (!self.licences.is_empty()).then_some(LICENCES);
+        self.kinds.keys().map(String::as_str).chain([ENTITIES, SYMBOLS, REFERENCES]).chain(notices)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Table<'_>> {
         let kinds = self.kinds.iter().map(|(name, positions)| self.of_kind(name, positions));
-        kinds.chain([self.entities(), self.symbols(), self.references()])
+        let notices = (!self.licences.is_empty()).then(|| licences(&self.licences));
+        kinds.chain([self.entities(), self.symbols(), self.references()]).chain(notices)
     }
 
     fn of_kind(&self, name: &str, positions: &[usize]) -> Table<'_> {

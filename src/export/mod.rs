@@ -1,5 +1,6 @@
-//! Tables as CSV and as an SQLite database. Nothing here knows a format.
+//! Tables as CSV and as an SQLite database, and the compendium's pages. Nothing here knows a format.
 
+pub(crate) mod compendium;
 pub(crate) mod csv;
 pub(crate) mod sqlite;
 
@@ -22,6 +23,7 @@ struct Column {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ColumnType {
     Id,
+    TextId,
     /// An id of the table with this name.
     IdIn(&'static str),
     Text,
@@ -75,13 +77,28 @@ impl<'a> Table<'a> {
         columns: [(&str, ColumnType); WIDTH],
         rows: impl Iterator<Item = [Option<Cell>; WIDTH]> + 'a,
     ) -> Self {
-        let sparse = |cells: [Option<Cell>; WIDTH]| {
-            let mut row = Vec::with_capacity(WIDTH);
+        Self::listed(name, columns.into_iter(), rows)
+    }
+
+    /// The same where the number of columns is not known beforehand.
+    pub fn listed<'c, R: IntoIterator<Item = Option<Cell>>>(
+        name: &str,
+        columns: impl Iterator<Item = (&'c str, ColumnType)>,
+        rows: impl Iterator<Item = R> + 'a,
+    ) -> Self {
+        let columns: Vec<Column> =
+            columns.map(|(name, holds)| Column { name: name.to_owned(), holds }).collect();
+        let width = columns.len();
+        let sparse = move |cells: R| {
+            let mut row = Vec::with_capacity(width);
             row.extend(cells.into_iter().enumerate().filter_map(|(position, cell)| Some((position, cell?))));
             row
         };
-        let columns = columns.map(|(name, holds)| Column { name: name.to_owned(), holds }).into();
         Self { name: name.to_owned(), columns, rows: Box::new(rows.map(sparse)) }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// A table with every column that some row has, in the order in which they first appear. Where a row has two

@@ -53,6 +53,7 @@ fn declaration(column: &Column) -> String {
     let name = quoted(&column.name);
     match column.holds {
         ColumnType::Id => format!("{name} INTEGER PRIMARY KEY"),
+        ColumnType::TextId => format!("{name} TEXT PRIMARY KEY"),
         ColumnType::IdIn(table) => format!("{name} INTEGER REFERENCES {table}(id)"),
         ColumnType::Text => format!("{name} TEXT"),
         ColumnType::Integer => format!("{name} INTEGER"),
