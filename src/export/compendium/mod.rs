@@ -1,0 +1,6 @@
+//! The compendium as tables, and as Markdown pages.
+
+mod facts;
+mod markdown;
+pub(crate) mod pages;
+pub(crate) mod tables;
