@@ -2,6 +2,7 @@
 //! keeps a list of what it could not hold.
 
 mod character;
+pub(super) mod compendium;
 mod equipment;
 mod features;
 mod skills;

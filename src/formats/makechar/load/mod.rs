@@ -16,8 +16,9 @@ pub(crate) use unit::Unit;
 use super::ir::{DataFile, GenreFile, Kind};
 use super::link::{Origin, Symbols};
 use super::print::{self, DataSyntax};
-use super::{editing, json, rules};
+use super::{editing, export, json, rules};
 use crate::diagnostic::{Findings, Quoted};
+use crate::format::compendium::{Compendium, Licence};
 use crate::format::editing::{Completion, Notes};
 use crate::format::model::{Entity, Model};
 use crate::format::table::Row;
@@ -196,6 +197,15 @@ impl Model for MakeCharModel {
 
     fn lossless_json(&self, file: usize) -> serde_json::Result<Option<Fields>> {
         self.file(file).map(json::lossless).transpose()
+    }
+
+    fn fill_compendium(&self, root: &Path, compendium: &mut Compendium) -> bool {
+        export::compendium::fill(self, root, compendium);
+        true
+    }
+
+    fn licences(&self) -> Vec<Licence> {
+        export::compendium::licences(self)
     }
 
     fn tidy(&self) -> Vec<FileEdits> {
