@@ -10,14 +10,16 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::disk::Disk;
 use super::output::Output;
 use super::reading::ReadingArgs;
-use super::tables::{write_csv, write_database};
+use super::tables::{file_name, write_csv, write_database};
 use super::terminal::Terminal;
-use crate::Project;
 use crate::diagnostic::{Findings, Severity, alternatives, printable};
-use crate::export::sqlite;
+use crate::export::compendium::{pages, tables};
+use crate::export::{Table, csv, sqlite};
 use crate::format::command::Outcome;
+use crate::format::output::write_document;
 use crate::format::{Export, Exporter, Format, Refusal};
 use crate::formats::FORMATS;
+use crate::{Conversion, Project};
 
 #[derive(Args)]
 pub(super) struct ConvertArgs {
@@ -42,8 +44,17 @@ enum Target {
     Json,
     Csv,
     Sqlite,
+    Compendium(Form),
     /// The name of a format's exporter.
     Exported(String),
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Json,
+    Csv,
+    Sqlite,
+    Pages,
 }
 
 fn exporters() -> impl Iterator<Item = (&'static dyn Format, Exporter)> {
@@ -55,6 +66,10 @@ fn targets() -> impl TypedValueParser<Value = Target> {
         PossibleValue::new("json").help("One document, for every format"),
         PossibleValue::new("csv").help("A file for each kind, and one of references"),
         PossibleValue::new("sqlite").help("A database with the same tables"),
+        PossibleValue::new("compendium").help("What a reader of the books sees, as JSON"),
+        PossibleValue::new("compendium-csv").help("The compendium as a file for each table"),
+        PossibleValue::new("compendium-sqlite").help("The compendium as a database"),
+        PossibleValue::new("markdown").help("The compendium as a folder of linked pages"),
     ];
     for (_, exporter) in exporters() {
         if values.iter().all(|value| value.get_name() != exporter.name) {
@@ -65,6 +80,10 @@ fn targets() -> impl TypedValueParser<Value = Target> {
         "json" => Target::Json,
         "csv" => Target::Csv,
         "sqlite" => Target::Sqlite,
+        "compendium" => Target::Compendium(Form::Json),
+        "compendium-csv" => Target::Compendium(Form::Csv),
+        "compendium-sqlite" => Target::Compendium(Form::Sqlite),
+        "markdown" => Target::Compendium(Form::Pages),
         _ => Target::Exported(name),
     })
 }
@@ -75,9 +94,15 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
     let conversion = match &args.to {
         Target::Json if args.lossless => terminal.working(&disk, || project.convert_lossless())?,
         _ if args.lossless => bail!("`--lossless` is only for JSON"),
-        Target::Sqlite if args.output.is_none() => bail!("name the database to write with `-o FILE`"),
-        Target::Csv if args.output.is_none() => bail!("name a folder to write into with `-o DIR`"),
-        Target::Json | Target::Csv | Target::Sqlite => terminal.working(&disk, || project.convert())?,
+        Target::Sqlite | Target::Compendium(Form::Sqlite) if args.output.is_none() => {
+            bail!("name the database to write with `-o FILE`")
+        }
+        Target::Csv | Target::Compendium(Form::Csv | Form::Pages) if args.output.is_none() => {
+            bail!("name a folder to write into with `-o DIR`")
+        }
+        Target::Json | Target::Csv | Target::Sqlite | Target::Compendium(_) => {
+            terminal.working(&disk, || project.convert())?
+        }
         Target::Exported(name) => {
             let path = args.output.as_deref().context("name a folder to write into with `-o DIR`")?;
             return export(&project, name, path, &disk, terminal);
@@ -90,21 +115,13 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
     }
     let path = args.output.as_deref().filter(|path| *path != Path::new("-"));
     let output = Output::new(&disk, terminal);
-    let write_one = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| match path {
-        Some(path) => output.write_file(path, write),
-        None => terminal.print(write),
-    };
     match (&args.to, path) {
-        (Target::Sqlite, Some(path)) if path.is_file() || !path.exists() => {
-            terminal.working(&disk, || {
-                output.make_file(path, |draft| write_database(&conversion, draft.path()))
-            })?;
+        (Target::Compendium(form), _) => {
+            write_compendium(&conversion, *form, path, &output, &disk, terminal)?
         }
         (Target::Sqlite, _) => {
-            let bytes = terminal
-                .working(&disk, || sqlite::bytes(conversion.tables().iter()))
-                .context("cannot build the database")?;
-            write_one(&|out| out.write_all(&bytes))?;
+            let tables = terminal.working(&disk, || conversion.tables());
+            write_sqlite(tables.iter(), path, &output, &disk, terminal)?;
         }
         (Target::Csv, _) => {
             let folder = path.context("CSV is a file for each kind, so `-o` must name a folder")?;
@@ -114,7 +131,12 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
             }
             terminal.say_written(count, folder);
         }
-        _ => write_one(&|out| conversion.write_json(out))?,
+        _ => write_one(path, &output, terminal, &|out| conversion.write_json(out))?,
+    }
+    if !args.lossless && !matches!(args.to, Target::Compendium(_)) {
+        for omission in conversion.omissions() {
+            terminal.say(&format!("warning: {}", printable(&omission)));
+        }
     }
     for source in conversion.sources_with_odd_names() {
         let result =
@@ -128,6 +150,69 @@ pub(super) fn run(args: &ConvertArgs, terminal: Terminal) -> anyhow::Result<Outc
     // The process is about to end, which frees it all at once.
     std::mem::forget(conversion);
     Ok(outcome)
+}
+
+/// To the file, or else to standard output.
+fn write_one(
+    path: Option<&Path>,
+    output: &Output,
+    terminal: Terminal,
+    write: &dyn Fn(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    match path {
+        Some(path) => output.write_file(path, write),
+        None => terminal.print(write),
+    }
+}
+
+fn write_sqlite<'a>(
+    tables: impl Iterator<Item = Table<'a>>,
+    path: Option<&Path>,
+    output: &Output,
+    disk: &Disk,
+    terminal: Terminal,
+) -> anyhow::Result<()> {
+    if let Some(path) = path.filter(|path| path.is_file() || !path.exists()) {
+        return terminal
+            .working(disk, || output.make_file(path, |draft| write_database(tables, draft.path())));
+    }
+    let bytes = terminal.working(disk, || sqlite::bytes(tables)).context("cannot build the database")?;
+    write_one(path, output, terminal, &|out| out.write_all(&bytes))
+}
+
+fn write_compendium(
+    conversion: &Conversion,
+    form: Form,
+    path: Option<&Path>,
+    output: &Output,
+    disk: &Disk,
+    terminal: Terminal,
+) -> anyhow::Result<()> {
+    let compendium = terminal
+        .working(disk, || conversion.compendium())
+        .context("found no campaign or genre to make a compendium of")?;
+    let mut files = Vec::new();
+    match form {
+        Form::Json => return write_one(path, output, terminal, &|out| write_document(&compendium, out)),
+        Form::Sqlite => {
+            return write_sqlite(tables::all(&compendium).into_iter(), path, output, disk, terminal);
+        }
+        Form::Csv => {
+            for table in tables::all(&compendium) {
+                let (name, mut bytes) = (file_name(table.name()), Vec::new());
+                csv::write(table, &mut bytes)?;
+                files.push((name, bytes));
+            }
+        }
+        Form::Pages => {
+            files.extend(pages::all(&compendium).into_iter().map(|(name, text)| (name, text.into_bytes())))
+        }
+    }
+    let folder = path.context("this is many files, so `-o` must name a folder")?;
+    let files: Vec<(&Path, &[u8])> = files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect();
+    terminal.working(disk, || output.write_below(folder, &files))?;
+    terminal.say_written(files.len(), folder);
+    Ok(())
 }
 
 /// Runs the exporters with this name, of each format that has inputs.

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use super::terminal::Terminal;
 use super::{dice, diff};
 use crate::format::command::Outcome;
+use crate::format::compendium::Compendium;
 use crate::format::output::{JsonOutput, write_json};
 use crate::formats::FORMATS;
 use crate::{driver, report};
@@ -29,6 +30,7 @@ pub(super) struct SchemaArgs {
 
 fn outputs() -> Vec<JsonOutput> {
     let mut all = vec![
+        JsonOutput::of::<Compendium>("compendium", "convert --to compendium"),
         JsonOutput::of::<report::statistics::Document>("statistics", "check --statistics --json"),
         JsonOutput { name: "show", command: "show --json", members: Box::new(driver::schema::shown) },
         JsonOutput::of::<diff::Document>("diff", "diff --json"),

@@ -8,13 +8,13 @@ use super::output::Output;
 use crate::Conversion;
 use crate::diagnostic::printable;
 use crate::driver::tables;
-use crate::export::{csv, sqlite};
+use crate::export::{Table, csv, sqlite};
 use crate::source::paths;
 
-pub(super) fn write_database(conversion: &Conversion, path: &Path) -> anyhow::Result<()> {
+pub(super) fn write_database<'a>(tables: impl Iterator<Item = Table<'a>>, path: &Path) -> anyhow::Result<()> {
     // SQLite would read a relative path that begins with `file:` as a URI.
     let connection = rusqlite::Connection::open(std::path::absolute(path)?)?;
-    Ok(sqlite::fill(&connection, conversion.tables().iter())?)
+    Ok(sqlite::fill(&connection, tables)?)
 }
 
 /// Returns the number of files, and remarks on the folder's other tables. Ids hold only within one export, so
@@ -48,7 +48,7 @@ pub(super) fn write_csv(
     Ok((names.len(), remarks))
 }
 
-fn file_name(table: &str) -> PathBuf {
+pub(super) fn file_name(table: &str) -> PathBuf {
     format!("{table}.csv").into()
 }
 
