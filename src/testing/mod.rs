@@ -90,6 +90,10 @@ pub fn normalized(files: &MemoryFiles, path: &str) -> Value {
     to_value(&Project::new(files, [path]).convert().unwrap())
 }
 
+pub fn compendium(files: &MemoryFiles, path: &str) -> Value {
+    serde_json::to_value(Project::new(files, [path]).convert().unwrap().compendium().unwrap()).unwrap()
+}
+
 pub fn lossless(files: &MemoryFiles, path: &str) -> Value {
     to_value(&Project::new(files, [path]).convert_lossless().unwrap())
 }

@@ -9,6 +9,7 @@ mod ci;
 mod columns;
 mod commands;
 mod compatibility;
+mod compendium;
 mod conformance;
 mod data;
 mod dice;

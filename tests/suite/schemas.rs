@@ -10,6 +10,7 @@ use crate::support::*;
 const OUTPUTS: &[(&str, &[&str])] = &[
     ("normalized", &["convert corpus"]),
     ("lossless", &["convert corpus --lossless"]),
+    ("compendium", &["convert corpus --to compendium"]),
     ("diagnostics", &["check corpus --json", "check corpus --output-format json"]),
     ("statistics", &["check corpus --statistics --json"]),
     (

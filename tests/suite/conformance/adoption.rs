@@ -60,12 +60,12 @@ fn formatting_real_data_keeps_its_meaning() {
 
 #[test]
 #[ignore = "needs the shared data"]
-fn the_documented_query_finds_cheap_weapons() {
+fn the_documented_query_finds_the_users_of_a_feat() {
     let page = std::fs::read_to_string(repository().join("docs/data.md")).unwrap();
     let sql = page.split("```sql").nth(1).unwrap().split("```").next().unwrap();
     let names = crate::data::query(&shared("corpus/pcgen"), RSRD, sql);
-    let place = |name: &str| names.iter().position(|own| own == name);
-    assert!(place("Dagger").unwrap() < place("Morningstar").unwrap() && place("Longsword").is_none());
+    let uses_it = |name: &str| names.iter().any(|own| own == name);
+    assert!(uses_it("Cleave") && !uses_it("Dodge"));
 }
 
 /// Python's own XML reader, and the schema that Microsoft's SARIF tools for npm carry.
