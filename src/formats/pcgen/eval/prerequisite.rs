@@ -9,7 +9,7 @@ use crate::formats::pcgen::ir::formula::{Formula, Operand};
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Name;
 use crate::formats::pcgen::ir::prerequisite::{
-    Combination, Comparison, Count, EqvarTest, ItemList, ItemTrait, Prerequisite, Subject, Test,
+    Combination, Comparison, Count, EqvarTest, ItemList, ItemTrait, Prerequisite, Spelled, Subject, Test,
 };
 use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::tags::checks::argument;
@@ -191,20 +191,22 @@ impl<'a> Tester<'_, 'a> {
                     abilities.get(symbol).map_or(0, |held| self.times_chosen(held, choice))
                 }
             }),
-            // `Key (Long%)`, or a name with a stand-in that PCGen never replaces.
-            Subject::Pattern(pattern) => {
-                let Some((key, start)) = pattern.meaning.split_once('(') else { return Some(0) };
+            Subject::Word(text) | Subject::Pattern(Spelled { text, .. }) => {
+                let Some((key, choice)) = text.strip_suffix(')').and_then(|text| text.split_once('(')) else {
+                    return Some(0);
+                };
                 let mut held = abilities.all.iter().filter(|held| is_in_scope(held.object));
                 let held = held.find(|held| held.object.key.eq_ignore_ascii_case(key.trim_end()));
-                Some(held.map_or(0, |held| {
-                    held.choices.iter().filter(|own| starts_in_any_case(own, start)).count()
-                }))
+                Some(held.map_or(0, |held| self.times_chosen(held, choice)))
             }
             _ => None,
         }
     }
 
     fn times_chosen(&self, held: &HeldAbility, wanted: &str) -> usize {
+        if let Some((start, _)) = wanted.split_once('%') {
+            return held.choices.iter().filter(|own| starts_in_any_case(own, start)).count();
+        }
         let Some(types) = argument(wanted, "TYPE") else {
             return held
                 .choices
@@ -212,8 +214,13 @@ impl<'a> Tester<'_, 'a> {
                 .filter(|own| own.rsplit('|').next().is_some_and(|own| own.eq_ignore_ascii_case(wanted)))
                 .count();
         };
+        // PCGen looks at the types of only these kinds of choice.
         let chooser = held.parts.resolved.value(TagId::CHOOSE).and_then(|value| value.chooser());
-        let Some(Options::Objects { of: Some(kind), .. }) = chooser.map(|chooser| &chooser.options) else {
+        let Some(Options::Objects {
+            of: Some(kind @ (FileKind::Skill | FileKind::WeaponProf | FileKind::Domain | FileKind::Spell)),
+            ..
+        }) = chooser.map(|chooser| &chooser.options)
+        else {
             return 0;
         };
         let chosen =

@@ -97,6 +97,8 @@ pub(crate) struct Picks {
     pub deity: Option<Name>,
     pub domains: Vec<Pick>,
     pub kits: Vec<Name>,
+    /// Those that it knows or has prepared. They are not checked.
+    pub spells: Vec<Name>,
     pub items: Vec<SavedItem>,
     /// The places of all equipment sets.
     pub slots: Vec<Slot>,

@@ -54,7 +54,10 @@ impl<'a> Gear<'a> {
             other.id.split('.').count() == TOP_LEVEL_PARTS
                 && slot.id.strip_prefix(&*other.id).is_some_and(|rest| rest.starts_with('.'))
         };
-        let outermost = build.slots.iter().map(|(other, _)| *other).find(holds_it).unwrap_or(slot);
+        let exists = |position: usize| build.items.get(position).is_some_and(|owned| owned.base.is_some());
+        let mut places =
+            build.slots.iter().filter(|(_, position)| exists(*position)).map(|(other, _)| *other);
+        let outermost = places.find(holds_it).unwrap_or(slot);
         (gear.location, gear.is_equipped) = match &*outermost.place {
             place if place.starts_with("Carried") => (Location::CarriedNeither, false),
             place if place.starts_with("Not Carried") => (Location::NotCarried, false),
@@ -92,7 +95,10 @@ impl<'a> Gear<'a> {
 pub(super) fn in_slots<'a>(game: &Game<'a>, build: &'a Build<'a>) -> Vec<Option<Rc<Gear<'a>>>> {
     let gear = |&(slot, position): &(&'a Slot, usize)| {
         let owned = build.items.get(position)?;
-        let key = owned.customization.and_then(|custom| custom.key.as_deref()).unwrap_or(owned.base?.key);
+        let key = owned
+            .customization
+            .and_then(|custom| custom.key.as_deref().or(custom.name.as_deref()))
+            .unwrap_or(owned.base?.key);
         Some(Rc::new(Gear::new(Item::owned(game.world, owned)?.ok()?, key, slot, build)))
     };
     build.slots.iter().map(gear).collect()
@@ -218,7 +224,33 @@ impl<'a> Character<'a> {
     /// Of the equipped items that have any of these types.
     pub(super) fn check_penalty_of(&self, types: &[&str]) -> f64 {
         let items = self.equipped().filter(|gear| types.iter().any(|name| gear.has_type(name)));
-        items.map(|gear| self.armor_number(gear, TagId::ACCHECK, 0.0).min(0.0)).sum::<f64>() + 0.0
+        items.map(|gear| self.check_penalty(gear)).sum::<f64>() + 0.0
+    }
+
+    /// Of the armor and shields that it wears without proficiency.
+    pub(super) fn unskilled_check_penalty(&self) -> f64 {
+        let worn = self.equipped().filter(|gear| gear.has_type("Armor") || gear.has_type("Shield"));
+        worn.filter(|gear| !self.can_wear(gear)).map(|gear| self.check_penalty(gear)).sum()
+    }
+
+    fn check_penalty(&self, gear: &Gear<'a>) -> f64 {
+        self.armor_number(gear, TagId::ACCHECK, 0.0).min(0.0)
+    }
+
+    /// The sheet token `ARMOR.0.ACCHECK`, with `EQUIPPED` or `SHIELD` as its filters.
+    pub(super) fn armor_check_token(&self, filters: &[&str], index: usize) -> Option<f64> {
+        if filters.iter().any(|filter| !["EQUIPPED", "SHIELD"].contains(filter)) {
+            return None;
+        }
+        let is_meant = |gear: &&Rc<Gear>| {
+            let is_of_kind = if filters.contains(&"SHIELD") {
+                gear.has_type("Shield")
+            } else {
+                gear.has_type("Armor") && !gear.has_type("Shield")
+            };
+            is_of_kind && (gear.is_equipped || !filters.contains(&"EQUIPPED"))
+        };
+        Some(self.held.gear.iter().filter(is_meant).nth(index).map_or(0.0, |gear| self.check_penalty(gear)))
     }
 
     pub(super) fn armor_check_penalty(&self) -> f64 {

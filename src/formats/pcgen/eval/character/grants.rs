@@ -34,7 +34,6 @@ struct Grant<'a> {
 #[derive(Clone)]
 struct Route<'a> {
     granted_by: Option<(usize, FieldRef<'a>)>,
-    adds_templates: bool,
     is_held: bool,
     gaps: Gaps,
 }
@@ -63,8 +62,7 @@ impl<'g, 'j, 'a> Granter<'g, 'j, 'a> {
             self.push(holder.clone());
         }
         self.follow_pending();
-        let adds_templates = previous.build.picks.is_none();
-        let picked = Route { granted_by: None, adds_templates, is_held: true, gaps: Gaps::new() };
+        let picked = Route { granted_by: None, is_held: true, gaps: Gaps::new() };
         let templates = previous.build.templates.iter().map(|template| (template, Role::Template));
         let abilities =
             previous.build.abilities.iter().map(|(ability, nature)| (ability, Role::Ability(*nature)));
@@ -186,14 +184,7 @@ impl<'g, 'j, 'a> Granter<'g, 'j, 'a> {
             return None;
         }
         gaps.extend(holder.gaps.iter().cloned());
-        // A grant with conditions takes effect once the file is open.
-        let adds_templates = holder.adds_templates || !tests.is_empty();
-        Some(Route {
-            granted_by: Some((position, at)),
-            adds_templates,
-            is_held: passes && holder.is_held,
-            gaps,
-        })
+        Some(Route { granted_by: Some((position, at)), is_held: passes && holder.is_held, gaps })
     }
 
     fn grant_ability(&mut self, position: usize, grant: Grant<'a>, own_choice: Option<&str>) {
@@ -223,9 +214,12 @@ impl<'g, 'j, 'a> Granter<'g, 'j, 'a> {
     }
 
     fn grant_templates(&mut self, position: usize, field: Tagged<'a>, own_choice: Option<&str>) {
-        let Some(route) = self.route(position, field.at, &[]).filter(|route| route.adds_templates) else {
+        let Some(route) = self.route(position, field.at, &[]) else {
             return;
         };
+        if self.holders.get(position).is_some_and(|holder| !holder.adds_templates) {
+            return;
+        }
         let game = &self.judge.previous.game;
         for name in field.value.items().iter().filter_map(Value::name) {
             let template = match (&**name, own_choice) {
@@ -254,8 +248,8 @@ impl<'g, 'j, 'a> Granter<'g, 'j, 'a> {
 
 impl<'a> Route<'a> {
     fn holder(&self, holder: Holder<'a>) -> Holder<'a> {
-        let Self { granted_by, adds_templates, is_held, gaps } = self.clone();
-        Holder { granted_by, adds_templates, is_held, gaps, ..holder }
+        let Self { granted_by, is_held, gaps } = self.clone();
+        Holder { granted_by, is_held, gaps, ..holder }
     }
 }
 

@@ -14,9 +14,11 @@ mod movement;
 mod numbers;
 mod prerequisites;
 mod probe;
+mod proficiencies;
 mod roots;
 pub(crate) mod sheet;
 mod skills;
+mod spells;
 mod terms;
 
 use std::cell::{Cell, OnceCell, RefCell};

@@ -28,8 +28,9 @@ impl<'a> Character<'a> {
             (TagId::PRELEVELMAX, Test::Number(most)) => Some(self.total_levels() <= *most),
             (tag, Test::Number(wanted)) => compare(self.tested_number(tag)?, (*wanted).into()),
             (tag @ (TagId::PRESIZE | TagId::PREBASESIZE), Test::One(size)) => {
+                // PCGen reads only the first letter.
                 let is_meant =
-                    |own: &&Object| own.key.eq_ignore_ascii_case(size) || own.name.eq_ignore_ascii_case(size);
+                    |own: &&Object| size.get(..1).is_some_and(|key| key.eq_ignore_ascii_case(own.key));
                 let own = if tag == TagId::PRESIZE { self.read(&Quantity::Size) } else { self.base_size() };
                 compare(own, self.game.sizes.iter().position(is_meant)? as f64)
             }
@@ -230,6 +231,30 @@ impl<'a> Character<'a> {
                 .iter()
                 .filter_map(|class| class.subclass)
                 .any(|own| own.eq_ignore_ascii_case(text)),
+            TagId::PRESPELL => {
+                self.game.find(FileKind::Spell, text).is_some_and(|spell| self.knows_spell(spell))
+            }
+            TagId::PRESPELLTYPE => {
+                let is_meant = |own: &str| text.eq_ignore_ascii_case("ANY") || own.eq_ignore_ascii_case(text);
+                let classes =
+                    self.roots.classes.iter().filter(|class| class.spell_type().is_some_and(is_meant));
+                let highest = classes.filter_map(|class| self.highest_spell_level(class)).max();
+                highest.is_some_and(|level| reaches(level as f64))
+            }
+            TagId::PREWEAPONPROF => {
+                let is_meant = |weapon: &&'a Object<'a>| match text {
+                    "DEITYWEAPON" => self.deity_weapons().any(|key| key.eq_ignore_ascii_case(weapon.key)),
+                    _ => self.describes(subject, &self.game.parts(weapon)),
+                };
+                let weapons = self.world.objects_of(FileKind::WeaponProf).filter(is_meant);
+                return Some(weapons.filter(|weapon| self.has_weapon_proficiency(weapon)).count());
+            }
+            TagId::PREPROFWITHARMOR | TagId::PREPROFWITHSHIELD => {
+                let kind = if tag == TagId::PREPROFWITHARMOR { "ARMORPROF" } else { "SHIELDPROF" };
+                let has_type =
+                    |name: &str| argument(text, "TYPE").is_some_and(|own| own.eq_ignore_ascii_case(name));
+                self.has_proficiency(kind, &|given| given.covers(text, &has_type))
+            }
             TagId::PRERULE => self.game.has_rule(text),
             TagId::PREMOVE => self
                 .base_speeds()
@@ -247,10 +272,11 @@ impl<'a> Character<'a> {
                     .holds(self.roots.age_set as f32, text.parse().ok().or(named.map(|set| set.0))? as f32)
             }
             TagId::PRETYPE => self.is_of_type(subject)?,
-            TagId::PREARMORTYPE if !text.contains("LIST") => {
+            TagId::PREARMORTYPE => {
                 let mut armor = self.equipped().filter(|gear| gear.has_type("Armor"));
                 armor.any(|gear| match (argument(text, "TYPE"), text.split_once('%')) {
                     (Some(types), _) => types.split('.').all(|name| gear.has_type(name)),
+                    _ if text.contains("LIST") => self.can_wear(gear),
                     (None, Some((start, _))) => starts_in_any_case(gear.item.name, start),
                     (None, None) => gear.item.name.eq_ignore_ascii_case(text),
                 })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ use crate::formats::pcgen::ir::kind::Context;
 use crate::formats::pcgen::ir::tags::TagId;
 
 /// The game mode's names for the kinds of armor class on the sheet.
-const ARMOR_CLASSES: [&str; 3] = ["Total", "Touch", "Flatfooted"];
+const ARMOR_CLASSES: [&str; 5] = ["Total", "Touch", "Flatfooted", "EAC", "KAC"];
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct CharacterSheet {
@@ -81,6 +82,11 @@ pub(crate) struct ArmorClass {
     total: Option<Amount>,
     touch: Option<Amount>,
     flat: Option<Amount>,
+    /// Only in Starfinder, as is `kac`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    eac: Option<Amount>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kac: Option<Amount>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -185,7 +191,8 @@ impl<'a> Character<'a> {
         };
         let save =
             |save| Save { total: amount(Quantity::Save(save)), base: amount(Quantity::BaseSave(save)) };
-        let [total, touch, flat] = ARMOR_CLASSES.map(|kind| self.armor_class_named(kind).map(amount));
+        let [total, touch, flat, eac, kac] =
+            ARMOR_CLASSES.map(|kind| self.armor_class_named(kind).map(amount));
         let skills = || self.game.skills.iter().filter_map(|skill| skill.resolved.object);
         let trained = skills().filter(|skill| self.read(&Quantity::Ranks(skill)) != 0.0);
         let variables = self.bonuses.variables.iter().enumerate();
@@ -207,7 +214,7 @@ impl<'a> Character<'a> {
             hp: amount(Quantity::HitPoints),
             saves: self.game.saves.iter().map(|&own| (own.key.to_owned(), save(own))).collect(),
             bab: amount(Quantity::BaseAttack),
-            ac: ArmorClass { total, touch, flat },
+            ac: ArmorClass { total, touch, flat, eac, kac },
             initiative: amount(Quantity::Initiative),
             size: self.size_object().map(|size| size.key.to_owned()),
             movement: self
@@ -233,12 +240,14 @@ impl<'a> Character<'a> {
 
     fn ability_lists(&self) -> (BTreeMap<String, Vec<String>>, BTreeMap<String, Vec<String>>) {
         let (mut abilities, mut choices) = (BTreeMap::<String, Vec<String>>::new(), BTreeMap::new());
+        let mut spellings = HashMap::default();
         for ability in &self.held.abilities.all {
-            let (category, key) =
-                (self.world.symbols[ability.object.symbol].scope.within.0, ability.object.key);
-            abilities.entry(category.to_owned()).or_default().push(key.to_owned());
+            let object = ability.object;
+            let category =
+                *spellings.entry(self.world.symbols[object.symbol].scope).or_insert(object.category);
+            abilities.entry(category.to_owned()).or_default().push(object.key.to_owned());
             if !ability.choices.is_empty() {
-                choices.insert(format!("{category}|{key}"), ability.choices.clone());
+                choices.insert(format!("{category}|{}", object.key), ability.choices.clone());
             }
         }
         for list in abilities.values_mut().chain(choices.values_mut()) {

@@ -99,7 +99,10 @@ impl<'a> Character<'a> {
         let has_rank_bonuses = !self.bonuses.targets(BonusKind::SKILLRANK).is_empty();
         let is_held = |skill: &&Rc<Parts<'a>>| {
             let Some(object) = skill.resolved.object else { return false };
-            let has_cost = self.is_class_skill(object) || self.costs().cross_class.contains(&object.id);
+            let is_open =
+                skill.resolved.flag(TagId::EXCLUSIVE) != Some(true) && !self.roots.classes.is_empty();
+            let has_cost =
+                is_open || self.is_class_skill(object) || self.costs().cross_class.contains(&object.id);
             self.bought_ranks(object) != 0.0
                 || has_cost && skill.resolved.flag(TagId::USEUNTRAINED) != Some(false)
                 || has_rank_bonuses && self.bonus_to_skill(BonusKind::SKILLRANK, skill) > 0.0
@@ -185,17 +188,11 @@ impl<'a> Character<'a> {
         let (mut of_load, mut of_armor) = (0.0, 0.0);
         if self.game.has_rule("SYS_WTPSK") {
             of_load = if needs_proficiency { 0.0 } else { self.load_penalty() };
-            of_armor = if manner.starts_with('W') {
-                -(self.read(&Quantity::Weight) / 5.0).trunc()
-            } else {
-                self.armor_check_penalty()
+            of_armor = match manner.chars().next() {
+                _ if needs_proficiency => self.unskilled_check_penalty(),
+                Some('W') => -(self.read(&Quantity::Weight) / 5.0).trunc(),
+                _ => self.armor_check_penalty(),
             };
-            if needs_proficiency && of_armor != 0.0 {
-                self.note_gap(
-                    "lorec does not work out proficiency with armor, and takes it for granted".to_owned(),
-                );
-                of_armor = 0.0;
-            }
         }
         let penalty = f64::min(of_load, of_armor + self.total(BonusKind::MISC, "ACCHECK"));
         if manner.starts_with('D') { 2.0 * penalty } else { penalty }

@@ -204,6 +204,9 @@ impl<'a> Character<'a> {
                 Some(skill) => self.skill_property(skill, &property.to_ascii_lowercase())?,
                 None => 0.0,
             },
+            ["ARMOR", ref filters @ .., index, "ACCHECK"] => {
+                self.armor_check_token(filters, index.parse().ok()?)?
+            }
             ["AC", kind] => self.read(&Quantity::ArmorClass(kind.to_owned())),
             ["BONUS", kind, target, "TOTAL"] => self.total(BonusKind::find(kind)?, target),
             ["BONUS", kind, target, bonus_type] => {
@@ -254,17 +257,6 @@ impl<'a> Character<'a> {
             _ => own.levels.len().min(limit.unwrap_or(usize::MAX)),
         };
         self.roots.classes.iter().filter(is_meant).map(levels).sum::<usize>() as f64
-    }
-
-    /// `None` for a class that casts no spells.
-    pub(super) fn caster_level(&self, class: &HeldClass) -> Option<f64> {
-        let (key, spell_type) = (class.taken.object.key, class.spell_type()?);
-        let given = self.total(BonusKind::CASTERLEVEL, key);
-        let own = if given == 0.0 { class.levels.len() as f64 } else { given };
-        Some(
-            own + self.total(BonusKind::PCLEVEL, key)
-                + self.total(BonusKind::PCLEVEL, &format!("TYPE.{spell_type}")),
-        )
     }
 
     fn spell_stat_modifier(&self, class: &str) -> f64 {
@@ -321,12 +313,5 @@ impl<'a> Character<'a> {
             "misc" => modifier() - of_stat(),
             _ => return None,
         })
-    }
-}
-
-impl<'a> HeldClass<'a> {
-    pub fn spell_type(&self) -> Option<&'a str> {
-        let written = self.parts.fact("SpellType").or(self.parts.resolved.text(TagId::SPELLTYPE));
-        written.filter(|name| !name.eq_ignore_ascii_case("None"))
     }
 }

@@ -65,6 +65,7 @@ impl Reader<'_, '_> {
                 picks.languages.extend(elements.iter().filter_map(|element| self.optional(element)))
             }
             "KIT" => picks.kits.push(self.name(first)),
+            "SPELLNAME" => picks.spells.push(self.name(first)),
             "FOLLOWER" => picks.followers.push(self.name(first)),
             "STAT" => picks.scores.extend(self.score(first, elements)),
             "RACE" => _ = picks.race.get_or_insert_with(|| self.pick(first, elements, "APPLIEDTO")),
