@@ -10,7 +10,7 @@ use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::link::{FieldRef, Object, Resolution, Resolved, SymbolId, World};
 
 /// The trees of the other tags, which are mostly prose, are never built.
-const ACTIVE_TAGS: [TagId; 29] = {
+const ACTIVE_TAGS: [TagId; 31] = {
     use TagId::*;
     [
         ABILITY,
@@ -20,6 +20,7 @@ const ACTIVE_TAGS: [TagId; 29] = {
         CSKILL,
         DEFINE,
         DEFINESTAT,
+        DR,
         FACT,
         FACTSET,
         FEAT,
@@ -38,6 +39,7 @@ const ACTIVE_TAGS: [TagId; 29] = {
         REGION,
         REPEATLEVEL,
         SIZE,
+        SR,
         TEMPLATE,
         UNENCUMBEREDMOVE,
         VFEAT,

@@ -22,13 +22,16 @@ impl<'a> Appraisal<'_, 'a> {
         let mut amounts = Vec::new();
         for (holder, choices) in eqmods.chain([(&self.item.own, &[][..])]) {
             for held in kinds.iter().flat_map(|&kind| Held::all(holder, kind, choices)) {
-                let setting =
-                    Setting { file: held.field.file, choice: held.choice.as_deref(), case: Case::Capitals };
+                let setting = Setting {
+                    choice: held.choice.as_deref(),
+                    case: Case::Capitals,
+                    ..Setting::plain(held.field.file)
+                };
                 if held.names().iter().any(|name| name == target)
                     && held
                         .bonus
                         .prerequisites()
-                        .all(|test| is_given(held.field, test) || self.passes(test, setting))
+                        .all(|test| is_given(held.field, test) || self.tester(setting).passes(test))
                     && let Some(amount) = &held.bonus.amount
                 {
                     amounts.push((held.bonus, self.operand(amount, setting)));

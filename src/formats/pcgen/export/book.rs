@@ -111,7 +111,7 @@ impl<'a> Book<'a> {
     }
 
     /// The id of the normalized document, unless the key alone is ambiguous.
-    pub fn id(&self, object: &Object) -> Id {
+    pub fn id(&self, object: &Object<'a>) -> Id {
         let category =
             if object.category.is_empty() { String::new() } else { format!("{}:", self.category(object)) };
         let rival = self.rival_suffixes.get(&object.id).map_or("", String::as_str);

@@ -253,7 +253,7 @@ fn adds_up(raises: &[Raise]) -> bool {
 
 /// For a formula that has only numbers.
 fn computed(formula: &str) -> Term {
-    let result = evaluate(formula, &|_| None);
+    let result = evaluate(formula, &|_: &str| None);
     if result.fallback.is_none() && result.needs_character.is_empty() && result.value.is_finite() {
         Term::Number(result.value)
     } else {

@@ -176,7 +176,7 @@ impl Writer<'_, '_> {
         let formula = lone_formula(written);
         // The other variables are where feats and class features add to a spell, and start at 0.
         let at_level = |level: i32| {
-            evaluate(written, &|name| match name {
+            evaluate(written, &|name: &str| match name {
                 CASTER_LEVEL => Some(level as f32),
                 _ => self.book.variable_named(name).map(|_| 0.0),
             })

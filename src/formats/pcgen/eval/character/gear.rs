@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Character;
 use super::game::Game;
-use super::holdings::Role;
+use super::holdings::{Holder, Role};
 use super::numbers::Quantity;
 use crate::formats::pcgen::eval::{Appraisal, Item, Refusal};
 use crate::formats::pcgen::ir::kind::FileKind;
@@ -237,8 +237,8 @@ impl<'a> Character<'a> {
         self.armor_number(gear, TagId::ACCHECK, 0.0).min(0.0)
     }
 
-    /// The sheet token `ARMOR.0.ACCHECK`, with `EQUIPPED` or `SHIELD` as its filters.
-    pub(super) fn armor_check_token(&self, filters: &[&str], index: usize) -> Option<f64> {
+    /// A sheet token such as `ARMOR.0.ACCHECK`, with `EQUIPPED` or `SHIELD` as its filters.
+    pub(super) fn armor_token(&self, filters: &[&str], index: usize, property: &str) -> Option<f64> {
         if filters.iter().any(|filter| !["EQUIPPED", "SHIELD"].contains(filter)) {
             return None;
         }
@@ -250,7 +250,21 @@ impl<'a> Character<'a> {
             };
             is_of_kind && (gear.is_equipped || !filters.contains(&"EQUIPPED"))
         };
-        Some(self.held.gear.iter().filter(is_meant).nth(index).map_or(0.0, |gear| self.check_penalty(gear)))
+        let Some(gear) = self.held.gear.iter().filter(is_meant).nth(index) else { return Some(0.0) };
+        let is_part = |holder: &Holder<'_>| {
+            holder.item.as_ref().is_some_and(|(own, _)| std::ptr::addr_eq(&**own, &**gear))
+        };
+        match property {
+            "ACCHECK" => Some(self.check_penalty(gear)),
+            "ACBONUS" | "TOTALAC" if gear.is_equipped => {
+                Some(self.total_of(BonusKind::COMBAT, "AC", |holder, _| is_part(holder)))
+            }
+            "BASEAC" if gear.is_equipped => Some(self.total_of(BonusKind::COMBAT, "AC", |holder, _| {
+                is_part(holder)
+                    && holder.parts.resolved.object.is_some_and(|own| own.kind == FileKind::Equipment)
+            })),
+            _ => None,
+        }
     }
 
     pub(super) fn armor_check_penalty(&self) -> f64 {

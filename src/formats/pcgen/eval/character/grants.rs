@@ -217,9 +217,6 @@ impl<'g, 'j, 'a> Granter<'g, 'j, 'a> {
         let Some(route) = self.route(position, field.at, &[]) else {
             return;
         };
-        if self.holders.get(position).is_some_and(|holder| !holder.adds_templates) {
-            return;
-        }
         let game = &self.judge.previous.game;
         for name in field.value.items().iter().filter_map(Value::name) {
             let template = match (&**name, own_choice) {

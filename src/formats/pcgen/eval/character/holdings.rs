@@ -46,8 +46,6 @@ pub(super) struct Holder<'a> {
     pub granted_by: Option<(usize, FieldRef<'a>)>,
     /// Where its fields stand, if that is in the character's own file.
     pub place: Option<&'a Place>,
-    /// While it opens a file, PCGen applies no `TEMPLATE`, because the file lists the templates.
-    pub adds_templates: bool,
     /// False for what would be held if a test that cannot be worked out went the other way.
     pub is_held: bool,
     pub gaps: Gaps,
@@ -64,7 +62,6 @@ impl<'a> Holder<'a> {
             item: None,
             granted_by: None,
             place: None,
-            adds_templates: true,
             is_held: true,
             gaps: Gaps::new(),
         }

@@ -5,6 +5,7 @@
 
 mod bonuses;
 mod counts;
+mod defences;
 pub(crate) mod explain;
 mod game;
 mod gear;

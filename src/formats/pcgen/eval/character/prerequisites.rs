@@ -6,6 +6,7 @@ use super::Character;
 use super::gear::Location;
 use super::holdings::Role;
 use super::numbers::Quantity;
+use super::roots::HeldClass;
 use crate::formats::pcgen::eval::Appraisal;
 use crate::formats::pcgen::eval::parts::Parts;
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
@@ -57,6 +58,13 @@ impl<'a> Character<'a> {
             (tag @ (TagId::PREALIGN | TagId::PREDEITYALIGN), Test::AnyOf(all)) => {
                 Some(self.has_alignment(tag, all))
             }
+            (TagId::PRESPELLCAST, Test::AnyOf(all)) => {
+                Some(all.iter().filter_map(subject_text).any(|wanted| self.casts(wanted)))
+            }
+            (TagId::PRESPELLBOOK, Test::One(wanted)) => {
+                let has_book = |class: &HeldClass| class.parts.resolved.flag(TagId::SPELLBOOK) == Some(true);
+                Some(self.roots.classes.iter().any(|class| has_book(class) == wanted.starts_with(['Y', 'y'])))
+            }
             (_, Test::SkillTotal(terms)) => {
                 let mut total = 0.0;
                 for term in terms {
@@ -84,6 +92,7 @@ impl<'a> Character<'a> {
             TagId::PREHANDS => self.creature_number(TagId::HANDS, 2.0),
             TagId::PRELEGS => self.creature_number(TagId::LEGS, 2.0),
             TagId::PREREACH => self.reach(),
+            TagId::PRESR => self.spell_resistance(false),
             _ => return None,
         })
     }
@@ -240,6 +249,17 @@ impl<'a> Character<'a> {
                     self.roots.classes.iter().filter(|class| class.spell_type().is_some_and(is_meant));
                 let highest = classes.filter_map(|class| self.highest_spell_level(class)).max();
                 highest.is_some_and(|level| reaches(level as f64))
+            }
+            TagId::PRESPELLSCHOOL => self.knows_spell_with(TagId::SCHOOL, text, reaches)?,
+            TagId::PRESPELLSCHOOLSUB => self.knows_spell_with(TagId::SUBSCHOOL, text, reaches)?,
+            TagId::PRESPELLDESCRIPTOR => self.knows_spell_with(TagId::DESCRIPTOR, text, reaches)?,
+            TagId::PREVISION => match text.strip_suffix("=ANY") {
+                Some(sense) => self.range_of_sense(sense).is_some(),
+                None => reaches(self.range_of_sense(text).unwrap_or(0.0)),
+            },
+            TagId::PREDR => {
+                let (bypass, least) = text.split_once(['=', '.']).unwrap_or((text, "0"));
+                self.damage_reduction(bypass) >= least.parse().ok()?
             }
             TagId::PREWEAPONPROF => {
                 let is_meant = |weapon: &&'a Object<'a>| match text {

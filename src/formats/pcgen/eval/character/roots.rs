@@ -52,7 +52,6 @@ impl<'a> Roots<'a> {
         }
         holders.extend(game.saves.iter().map(|save| Holder::of(game, save, Role::Other)));
 
-        let first_pick = holders.len();
         let chosen = |Chosen { object, choices }: &Chosen<'a>, role| Holder {
             choices: choices.iter().map(|&choice| choice.to_owned()).collect(),
             ..Holder::of(game, object, role)
@@ -70,9 +69,6 @@ impl<'a> Roots<'a> {
                 holders
                     .push(Holder { origin: Origin::Class(key), ..Holder::new(key, role, Rc::clone(parts)) });
             }
-        }
-        for holder in holders.iter_mut().skip(first_pick) {
-            holder.adds_templates = build.picks.is_none();
         }
         for kept in &build.bonuses {
             let parts = parts_of(

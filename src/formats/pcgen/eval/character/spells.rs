@@ -3,6 +3,7 @@
 use super::Character;
 use super::roots::HeldClass;
 use crate::formats::pcgen::ir::Head;
+use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
 use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::link::{FieldRef, Object};
@@ -43,6 +44,47 @@ impl<'a> Character<'a> {
         highest
     }
 
+    /// An item of PRESPELLCAST: `TYPE=Arcane` or `MEMORIZE=Y`.
+    pub(super) fn casts(&self, wanted: &str) -> bool {
+        self.roots.classes.iter().any(|class| match wanted.strip_prefix("MEMORIZE=") {
+            Some(answer) => {
+                (class.parts.resolved.flag(TagId::MEMORIZE) == Some(false)) == answer.starts_with('N')
+            }
+            None => class
+                .spell_type()
+                .zip(wanted.get("TYPE=".len()..))
+                .is_some_and(|(own, wanted)| own.eq_ignore_ascii_case(wanted)),
+        })
+    }
+
+    /// Whether it knows a spell of this school, subschool or descriptor at a level that `reaches`. `None` if that
+    /// turns on the level of a spell which is on none of its classes' lists.
+    pub(super) fn knows_spell_with(
+        &self,
+        tag: TagId,
+        label: &str,
+        reaches: &dyn Fn(f64) -> bool,
+    ) -> Option<bool> {
+        let mut verdict = Some(false);
+        for spell in self.world.objects_of(FileKind::Spell) {
+            let mut labels = spell
+                .fields_tagged(tag)
+                .filter_map(FieldRef::value)
+                .flat_map(Value::items)
+                .filter_map(Value::text);
+            if !labels.any(|own| own.eq_ignore_ascii_case(label)) || !self.knows_spell(spell) {
+                continue;
+            }
+            let level = self.roots.classes.iter().filter_map(|class| self.spell_level(class, spell)).max();
+            if reaches(level.unwrap_or(0) as f64) {
+                return Some(true);
+            } else if level.is_none() {
+                verdict = None;
+            }
+        }
+        verdict
+    }
+
     /// Whether its file lists the spell, or its race, a domain or a class gives it unasked.
     pub(super) fn knows_spell(&self, spell: &'a Object<'a>) -> bool {
         let names = |at: FieldRef, key: &str| at.names().any(|name| name.eq_ignore_ascii_case(key));
@@ -66,7 +108,7 @@ impl<'a> Character<'a> {
             || self.roots.classes.iter().any(|class| self.knows_unasked(class, spell))
     }
 
-    fn knows_unasked(&self, class: &HeldClass<'a>, spell: &'a Object<'a>) -> bool {
+    fn spell_level(&self, class: &HeldClass<'a>, spell: &'a Object<'a>) -> Option<usize> {
         let own = &class.parts.resolved;
         let other_lists = own.value(TagId::SPELLLIST).map_or(&[][..], |value| value.items_of("lists"));
         let is_own = |list: &str| {
@@ -77,10 +119,12 @@ impl<'a> Character<'a> {
         let mut entries =
             parts.resolved.tagged(TagId::CLASSES).filter_map(FieldRef::value).flat_map(Value::items);
         let entry = entries.rfind(|entry| entry.items_of("lists").iter().filter_map(Value::text).any(is_own));
-        let Some(level) = entry.and_then(|entry| usize::try_from(entry.member("level")?.integer()?).ok())
-        else {
-            return false;
-        };
+        usize::try_from(entry?.member("level")?.integer()?).ok()
+    }
+
+    fn knows_unasked(&self, class: &HeldClass<'a>, spell: &'a Object<'a>) -> bool {
+        let Some(level) = self.spell_level(class, spell) else { return false };
+        let (own, parts) = (&class.parts.resolved, self.game.parts(spell));
         let allows = |test: &Value| match (test.member("level"), test.text()) {
             (Some(wanted), _) => wanted.integer() == Some(level as i32),
             (_, Some(key)) => key.eq_ignore_ascii_case(spell.key),

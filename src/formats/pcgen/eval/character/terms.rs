@@ -125,6 +125,7 @@ impl<'a> Character<'a> {
             }
             "MODEQUIPMAXDEX" | "MAXDEX" => self.dexterity_limit(),
             "MODEQUIPSPELLFAILURE" | "SPELLFAILURE" => self.spell_failure(),
+            "SR" => self.spell_resistance(true),
             "ATWILL" => -1.0,
             "TRUE" => 1.0,
             "FALSE" => 0.0,
@@ -204,8 +205,8 @@ impl<'a> Character<'a> {
                 Some(skill) => self.skill_property(skill, &property.to_ascii_lowercase())?,
                 None => 0.0,
             },
-            ["ARMOR", ref filters @ .., index, "ACCHECK"] => {
-                self.armor_check_token(filters, index.parse().ok()?)?
+            ["ARMOR", ref filters @ .., index, property] => {
+                self.armor_token(filters, index.parse().ok()?, property)?
             }
             ["AC", kind] => self.read(&Quantity::ArmorClass(kind.to_owned())),
             ["BONUS", kind, target, "TOTAL"] => self.total(BonusKind::find(kind)?, target),
