@@ -100,7 +100,9 @@ mod tests {
         for format in FORMATS {
             for command in format.commands() {
                 let name = format!("{:?} {}", command.parent, command.definition.get_name());
-                assert!(seen.insert(name.clone()), "{name} is registered twice");
+                // Formats can share a command that picks among them by its path.
+                let can_be_shared = command.definition.get_arguments().any(|own| own.get_id() == "path");
+                assert!(seen.insert(name.clone()) || can_be_shared, "{name} is registered twice");
             }
             for name in format.starters().iter().flat_map(|starter| [starter.name, starter.alias]) {
                 assert!(seen.insert(format!("new {name}")), "the starter {name} is registered twice");

@@ -6,7 +6,7 @@ pub(crate) mod eval;
 mod export;
 mod ir;
 mod json;
-mod link;
+pub(crate) mod link;
 mod load;
 mod lower;
 mod print;

@@ -137,7 +137,8 @@ mod tests {
 
     #[test]
     fn progressions_read_as_the_books_print_them() {
-        let cases: [(fn(i32) -> i32, &str, &str); 6] = [
+        type Formula = fn(i32) -> i32;
+        let cases: [(Formula, &str, &str); 6] = [
             (|level| level, " rounds (D)", "1 round/level (D)"),
             (|level| level * 10, " minutes", "10 minutes/level"),
             (|level| level.min(10), "d6 fire", "1d6/level (maximum 10d6) fire"),

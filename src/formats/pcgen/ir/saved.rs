@@ -107,7 +107,16 @@ pub(crate) struct Picks {
     pub bonuses: Vec<SavedBonus>,
     /// The name of the character whose companion this is.
     pub master: Option<Name>,
-    pub followers: Vec<Name>,
+    pub followers: Vec<Follower>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "PcgenFollower")]
+pub(crate) struct Follower {
+    pub name: Name,
+    /// The kind of companion, such as `Familiar`.
+    pub list: Option<Name>,
+    pub race: Option<Name>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]

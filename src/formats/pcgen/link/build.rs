@@ -202,6 +202,9 @@ impl<'a> Linker<'a> {
         self.build.deity = picks.deity.as_ref().and_then(|name| self.require(FileKind::Deity, name));
         self.build.templates = self.all_chosen(FileKind::Template, &picks.templates);
         self.build.domains = self.all_chosen(FileKind::Domain, &picks.domains);
+        for race in picks.followers.iter().filter_map(|follower| follower.race.as_ref()) {
+            self.find(FileKind::Race, race);
+        }
         for (kind, names) in [(FileKind::Language, &picks.languages), (FileKind::Kit, &picks.kits)] {
             for name in names {
                 self.require(kind, name);

@@ -24,7 +24,11 @@ impl Migration {
         let mut all = Vec::new();
         for line in &file.lines {
             let text = |tag| file.value_of(line, tag).map(|span| file.text(span));
-            let version = |tag| text(tag).and_then(Version::parse);
+            // Stock files have `MAXVER:6.2.0 MAXDEVVER:6.1.8` with a space, which PCGen reads as the first alone.
+            let version = |tag: TagId| {
+                let field = file.fields(line).iter().rfind(|field| file.text(field.name()) == tag.name())?;
+                Version::parse(file.text(field.value()))
+            };
             let Some(opener) = file.fields(line).first() else { continue };
             let (Some(kind), Some(old), Some(new_key), Some(last)) =
                 (opener.tag, file.value(opener), text(TagId::NEWKEY), version(TagId::MAXVER))

@@ -17,10 +17,10 @@ macro_rules! saved {
     ($lines:literal $(, $abilities:literal)?) => {
         &[
             ("ada.pcg", concat!("PCGVERSION:2.0\nCAMPAIGN:Fen\nGAMEMODE:Fen\nSTAT:STR|SCORE:12\n", $lines)),
-            ("fen.pcc", "CAMPAIGN:Fen\nGAMEMODE:Fen\nSTAT:stats.lst\nRACE:races.lst\nFEAT:feats.lst\n"),
+            ("fen.pcc", "CAMPAIGN:Fen\nGAMEMODE:Fen\nSTAT:stats.lst\nRACE:races.lst\nABILITY:feats.lst\n"),
             ("stats.lst", "Brawn\tKEY:STR\n"),
             ("races.lst", "Fenfolk\n"),
-            ("feats.lst", concat!("Steady Hand\n", $($abilities)?)),
+            ("feats.lst", concat!("Steady Hand\tCATEGORY:FEAT\n", $($abilities)?)),
         ]
     };
 }
@@ -70,10 +70,13 @@ pub(crate) static UNSETTLED_CHARACTER: Rule = Rule {
     summary: "A character's bonuses or grants switch each other on and off for ever.",
     why: "PCGen works them out again until nothing changes, and gives up after about 32 rounds. The character's numbers \
           then depend on where it stopped.",
-    bad: saved!("RACE:Fenfolk\nFEAT:Doubt\n", "Doubt\tDEFINE:Nerve|0\tBONUS:VAR|Nerve|1|PREVAREQ:Nerve,0\n"),
+    bad: saved!(
+        "RACE:Fenfolk\nFEAT:Doubt\n",
+        "Doubt\tCATEGORY:FEAT\tDEFINE:Nerve|0\tBONUS:VAR|Nerve|1|PREVAREQ:Nerve,0\n"
+    ),
     good: saved!(
         "RACE:Fenfolk\nFEAT:Doubt\n",
-        "Doubt\tDEFINE:Nerve|0\tBONUS:VAR|Nerve|1|PREVARGTEQ:Nerve,0\n"
+        "Doubt\tCATEGORY:FEAT\tDEFINE:Nerve|0\tBONUS:VAR|Nerve|1|PREVARGTEQ:Nerve,0\n"
     ),
 };
 

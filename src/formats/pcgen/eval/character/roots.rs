@@ -8,6 +8,7 @@ use super::holdings::{Holder, Role};
 use crate::formats::pcgen::eval::appraisal::Origin;
 use crate::formats::pcgen::eval::parts::Parts;
 use crate::formats::pcgen::ir::kind::{Context, FileKind};
+use crate::formats::pcgen::ir::name::Name;
 use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::ir::{Head, LevelPattern};
@@ -78,6 +79,8 @@ impl<'a> Roots<'a> {
             holders.push(Holder { place: Some(&kept.place), ..Holder::new(kept.owner, Role::Other, parts) });
         }
 
+        holders.extend(gifts_of_companions(game, build));
+
         let age_sets = AgeSets::new(game, build);
         holders.extend(age_sets.holder());
         Self {
@@ -89,6 +92,26 @@ impl<'a> Roots<'a> {
             age_sets: age_sets.lines.iter().map(|&(index, name, _)| (index, name)).collect(),
         }
     }
+}
+
+/// The `MASTERBONUSRACE` lines that name the kind and the race of one of its followers.
+fn gifts_of_companions<'a>(game: &Game<'a>, build: &Build<'a>) -> Vec<Holder<'a>> {
+    let followers = build.picks.map_or(&[][..], |picks| &picks.followers);
+    let mut holders = Vec::new();
+    for file in game.world.files.iter().filter(|file| file.kind == FileKind::CompanionMod) {
+        for at in file.lines.iter().map(|line| LineRef { file, line }) {
+            let names = |tag, wanted: &Option<Name>| {
+                let mut names = at.fields().filter(|at| at.field.is(tag)).flat_map(FieldRef::names);
+                names.find(|name| wanted.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case(name)))
+            };
+            let mut of_list =
+                followers.iter().filter(|follower| names(TagId::TYPE, &follower.list).is_some());
+            if let Some(race) = of_list.find_map(|follower| names(TagId::MASTERBONUSRACE, &follower.race)) {
+                holders.push(Holder::new(race, Role::Other, parts_of(None, at.fields().collect())));
+            }
+        }
+    }
+    holders
 }
 
 fn parts_of<'a>(object: Option<&'a Object<'a>>, fields: Vec<FieldRef<'a>>) -> Rc<Parts<'a>> {

@@ -7,8 +7,8 @@ use crate::diagnostic::{Quoted, Reporter, Severity};
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Name;
 use crate::formats::pcgen::ir::saved::{
-    Content, Customization, Element, Nature, Pick, Picks, Ranks, SavedAbility, SavedBonus, SavedClass,
-    SavedItem, SavedLevel, SavedLine, SavedSkill, Score, Slot, Version,
+    Content, Customization, Element, Follower, Nature, Pick, Picks, Ranks, SavedAbility, SavedBonus,
+    SavedClass, SavedItem, SavedLevel, SavedLine, SavedSkill, Score, Slot, Version,
 };
 use crate::formats::pcgen::lower::lone_field;
 use crate::formats::pcgen::rules::characters::{BAD_CHARACTER_LINE, UNOPENABLE_CHARACTER};
@@ -66,7 +66,11 @@ impl Reader<'_, '_> {
             }
             "KIT" => picks.kits.push(self.name(first)),
             "SPELLNAME" => picks.spells.push(self.name(first)),
-            "FOLLOWER" => picks.followers.push(self.name(first)),
+            "FOLLOWER" => picks.followers.push(Follower {
+                name: self.name(first),
+                list: self.named(elements, "TYPE"),
+                race: self.named(elements, "RACE"),
+            }),
             "STAT" => picks.scores.extend(self.score(first, elements)),
             "RACE" => _ = picks.race.get_or_insert_with(|| self.pick(first, elements, "APPLIEDTO")),
             "DOMAIN" if self.optional(first).is_some() => {
