@@ -224,11 +224,15 @@ impl<'a> Builder<'a> {
         {
             // A class's later lines repeat its name, and a name may be the same as the KEY after it.
             for at in object.own_lines() {
-                if let Head::Definition(name) = at.line.head {
+                if let Head::Definition(name) = at.line.head
+                    && object.name == object.key
+                {
                     self.add_spelling(object, at.file, name);
                 }
             }
-            if let Head::Copy(_, name) = object.origin.line.head {
+            if let Head::Copy(_, name) = object.origin.line.head
+                && object.name == object.key
+            {
                 self.add_spelling(object, object.origin.file, name);
             }
             if object.name != object.key {
