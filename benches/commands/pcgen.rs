@@ -15,6 +15,7 @@ pub fn run(shared: &Path) -> anyhow::Result<()> {
         let mut check = lorec(["check", "--output-format", "concise"]);
         print_throughput(label, check.arg(input), &files_read(input, &corpus)?)?;
     }
+    characters(shared)?;
     if let Ok(peer) = std::env::var("LOREC_PEER") {
         let mut words = peer.split_whitespace();
         let program = words.next().context("LOREC_PEER is empty")?;
@@ -23,6 +24,26 @@ pub fn run(shared: &Path) -> anyhow::Result<()> {
             println!("\n`{peer}` on the {label}: {:.1} CPU ms, {:.0} MiB", used.cpu, used.peak_mib);
         }
     }
+    Ok(())
+}
+
+/// One character from cold, and the cost of each further one that shares its campaigns.
+fn characters(shared: &Path) -> anyhow::Result<()> {
+    const COPIES: u32 = 50;
+    let (corpus, folder) = (shared.join("corpus/pcgen"), tempfile::tempdir()?);
+    let character = shared.join("oracle/pcgen/characters/35e_L10(fighter-human).pcg");
+    for copy in 0..=COPIES {
+        std::fs::copy(&character, folder.path().join(format!("{copy}.pcg")))?;
+    }
+    let cpu = |words: &[&str], input: &Path| {
+        anyhow::Ok(measure(lorec(words).arg(input).arg("--pcgen-root").arg(&corpus), 1)?.cpu)
+    };
+    let rules = cpu(&["check"], &corpus.join(RSRD))?;
+    let cold = cpu(&["eval", "character", "--json"], &character)?;
+    let further = (cpu(&["check"], folder.path())? - cpu(&["check"], &character)?) / f64::from(COPIES);
+    println!("\n| Characters | CPU ms | Times `check` of the RSRD |\n|---|---|---|");
+    println!("| The sheet of one, from cold | {cold:.1} | {:.2} |", cold / rules);
+    println!("| Checking each further one | {further:.1} | {:.3} |", further / rules);
     Ok(())
 }
 

@@ -28,6 +28,7 @@ mod patches;
 mod paths;
 mod pokegame;
 mod rename;
+mod saved_characters;
 mod schemas;
 mod since;
 mod support;

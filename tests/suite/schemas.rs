@@ -8,8 +8,8 @@ use crate::support::*;
 
 /// Each schema, with commands whose output it describes. `HERO` stands for a character file.
 const OUTPUTS: &[(&str, &[&str])] = &[
-    ("normalized", &["convert corpus"]),
-    ("lossless", &["convert corpus --lossless"]),
+    ("normalized", &["convert corpus", "convert corpus/party/wren.pcg"]),
+    ("lossless", &["convert corpus --lossless", "convert corpus/party/wren.pcg --lossless"]),
     ("compendium", &["convert corpus --to compendium"]),
     ("diagnostics", &["check corpus --json", "check corpus --output-format json"]),
     ("statistics", &["check corpus --statistics --json"]),
@@ -21,11 +21,19 @@ const OUTPUTS: &[(&str, &[&str])] = &[
             "show Punting corpus/makechar --json",
         ],
     ),
-    ("diff", &["diff corpus/pokegame corpus/pokegame-variants --json"]),
+    (
+        "diff",
+        &[
+            "diff corpus/pokegame corpus/pokegame-variants --json",
+            "diff corpus/party corpus/party --characters corpus/party --json",
+        ],
+    ),
     ("roll", &["roll 4d6kh3 --json", "roll 6d10>=8![wits] --count 2 --json"]),
     ("odds", &["odds 4dF --at-least 1 --json", "odds 1d6! --beats 1d8 --json"]),
     ("makechar-character", &["eval character HERO --json"]),
     ("makechar-generate", &["generate corpus/makechar/saltmere --seed 1 --points 60 --json"]),
+    ("pcgen-character", &["eval character corpus/party/wren.pcg --json"]),
+    ("pcgen-explanation", &["eval character corpus/party/wren.pcg --explain ac --json"]),
     ("pcgen-formula", &["eval formula 1/0 --json", "eval formula 2+STR+Other --json"]),
     ("pcgen-item", &["eval item Shoe corpus/eqvar --add HIDDEN_PHONE --json"]),
     ("cgu-generate", &["generate corpus/cgu --seed 1 --count 3 --json"]),

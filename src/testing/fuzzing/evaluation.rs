@@ -39,6 +39,13 @@ fn make_a_character(model: &makechar::load::MakeCharModel, roller: &mut Roller) 
 }
 
 fn appraise(model: &pcgen::PcgenModel, character: &str, text: &str) -> Option<()> {
+    for saved in model.characters() {
+        if let (Some(picks), Some(world)) = (&saved.file.picks, saved.unit.map(|unit| &model.worlds()[unit]))
+        {
+            let build = pcgen::link::build::Build::link(world, &saved.file.source, picks);
+            pcgen::eval::Character::settle(world, &build).sheet();
+        }
+    }
     let parts = || text.split(['\t', '\n']).take(8);
     for formula in parts().flat_map(|part| part.rsplit('|').next()) {
         pcgen::eval::evaluate(formula, &|_: &str| None);

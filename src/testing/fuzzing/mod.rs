@@ -44,6 +44,7 @@ impl Target {
         "makechar",
         "character",
         "pcgen",
+        "pcg",
         "eqvar",
         "cgu-tables",
         "cgu-rows",
@@ -66,6 +67,7 @@ impl Target {
             "makechar" => (example("makechar/saltmere"), &[""]),
             "character" => (makechar::starter::files("Test").unwrap(), &[""]),
             "pcgen" => (example("pcgen"), &[""]),
+            "pcg" => (example("party"), &[".pcg"]),
             "eqvar" => {
                 (with(example("eqvar"), evaluation::SPY, include_str!("../../../docs/spy.toml")), &[""])
             }

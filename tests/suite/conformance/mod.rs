@@ -6,6 +6,7 @@ mod adoption;
 mod cgu;
 mod makechar;
 mod pcgen;
+mod pcgen_characters;
 mod pcgen_loading;
 mod pcgen_model;
 mod pokegame;
