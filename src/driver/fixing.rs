@@ -57,6 +57,10 @@ fn key(found: &Diagnostic, fix: &Fix) -> FixKey {
     (found.place.source.path.clone(), found.rule.name, found.start().line, texts, found.start().column)
 }
 
+fn line_of(found: &Diagnostic) -> (PathBuf, u32) {
+    (found.place.source.path.clone(), found.start().line)
+}
+
 /// The fixes that can be made together, for findings in order of file and position.
 fn compatible<'d>(
     candidates: impl Iterator<Item = (&'d Diagnostic, &'d Fix)>,
@@ -136,12 +140,15 @@ impl Project<'_> {
         let (mut files, mut report) = (Overlay::new(self.files), self.check()?);
         let mut all: BTreeMap<PathBuf, Change> = BTreeMap::new();
         let (mut refused, mut count, mut limit) = (HashSet::<FixKey>::default(), 0, usize::MAX);
+        // One of the fixes on each of these lines adds an error, so they are tried one at a time.
+        let mut suspect_lines = HashSet::default();
         for _ in 0..MAX_CHECKS {
             let offered =
                 wanted(&report).into_iter().filter_map(|found| Some((found, found.fix.as_deref()?)));
             let mut batch = compatible(
                 offered.filter(|(found, fix)| fix.safety <= most && !refused.contains(&key(found, fix))),
             );
+            batch.dedup_by(|(a, _), (b, _)| line_of(a) == line_of(b) && suspect_lines.contains(&line_of(a)));
             batch.truncate(limit);
             if batch.is_empty() {
                 break;
@@ -155,14 +162,21 @@ impl Project<'_> {
             let moved = made.iter().flatten().filter(|change| change.moves_lines());
             let worse = added_errors(&report, &after, &moved.map(|change| &*change.old.path).collect());
             let (Some(made), true) = (made, worse.is_empty()) else {
-                let is_to_blame = |(found, _): &&(&Diagnostic, _)| {
-                    batch.len() == 1 || worse.contains(&(found.place.source.path.clone(), found.start().line))
-                };
-                let blamed: Vec<FixKey> =
-                    batch.iter().filter(is_to_blame).map(|(found, fix)| key(found, fix)).collect();
+                let mut has_suspects = false;
+                for on_a_line in batch.chunk_by(|(a, _), (b, _)| line_of(a) == line_of(b)) {
+                    match on_a_line {
+                        [(found, fix)] if batch.len() == 1 || worse.contains(&line_of(found)) => {
+                            refused.insert(key(found, fix));
+                        }
+                        [(found, _), ..] if worse.contains(&line_of(found)) => {
+                            suspect_lines.insert(line_of(found));
+                        }
+                        _ => continue,
+                    }
+                    has_suspects = true;
+                }
                 // An error on another line has its cause in one half of the batch.
-                limit = if blamed.is_empty() { batch.len() / 2 } else { usize::MAX };
-                refused.extend(blamed);
+                limit = if has_suspects { usize::MAX } else { batch.len() / 2 };
                 continue;
             };
             count += batch.len();
