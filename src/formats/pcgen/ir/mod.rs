@@ -12,6 +12,7 @@ pub(crate) mod mode;
 pub(crate) mod name;
 pub(crate) mod prerequisite;
 pub(crate) mod record;
+pub(crate) mod release;
 pub(crate) mod saved;
 pub(crate) mod tags;
 pub(crate) mod value;

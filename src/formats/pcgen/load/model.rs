@@ -116,6 +116,7 @@ pub(crate) fn load(job: &Job) -> Loaded {
             found.fix = None;
         }
     }
+    rules::releases::apply(options.version.unwrap_or_default().into(), checked_worlds, &asked, &mut findings);
     rules::eqvars::weigh_uses(&mut findings, options.stock);
     let units: Vec<&Unit> = checked_worlds.iter().map(|world| world.unit).collect();
     verdict::weigh(&units, &mut findings);

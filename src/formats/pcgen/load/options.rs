@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::format::options::{ConfigKey, FormatOptions};
+use crate::formats::pcgen::ir::release::TargetRelease;
 use crate::source::{EntryKind, Files, paths};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -26,6 +27,9 @@ pub(crate) struct Options {
     /// Load this PCC for saved characters, in place of the campaigns that they name
     #[arg(id = "pcgen_campaign", long = "campaign", value_name = "PCC")]
     pub character_campaigns: Vec<PathBuf>,
+    /// The version of PCGen whose tags the data may use [default: 6.09]
+    #[arg(id = "pcgen_version", long = "pcgen-version", value_name = "VERSION")]
+    pub version: Option<TargetRelease>,
     /// Join a line that begins with a tab to the one before, as PCGen's multi-line option does
     #[arg(id = "pcgen_multi_line", long = "pcgen-multi-line", visible_alias = "multi-line")]
     pub multi_line: bool,
@@ -46,6 +50,8 @@ pub(crate) struct Config {
     homebrew: Option<PathBuf>,
     /// PCC files that are always loaded beside what is checked.
     campaigns: Vec<PathBuf>,
+    /// The version of PCGen whose tags the data may use.
+    version: Option<TargetRelease>,
     /// Join a line that begins with a tab to the one before.
     multi_line: bool,
     /// Report equipment variables as errors.
@@ -64,6 +70,7 @@ impl FormatOptions for Options {
             homebrew: config.homebrew.as_ref().map(locate),
             campaigns: config.campaigns.iter().map(locate).collect(),
             character_campaigns: Vec::new(),
+            version: config.version,
             multi_line: config.multi_line,
             stock: config.stock,
         }
@@ -74,6 +81,7 @@ impl FormatOptions for Options {
         self.vendor = flags.vendor.or(self.vendor.take());
         self.homebrew = flags.homebrew.or(self.homebrew.take());
         self.character_campaigns.extend(flags.character_campaigns);
+        self.version = flags.version.or(self.version);
         self.multi_line |= flags.multi_line;
         self.stock |= flags.stock;
     }

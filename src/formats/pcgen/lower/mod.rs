@@ -16,7 +16,7 @@ pub(crate) mod value;
 
 use std::sync::Arc;
 
-pub(crate) use field::{REPEATED_TAG, tag_in};
+pub(crate) use field::{MISPLACED_TAG, REPEATED_TAG, tag_in};
 pub(crate) use head::{BAD_LINE, context_opened_by};
 pub(crate) use quotes::has_spreadsheet_quotes;
 

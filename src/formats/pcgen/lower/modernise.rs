@@ -15,7 +15,8 @@ pub(crate) static DEPRECATED_SYNTAX: Rule = Rule {
 };
 
 pub(crate) fn deprecated(deprecation: Deprecation, source: &str, value: Span) -> Complaint {
-    let message = format!("this is deprecated: {}", deprecation.advice());
+    let message =
+        format!("this is deprecated since PCGen {}; {}", deprecation.release(), deprecation.advice());
     Complaint {
         fix: replacement(deprecation, source, value),
         ..Complaint::new(&DEPRECATED_SYNTAX, value, message)
@@ -25,6 +26,9 @@ pub(crate) fn deprecated(deprecation: Deprecation, source: &str, value: Span) ->
 /// The edit that rewrites the deprecated `value`, if the new form takes the same value.
 fn replacement(deprecation: Deprecation, source: &str, value: Span) -> Option<(Span, String)> {
     let written = value.of(source);
+    if let Deprecation::FeatOption = deprecation {
+        return Some((value, format!("ABILITY=FEAT[{}]", written.strip_prefix("FEAT=")?)));
+    }
     if written.contains(".CLEAR") || written.contains("FEAT=") {
         return None;
     }
@@ -33,7 +37,19 @@ fn replacement(deprecation: Deprecation, source: &str, value: Span) -> Option<(S
         (span.of(source) == old).then_some(span)
     };
     match deprecation {
-        Deprecation::Advice(_) => None,
+        Deprecation::Advice(..) | Deprecation::FeatOption => None,
+        Deprecation::ChosenLanguages => {
+            Some((opening("CHOOSE:LANGAUTO|")?.to(value), format!("CHOOSE:LANG|{written}\tAUTO:LANG|%LIST")))
+        }
+        Deprecation::SpellListOption => Some((value, written.replacen('=', "LIST=", 1))),
+        Deprecation::BracketedTest => {
+            // After a bar it would apply to the other domains of the list too.
+            let is_last =
+                source.get(value.end as usize..)?.chars().next().is_none_or(|next| next.is_control());
+            let (domain, test) = written.strip_suffix(']')?.split_once('[')?;
+            let is_alone = is_last && opening("DOMAIN:").or(opening("ADDDOMAINS:")).is_some();
+            is_alone.then(|| (value, format!("{domain}|{test}")))
+        }
         Deprecation::Renamed(old, new) => Some((opening(old)?, new.to_owned())),
         Deprecation::LanguageTest => Some((opening("PRELANGUAGE:")?, "PRELANG:".to_owned())),
         Deprecation::TrueOrFalse => {

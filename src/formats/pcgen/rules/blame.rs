@@ -2,7 +2,8 @@
 
 use crate::diagnostic::Place;
 use crate::formats::pcgen::ir::tags::TagId;
-use crate::formats::pcgen::link::{Object, World};
+use crate::formats::pcgen::ir::tags::removed::Removal;
+use crate::formats::pcgen::link::{FieldRef, Object, World};
 
 /// The objects that an asked file defines or edits.
 pub(super) fn asked_objects<'a>(world: &'a World<'a>) -> impl Iterator<Item = &'a Object<'a>> {
@@ -21,7 +22,11 @@ pub(super) fn blame(object: &Object, tags: &[TagId]) -> Option<Place> {
 
 /// Whether PCGen drops one of its fields. That is reported already, and may be why a tag seems to be missing.
 pub(super) fn has_dropped_field(object: &Object) -> bool {
-    object.own_lines().any(|at| at.fields().any(|at| at.field.tag.is_none()))
+    // What a removed form meant is known, and only an old kind of choice stands for a tag that others depend on.
+    let is_old_form = |at: &FieldRef| {
+        !at.written().starts_with("CHOOSE:") && Removal::of(at.written(), at.field.context).is_some()
+    };
+    object.own_lines().flat_map(|at| at.fields()).any(|at| at.field.tag.is_none() && !is_old_form(&at))
 }
 
 /// Where to report what is wrong with the data set as a whole.

@@ -65,7 +65,9 @@ pub(super) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
 }
 
 fn chooser_of<'a>(object: &Object<'a>) -> Option<&'a Chooser> {
-    object.last_field(TagId::CHOOSE)?.value()?.chooser()
+    // Outside a modifier, PCGen loads `CHOOSE:NUMBER` as a `TEMPVALUE`.
+    let mut choosers = object.fields_tagged(TagId::CHOOSE).filter_map(|at| at.value()?.chooser());
+    choosers.rfind(|chooser| object.kind == FileKind::EquipMod || &*chooser.kind != "NUMBER")
 }
 
 fn flag(object: &Object, tag: TagId) -> bool {

@@ -26,7 +26,7 @@ static MISSING_TAG: Rule = Rule {
     good: whole!("SAVE", "Luck\tSORTKEY:1\n"),
 };
 
-static INCOMPLETE_RULES: Rule = Rule {
+pub(super) static INCOMPLETE_RULES: Rule = Rule {
     name: "incomplete-rules",
     severity: Severity::Error,
     summary: "The campaigns together lack something that PCGen needs of every game.",

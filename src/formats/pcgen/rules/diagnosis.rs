@@ -11,12 +11,16 @@ use crate::diagnostic::Place;
 use crate::diagnostic::suggest::{self, Difference, Speller};
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::Namespace;
+use crate::formats::pcgen::ir::tags::TagId;
 use crate::formats::pcgen::link::{AnyCase, Object, Scope, World, terms};
+use crate::formats::pcgen::load::migration::Migration;
 
 /// A word that is in this many names is spelt as their authors mean it.
 const NAMES_OF_A_COMMON_WORD: usize = 3;
 /// Any number of categories can have one key.
 const MAX_NAMESAKES: usize = 256;
+/// Migrations can lead in a circle.
+const MAX_RENAMINGS: usize = 8;
 
 /// Kits, modifiers and the like are named after other things as a matter of course.
 const CONFUSABLE_KINDS: [FileKind; 13] = [
@@ -38,6 +42,8 @@ const CONFUSABLE_KINDS: [FileKind; 13] = [
 #[derive(Clone)]
 pub(super) enum Diagnosis<'a> {
     Forgotten(&'a Object<'a>),
+    /// The game mode's `migration.lst` leads from it to this object.
+    Renamed(&'a Object<'a>),
     OtherCategory(&'a Object<'a>),
     /// It is the display name of an object with another key, and of so many more.
     NameNotKey(&'a Object<'a>, usize),
@@ -70,6 +76,7 @@ pub(super) struct Diagnoser<'a> {
     world: &'a World<'a>,
     pub usage: Usage<'a>,
     spellers: HashMap<Scope<'a>, Speller<'a>>,
+    successors: OnceCell<HashMap<(TagId, AnyCase<'a>, AnyCase<'a>), &'a Migration>>,
     /// For each kind, its objects by key, by name, and by key without its prefix.
     objects: [OnceCell<ObjectIndex<'a>>; FileKind::ALL.len()],
 }
@@ -81,7 +88,13 @@ fn without_prefix(key: &str) -> Option<&str> {
 impl<'a> Diagnoser<'a> {
     pub fn new(world: &'a World<'a>) -> Self {
         let objects = std::array::from_fn(|_| OnceCell::new());
-        Self { world, usage: Usage::new(world), spellers: HashMap::default(), objects }
+        Self {
+            world,
+            usage: Usage::new(world),
+            spellers: HashMap::default(),
+            successors: OnceCell::new(),
+            objects,
+        }
     }
 
     /// The surest explanation comes first: the name as it is, then its marks, and only then its letters.
@@ -91,6 +104,11 @@ impl<'a> Diagnoser<'a> {
             _ => None,
         };
         let mut found = self.find_object(scope, name);
+        if !matches!(found, Some(Diagnosis::Forgotten(_)))
+            && let Some(object) = self.find_renamed(scope, name)
+        {
+            return Diagnosis::Renamed(object);
+        }
         if found.is_none() {
             let elsewhere = key.and_then(|key| self.find_object(scope, key));
             found = elsewhere.filter(|found| matches!(found, Diagnosis::OtherCategory(_)));
@@ -122,6 +140,34 @@ impl<'a> Diagnoser<'a> {
             return Diagnosis::Misspelt { written: name, meant: term, slip };
         }
         Diagnosis::Absent
+    }
+
+    fn find_renamed(&self, scope: Scope<'a>, name: &'a str) -> Option<&'a Object<'a>> {
+        let (world, Namespace::Object(kind)) = (self.world, scope.namespace) else { return None };
+        let tag = match kind {
+            FileKind::Ability => TagId::ABILITY,
+            FileKind::Equipment => TagId::EQUIPMENT,
+            FileKind::Race => TagId::RACE,
+            FileKind::Spell => TagId::SPELL,
+            _ => return None,
+        };
+        let migrations = &world.unit.mode.as_ref()?.migrations;
+        let successors = self.successors.get_or_init(|| {
+            let by_old_key = migrations
+                .iter()
+                .rev()
+                .map(|own| ((own.kind, AnyCase(&own.old_category), AnyCase(&own.old_key)), own));
+            by_old_key.collect()
+        });
+        let (mut category, mut key) = (scope.within.0, name);
+        for _ in 0..MAX_RENAMINGS {
+            let migration = successors.get(&(tag, AnyCase(category), AnyCase(key)))?;
+            (category, key) = (&migration.new_category, &migration.new_key);
+            if let Some(object) = world.symbols.object(world.scope(kind, category), key) {
+                return Some(&world[object]);
+            }
+        }
+        None
     }
 
     fn namesakes(&self, kind: FileKind, name: &'a str) -> impl Iterator<Item = &'a Object<'a>> {

@@ -93,10 +93,10 @@ impl<'a> Explainer<'a> {
         let cause = self
             .cause(scope, if let Diagnosis::Misspelt { written, .. } = diagnosis { written } else { name });
         self.habits.note(&place, scope, name, &diagnosis);
-        let message = format!("{fault}{}", reason(&diagnosis, name));
+        let message = format!("{fault}{}", reason(&diagnosis, scope, name));
         let diagnostic = self.findings.add(weight.rule, place.clone(), message).with_severity(severity);
         diagnostic.cause = Some(Box::new(cause));
-        advise(diagnostic, diagnosis, name);
+        advise(diagnostic, diagnosis, scope, name);
         if severity == Severity::Error && may_be_chance && !self.world.unit.is_union {
             let (namespace, within) = (scope.namespace, scope.within.0.to_owned());
             self.unresolved.push(Unresolved { place, namespace, within, name: name.to_owned(), fault });
@@ -119,9 +119,17 @@ impl<'a> Explainer<'a> {
 }
 
 /// What follows the fault in the message.
-fn reason(diagnosis: &Diagnosis, name: &str) -> String {
+fn reason(diagnosis: &Diagnosis, scope: Scope, name: &str) -> String {
     match diagnosis {
         Diagnosis::Forgotten(_) => "; a `.FORGET` has removed it".to_owned(),
+        Diagnosis::Renamed(object) if object.category.eq_ignore_ascii_case(scope.within.0) => {
+            format!("; the game mode's `migration.lst` renames it to {}", Quoted(object.key))
+        }
+        Diagnosis::Renamed(object) => format!(
+            "; the game mode's `migration.lst` makes it {} in {}",
+            Quoted(object.key),
+            Quoted(object.category)
+        ),
         Diagnosis::OtherCategory(object) => format!("; it exists, but in {}", Quoted(object.category)),
         Diagnosis::NameNotKey(object, 0) => {
             format!("; that is its name, and its key is {}", Quoted(object.key))
@@ -180,14 +188,21 @@ fn kind_of_thing(namespace: Namespace) -> String {
 }
 
 /// Adds the other place, and a guess where there is only one and it changes no whole word of a name.
-fn advise(diagnostic: &mut Diagnostic, diagnosis: Diagnosis, name: &str) {
+fn advise(diagnostic: &mut Diagnostic, diagnosis: Diagnosis, scope: Scope, name: &str) {
     let start = diagnostic.place.span.start;
     match diagnosis {
+        Diagnosis::Renamed(object) if object.category.eq_ignore_ascii_case(scope.within.0) => {
+            // Where a missing name is no error, it may be meant for a book that still has the old key.
+            let is_guess = diagnostic.severity != Severity::Error;
+            diagnostic.with_fix(Span::whole(name).shifted(start), object.key).guessing_if(is_guess);
+            diagnostic.with_related(object.place(), "defined here");
+        }
         Diagnosis::NameNotKey(object, 0) => {
             diagnostic.with_guess(Span::whole(name).shifted(start), object.key);
             diagnostic.with_related(object.place(), "defined here");
         }
         Diagnosis::NameNotKey(object, _)
+        | Diagnosis::Renamed(object)
         | Diagnosis::OtherCategory(object)
         | Diagnosis::LacksPrefix(object, _)
         | Diagnosis::ExtraPrefix(object) => {

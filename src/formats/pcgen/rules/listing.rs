@@ -173,6 +173,15 @@ pub(crate) fn check_conditions(unit: &Unit, library: &mut Library, findings: &mu
             {
                 return format!("; that is its name, and its key is {}", Quoted(&campaign.key));
             }
+            let migrations = unit.mode.iter().flat_map(|mode| &mode.migrations);
+            let mut renamings =
+                migrations.filter(|own| own.kind == TagId::SOURCE && keys.contains(&AnyCase(&own.new_key)));
+            if let Some(renaming) = renamings.find(|own| own.old_key.eq_ignore_ascii_case(name)) {
+                return format!(
+                    "; the game mode's `migration.lst` renames it to {}",
+                    Quoted(&renaming.new_key)
+                );
+            }
             let near = suggest::closest(name, installed.iter().map(|campaign| campaign.key.as_str()));
             near.map(|near| format!("; did you mean {}?", Quoted(near))).unwrap_or_default()
         });

@@ -23,6 +23,7 @@ pub(crate) mod modes;
 mod objects;
 mod offers;
 mod references;
+pub(crate) mod releases;
 mod requirements;
 mod slip;
 mod types;
@@ -59,6 +60,7 @@ pub(crate) fn all() -> Vec<&'static Rule> {
         labels::RULES,
         wrong_kinds::RULES,
         offers::RULES,
+        releases::RULES,
         requirements::RULES,
         unraised::RULES,
     ]

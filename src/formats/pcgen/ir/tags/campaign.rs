@@ -52,7 +52,7 @@ pub(crate) const TAGS: &[Tag] = &[
     file(Id::STAT, "Loads a file of stats"),
     file(Id::TEMPLATE, "Loads a file of templates"),
     file(Id::WEAPONPROF, "Loads a file of weapon proficiencies"),
-    many(Id::FEAT, PCC, Deprecated(Advice("use `ABILITY`, with `CATEGORY:FEAT` on each line"), &FILE), "Loads a file of feats"),
+    many(Id::FEAT, PCC, Deprecated(Advice(Release::V6_06, "use `ABILITY`, with `CATEGORY:FEAT` on each line"), &FILE), "Loads a file of feats"),
     many(Id::BIOSET, PCC, WHOLE_FILE, "Loads a file of ages and looks"),
     many(Id::COMPANIONMOD, PCC, WHOLE_FILE, "Loads a file of companion modifiers"),
     many(Id::DATATABLE, PCC, WHOLE_FILE, "Loads a file of tables"),

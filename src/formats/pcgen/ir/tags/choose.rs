@@ -82,7 +82,7 @@ pub(crate) const RANGE_AND_TITLE: Shape = Parts(
     ],
 );
 const OLD_NUMBER: ChoiceKind =
-    listed("NUMBER", RANGE_AND_TITLE).deprecated(Advice("use `TEMPVALUE:MIN=…|MAX=…|TITLE=…`"));
+    listed("NUMBER", RANGE_AND_TITLE).deprecated(Renamed("CHOOSE:NUMBER|", "TEMPVALUE:"));
 const TITLE: Shape = Prefixed("TITLE=", "title", &Text);
 const STRINGS: Shape = Checked(checks::plain_strings, &List(BARS, &Text));
 const SPELL_LEVELS: Shape = Parts(
@@ -145,7 +145,7 @@ pub(crate) const KINDS: &[ChoiceKind] = &[
     kind("FEAT", Offer::Objects(Kind::Ability)).deprecated(Renamed("CHOOSE:FEAT|", "CHOOSE:ABILITY|FEAT|")),
     kind("FEATSELECTION", Offer::Objects(Kind::Ability)).deprecated(Renamed("CHOOSE:FEATSELECTION|", "CHOOSE:ABILITYSELECTION|FEAT|")),
     kind("LANG", Offer::Objects(Kind::Language)),
-    kind("LANGAUTO", Offer::Objects(Kind::Language)).deprecated(Advice("use `CHOOSE:LANG|…` with `AUTO:LANG|%LIST`")).only(on(&[In::Race, In::Template])),
+    kind("LANGAUTO", Offer::Objects(Kind::Language)).deprecated(Deprecation::ChosenLanguages).only(on(&[In::Race, In::Template])),
     OLD_NUMBER,
     kind("PCSTAT", Offer::Keys(Some(Kind::Stat))),
     kind("RACE", Offer::Objects(Kind::Race)),
@@ -157,7 +157,7 @@ pub(crate) const KINDS: &[ChoiceKind] = &[
     kind("SPELLS", Offer::Objects(Kind::Spell)),
     listed("STRING", STRINGS),
     kind("TEMPLATE", Offer::Objects(Kind::Template)),
-    listed("USERINPUT", Parts(BARS, &[Spare("count", Deprecated(Advice("use `SELECT`"), &INTEGER)), One("asked", Prefixed("TITLE=", "title", &MaybeEmpty))])).optional(),
+    listed("USERINPUT", Parts(BARS, &[Spare("count", Deprecated(Advice(Release::V6_00, "use `SELECT`"), &INTEGER)), One("asked", Prefixed("TITLE=", "title", &MaybeEmpty))])).optional(),
     kind("WEAPONPROFICIENCY", Offer::Objects(Kind::WeaponProf)),
 ];
 

@@ -8,9 +8,15 @@ const SUBCLASS: Contexts = on(&[In::Subclass]);
 const DOMAIN: Shape = OneOf(&[
     When(
         |text| text.contains('['),
-        &Parts(
-            Plain(b'['),
-            &[One("domain", key(Kind::Domain)), Rest("when", Suffixed("]", "prerequisite", &Prerequisite))],
+        &Deprecated(
+            BracketedTest,
+            &Parts(
+                Plain(b'['),
+                &[
+                    One("domain", key(Kind::Domain)),
+                    Rest("when", Suffixed("]", "prerequisite", &Prerequisite)),
+                ],
+            ),
         ),
     ),
     Checked(checks::no_square_brackets, &key(Kind::Domain)),

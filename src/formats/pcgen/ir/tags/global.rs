@@ -213,7 +213,7 @@ pub(crate) const TAGS: &[Tag] = &[
     one(Id::OUTPUTNAME, OBJECTS, Text, "The name on character sheets"),
     many(Id::PRE, OBJECTS.and(KIT_STEPS), CLEAR, "Removes all prerequisites"),
     many(Id::QUALIFY, on(&[In::Ability, In::Class, In::Level, In::Deity, In::Domain, In::Equipment, In::Race, In::Skill, In::Template]), NAMED_OBJECTS, "Waives the prerequisites of other objects"),
-    many(Id::REMOVE, OBJECTS, Deprecated(Advice("PCGen plans to drop it, and has no replacement"), &Subtags(REMOVALS)), "Takes feats away"),
+    many(Id::REMOVE, OBJECTS, Deprecated(Advice(Release::V6_06, "PCGen plans to drop it, and has no replacement"), &Subtags(REMOVALS)), "Takes feats away"),
     many(Id::SAB, GRANTING, OneOf(&[CLEAR, Parts(BARS, &[Maybe("clear", CLEAR), One("text", Text), Many("arguments", ARGUMENT), Prerequisites])]), "A special ability as text; each `%` prints an argument").prose(),
     one(Id::SELECT, GRANTING, Formula, "How many choices each taking gives"),
     many(Id::SERVESAS, on(&[In::Ability, In::Class, In::Race, In::Skill]), NAMED_OBJECTS, "Counts as other objects in prerequisites"),

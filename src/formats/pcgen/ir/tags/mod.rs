@@ -38,6 +38,7 @@ mod kit;
 mod mode_settings;
 mod mode_tables;
 pub(crate) mod prerequisites;
+pub(crate) mod removed;
 pub(crate) mod shape;
 
 use std::sync::LazyLock;
@@ -57,7 +58,7 @@ use crate::formats::pcgen::ir::prerequisite::Comparison;
 mod vocabulary {
     pub(crate) use super::common::*;
     pub(crate) use super::shape::Cut::{Last, Loose, Plain};
-    pub(crate) use super::shape::Deprecation::{AddedFeats, Advice, Renamed, TrueOrFalse};
+    pub(crate) use super::shape::Deprecation::{AddedFeats, Advice, BracketedTest, Renamed, TrueOrFalse};
     pub(crate) use super::shape::Member::{Groups, Many, Maybe, MaybeRest, One, Prerequisites, Rest, Spare};
     pub(crate) use super::shape::Shape::*;
     pub(crate) use super::shape::{
@@ -67,6 +68,7 @@ mod vocabulary {
     pub(crate) use super::{Tag, TagId as Id, checks, many, one};
     pub(crate) use crate::formats::pcgen::ir::kind::{Context as In, Contexts, FileKind as Kind};
     pub(crate) use crate::formats::pcgen::ir::name::{Namespace, Role};
+    pub(crate) use crate::formats::pcgen::ir::release::Release;
 }
 
 #[derive(Debug)]
@@ -205,7 +207,9 @@ pub(crate) fn term(tag: &Tag) -> Term {
     let comparison =
         if prerequisites::comparisons(tag.id).len() > 1 { "[EQ NEQ GT GTEQ LT LTEQ]" } else { "" };
     let advice = match tag.shape {
-        Shape::Deprecated(deprecation, _) => format!(". Deprecated: {}", deprecation.advice()),
+        Shape::Deprecated(deprecation, _) => {
+            format!(". Deprecated since {}: {}", deprecation.release(), deprecation.advice())
+        }
         _ => String::new(),
     };
     Term {

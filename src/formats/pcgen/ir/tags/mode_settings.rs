@@ -20,7 +20,7 @@ const DIE_SIZE: Shape = OneOf(&[
 ]);
 const TAB_NAME: Shape = OneOf(&[
     Deprecated(
-        Advice("delete the line, which PCGen ignores"),
+        Advice(Release::V6_02, "delete the line, which PCGen ignores"),
         &WordsInAnyCase(&["ABILITIES", "CAMPAIGNS", "GEAR", "RESOURCES", "NATURALWEAPONS", "SOURCEINFO"]),
     ),
     WordsInAnyCase(&[

@@ -73,9 +73,9 @@ pub(crate) const TAGS: &[Tag] = &[
 
     one(Id::SIZENAME, on(&[In::ModeSize]), Text, "Opens a size, or continues the one with this key"),
     one(Id::BONUSSPELLLEVEL, STATS, Text, "Opens the bonus spells of a level"),
-    one(Id::STATNAME, STATS, Deprecated(Advice("list a file of stats in a PCC, under `STAT`"), &Text), "Opens a stat"),
-    one(Id::CHECKNAME, STATS, Deprecated(Advice("list a file of saves in a PCC, under `SAVE`"), &Text), "Opens a save"),
-    one(Id::ALIGNMENTNAME, STATS, Deprecated(Advice("list a file of alignments in a PCC, under `ALIGNMENT`"), &Text), "Opens an alignment"),
+    one(Id::STATNAME, STATS, Deprecated(Advice(Release::V6_06, "list a file of stats in a PCC, under `STAT`"), &Text), "Opens a stat"),
+    one(Id::CHECKNAME, STATS, Deprecated(Advice(Release::V6_06, "list a file of saves in a PCC, under `SAVE`"), &Text), "Opens a save"),
+    one(Id::ALIGNMENTNAME, STATS, Deprecated(Advice(Release::V6_06, "list a file of alignments in a PCC, under `ALIGNMENT`"), &Text), "Opens an alignment"),
     one(Id::BASESTATSCORE, on(&[In::BonusSpells]), at_least(1), "The score that gives the first bonus spell"),
     one(Id::STATRANGE, on(&[In::BonusSpells]), at_least(1), "The points between one bonus spell and the next"),
 

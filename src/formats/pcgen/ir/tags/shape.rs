@@ -5,6 +5,7 @@ use super::prerequisites::Form;
 use crate::diagnostic::{Rule, Words};
 use crate::formats::pcgen::ir::kind::{Context, Contexts, FileKind};
 use crate::formats::pcgen::ir::name::{Namespace, Role};
+use crate::formats::pcgen::ir::release::Release;
 use crate::source::Span;
 
 /// A `&'static str` after a shape's text is the key that its value gets in JSON.
@@ -69,20 +70,49 @@ pub(crate) enum Shape {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Deprecation {
     /// Only an author can rewrite it.
-    Advice(&'static str),
+    Advice(Release, &'static str),
     /// What stood before the value, and what stands before the same value now.
     Renamed(&'static str, &'static str),
     /// What stood before the feats of an ADD, and the nature that they have as abilities.
     AddedFeats(&'static str, &'static str),
+    /// `CHOOSE:LANGAUTO`.
+    ChosenLanguages,
+    /// `FEAT=key` among the options of a `CHOOSE`.
+    FeatOption,
+    /// `CLASS=` or `DOMAIN=` among the options of a `CHOOSE:SPELLS`.
+    SpellListOption,
+    /// A domain with its prerequisite in square brackets.
+    BracketedTest,
     TrueOrFalse,
     FeatTest,
     LanguageTest,
 }
 
 impl Deprecation {
+    /// The first that calls it deprecated.
+    pub fn release(self) -> Release {
+        match self {
+            Self::Advice(release, _) => release,
+            Self::LanguageTest | Self::SpellListOption => Release::V5_16,
+            Self::TrueOrFalse => Release::V6_00,
+            Self::BracketedTest => Release::V6_04,
+            Self::Renamed(..)
+            | Self::AddedFeats(..)
+            | Self::ChosenLanguages
+            | Self::FeatOption
+            | Self::FeatTest => Release::V6_06,
+        }
+    }
+
     pub fn advice(self) -> String {
         match self {
-            Self::Advice(advice) => advice.to_owned(),
+            Self::Advice(_, advice) => advice.to_owned(),
+            Self::ChosenLanguages => "use `CHOOSE:LANG|…` with `AUTO:LANG|%LIST`".to_owned(),
+            Self::FeatOption => "use `ABILITY=FEAT[…]`".to_owned(),
+            Self::SpellListOption => "use `CLASSLIST=` or `DOMAINLIST=`".to_owned(),
+            Self::BracketedTest => {
+                "write the prerequisite after a `|`, in a tag for that domain alone".to_owned()
+            }
             Self::Renamed(_, new) => format!("use `{new}…`"),
             Self::AddedFeats(_, nature) => format!("use `ADD:ABILITY|FEAT|{nature}|…`"),
             Self::TrueOrFalse => "use `YES` or `NO`".to_owned(),

@@ -9,7 +9,7 @@ use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::{Name, Namespace, Role, Use};
 use crate::formats::pcgen::ir::tags::checks;
 use crate::formats::pcgen::ir::tags::choose::{ChoiceKind, Offer};
-use crate::formats::pcgen::ir::tags::shape::{BALANCED_BARS, BARS, DOTS};
+use crate::formats::pcgen::ir::tags::shape::{BALANCED_BARS, BARS, DOTS, Deprecation};
 use crate::formats::pcgen::ir::value::Value;
 use crate::formats::pcgen::syntax::choice as syntax;
 use crate::formats::pcgen::syntax::formula::Language;
@@ -201,6 +201,13 @@ impl Reader<'_> {
             self.apply(checks::choice_test(text), span)?;
             let test = self.word(Span::whole(test).shifted(span.start))?;
             let rest = after(span, test.len() + 1);
+            match (&*test, of) {
+                ("FEAT", _) if !text.contains('[') => self.deprecate(Deprecation::FeatOption, span),
+                ("CLASS" | "DOMAIN", Some(FileKind::Spell)) => {
+                    self.deprecate(Deprecation::SpellListOption, span)
+                }
+                _ => {}
+            }
             if !text.contains('[') {
                 self.note_inside(span, checks::chosen_by(text), Role::Mentions);
                 return Ok(Criterion::Test { test: test.text, value: self.word(rest)?.text });

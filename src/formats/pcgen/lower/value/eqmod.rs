@@ -4,6 +4,7 @@ use super::read::{Read, Reader, after};
 use crate::formats::pcgen::ir::eqmod::{EqmodChoice, EqmodReference, SpellChoice};
 use crate::formats::pcgen::ir::kind::FileKind;
 use crate::formats::pcgen::ir::name::{Name, Namespace, Role};
+use crate::formats::pcgen::ir::release::Release;
 use crate::formats::pcgen::ir::tags::shape::{BARS, Cut, DOTS, Deprecation};
 use crate::source::Span;
 
@@ -34,7 +35,7 @@ impl Reader<'_> {
         const DAMAGE: &str = "_DAMAGE|";
         let text = span.of(self.text);
         if text.eq_ignore_ascii_case("NONE") {
-            self.deprecate(Deprecation::Advice("leave it out"), span);
+            self.deprecate(Deprecation::Advice(Release::V5_16, "leave it out"), span);
             return Ok(Some(EqmodReference::None(text.into())));
         }
         if text.starts_with(DAMAGE) {

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::diagnostic::{Quoted, suggest};
+use crate::formats::pcgen::ir::release::Release;
 use crate::formats::pcgen::ir::tags::shape::{Complaint, looks_like_prerequisite};
 use crate::formats::pcgen::lower::modernise::DEPRECATED_SYNTAX;
 
@@ -70,7 +71,7 @@ pub(crate) fn definition(text: &str) -> Verdict {
     let warning = Complaint::new(
         &DEPRECATED_SYNTAX,
         place_of(start, text),
-        "a DEFINE that does not start at 0 is deprecated",
+        format!("a start other than 0 is deprecated since PCGen {}; use a `BONUS:VAR`", Release::V6_04),
     );
     Some(
         warning.with_help(format!("start it at 0, and add {}", Quoted(&format!("BONUS:VAR|{name}|{start}")))),
