@@ -7,18 +7,20 @@ use anyhow::{Context, bail};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+#[cfg(feature = "sqlite")]
+use super::database::write_sqlite;
 use super::disk::Disk;
 use super::output::Output;
 use super::reading::ReadingArgs;
-use super::tables::{file_name, write_csv, write_database};
+use super::tables::write_csv;
 use super::terminal::Terminal;
-use crate::diagnostic::{Findings, Severity, alternatives, printable};
+use crate::diagnostic::{Severity, printable};
+use crate::driver::exporting::{ExportError, exporters};
 use crate::export::compendium::{pages, tables};
-use crate::export::{Table, csv, sqlite};
+use crate::export::csv;
+use crate::format::Refusal;
 use crate::format::command::Outcome;
 use crate::format::output::write_document;
-use crate::format::{Export, Exporter, Format, Refusal};
-use crate::formats::FORMATS;
 use crate::{Conversion, Project};
 
 #[derive(Args)]
@@ -55,10 +57,6 @@ enum Form {
     Csv,
     Sqlite,
     Pages,
-}
-
-fn exporters() -> impl Iterator<Item = (&'static dyn Format, Exporter)> {
-    FORMATS.iter().flat_map(|&format| format.exporters().into_iter().map(move |exporter| (format, exporter)))
 }
 
 fn targets() -> impl TypedValueParser<Value = Target> {
@@ -165,19 +163,9 @@ fn write_one(
     }
 }
 
-fn write_sqlite<'a>(
-    tables: impl Iterator<Item = Table<'a>>,
-    path: Option<&Path>,
-    output: &Output,
-    disk: &Disk,
-    terminal: Terminal,
-) -> anyhow::Result<()> {
-    if let Some(path) = path.filter(|path| path.is_file() || !path.exists()) {
-        return terminal
-            .working(disk, || output.make_file(path, |draft| write_database(tables, draft.path())));
-    }
-    let bytes = terminal.working(disk, || sqlite::bytes(tables)).context("cannot build the database")?;
-    write_one(path, output, terminal, &|out| out.write_all(&bytes))
+#[cfg(not(feature = "sqlite"))]
+fn write_sqlite<T>(_: T, _: Option<&Path>, _: &Output, _: &Disk, _: Terminal) -> anyhow::Result<()> {
+    bail!("this lorec was built without its `sqlite` feature")
 }
 
 fn write_compendium(
@@ -191,23 +179,16 @@ fn write_compendium(
     let compendium = terminal
         .working(disk, || conversion.compendium())
         .context("found no campaign or genre to make a compendium of")?;
-    let mut files = Vec::new();
-    match form {
+    let files = match form {
         Form::Json => return write_one(path, output, terminal, &|out| write_document(&compendium, out)),
         Form::Sqlite => {
             return write_sqlite(tables::all(&compendium).into_iter(), path, output, disk, terminal);
         }
-        Form::Csv => {
-            for table in tables::all(&compendium) {
-                let (name, mut bytes) = (file_name(table.name()), Vec::new());
-                csv::write(table, &mut bytes)?;
-                files.push((name, bytes));
-            }
-        }
+        Form::Csv => csv::files(tables::all(&compendium))?,
         Form::Pages => {
-            files.extend(pages::all(&compendium).into_iter().map(|(name, text)| (name, text.into_bytes())))
+            pages::all(&compendium).into_iter().map(|(name, text)| (name, text.into_bytes())).collect()
         }
-    }
+    };
     let folder = path.context("this is many files, so `-o` must name a folder")?;
     let files: Vec<(&Path, &[u8])> = files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect();
     terminal.working(disk, || output.write_below(folder, &files))?;
@@ -215,7 +196,6 @@ fn write_compendium(
     Ok(())
 }
 
-/// Runs the exporters with this name, of each format that has inputs.
 fn export(
     project: &Project,
     name: &str,
@@ -223,29 +203,10 @@ fn export(
     disk: &Disk,
     terminal: Terminal,
 ) -> anyhow::Result<Outcome> {
-    let (mut all, mut findings) = (Export::default(), Findings::default());
-    let (mut wanted, mut has_inputs) = (Vec::new(), false);
-    for (format, exporter) in exporters().filter(|(_, exporter)| exporter.name == name) {
-        wanted.push(exporter.input);
-        let checked = project.load(format)?;
-        if checked.inputs.is_empty() {
-            continue;
-        }
-        has_inputs = true;
-        let mut own = (exporter.export)(&checked)?;
-        all.omissions.append(&mut own.omissions);
-        for (file, bytes) in own.files {
-            if all.files.contains_key(&file) {
-                bail!("two formats would both write `{}`; convert each by itself", file.display());
-            }
-            all.files.insert(file, bytes);
-        }
-        findings.append(checked.diagnostics.into());
-    }
-    if !has_inputs {
-        bail!("found no {} to convert", alternatives(&wanted));
-    }
-    let diagnostics = findings.into_sorted();
+    let (all, diagnostics) = match project.export(name) {
+        Err(ExportError::Refused(refusal)) => bail!(refusal),
+        other => other?,
+    };
     terminal.say_problems(&Vec::from_iter(&diagnostics))?;
     for omission in &all.omissions {
         terminal.say(&format!("warning: {}", printable(omission)));

@@ -1,9 +1,8 @@
-//! Reading from the real file system.
+//! The disk as a command reads it: archives open like folders, and what was read is remembered.
 
 use std::collections::hash_map::Entry;
-use std::fs::{self, File};
 use std::hash::BuildHasher;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Context;
 
 use super::input::read_file;
-use super::package::{Package, has_package_name};
+use crate::source::package::{Package, has_package_name};
 use crate::source::{MAX_FILE_BYTES, Storage, TextPolicy, Workspace};
 use crate::{EntryKind, Files, FolderEntry};
 
@@ -22,7 +21,7 @@ type FilesRead = foldhash::HashMap<PathBuf, Vec<Digest>>;
 
 /// It remembers what it has read, so that writing can keep from harming it.
 pub(super) struct Disk {
-    current_folder: PathBuf,
+    plain: crate::Disk,
     /// For showing progress.
     pub bytes_read: AtomicU64,
     hasher: foldhash::quality::RandomState,
@@ -33,16 +32,13 @@ pub(super) struct Disk {
 
 impl Disk {
     pub fn new() -> anyhow::Result<Self> {
-        let mut disk = Self {
-            current_folder: std::env::current_dir().context("cannot find the current folder")?,
+        Ok(Self {
+            plain: crate::Disk::new().context("cannot find the current folder")?,
             bytes_read: AtomicU64::new(0),
             hasher: foldhash::quality::RandomState::default(),
             files_read: Mutex::default(),
             packages: Mutex::default(),
-        };
-        // Windows gives the folder as it was typed after `cd`.
-        disk.current_folder = disk.locate(Path::new("."));
-        Ok(disk)
+        })
     }
 
     /// See [`Workspace::locate`].
@@ -95,10 +91,7 @@ impl Disk {
     }
 
     fn read_plain(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-        let file = File::open(path)?;
-        let expected = usize::try_from(file.metadata()?.len()).map_or(limit, |size| size.min(limit));
-        let mut bytes = Vec::with_capacity(expected);
-        file.take(limit as u64).read_to_end(&mut bytes)?;
+        let bytes = self.plain.read(path, limit)?;
         self.bytes_read.fetch_add(bytes.len() as u64, Ordering::Relaxed);
         // A glance at a file's opening only tells whether it is an input.
         if limit > MAX_FILE_BYTES {
@@ -110,7 +103,7 @@ impl Disk {
     fn remember(&self, path: &Path, bytes: &[u8]) {
         let digest = self.hasher.hash_one(bytes);
         let mut files_read = self.lock();
-        let digests = files_read.entry(self.current_folder.join(path)).or_default();
+        let digests = files_read.entry(self.current_folder().join(path)).or_default();
         if digests.last() != Some(&digest) {
             digests.push(digest);
         }
@@ -123,18 +116,18 @@ impl Disk {
 
 impl Files for Disk {
     fn current_folder(&self) -> &Path {
-        &self.current_folder
+        self.plain.current_folder()
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(path)
+        self.plain.real_path(path)
     }
 
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
-        if let Some((package, inner)) = self.package(path)? {
-            return package.kind(inner);
+        match self.package(path)? {
+            Some((package, inner)) => package.kind(inner),
+            None => self.plain.kind(path),
         }
-        Ok(if fs::metadata(path)?.is_dir() { EntryKind::Folder } else { EntryKind::File })
     }
 
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -144,28 +137,10 @@ impl Files for Disk {
         }
     }
 
-    /// Pipes, devices and broken links are left out: reading one could block for ever.
     fn list(&self, folder: &Path) -> io::Result<Vec<FolderEntry>> {
-        if let Some((package, inner)) = self.package(folder)? {
-            return package.list(inner);
+        match self.package(folder)? {
+            Some((package, inner)) => package.list(inner),
+            None => self.plain.list(folder),
         }
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let own_type = entry.file_type()?;
-            let target_type = if own_type.is_symlink() {
-                fs::metadata(entry.path()).map(|to| to.file_type())
-            } else {
-                Ok(own_type)
-            };
-            let kind = match target_type {
-                Ok(target) if target.is_file() => EntryKind::File,
-                Ok(target) if target.is_dir() && own_type.is_symlink() => EntryKind::LinkedFolder,
-                Ok(target) if target.is_dir() => EntryKind::Folder,
-                _ => continue,
-            };
-            entries.push(FolderEntry { name: entry.file_name(), kind });
-        }
-        Ok(entries)
     }
 }

@@ -4,6 +4,8 @@ mod args;
 mod changes;
 mod check;
 mod convert;
+#[cfg(feature = "sqlite")]
+mod database;
 mod dice;
 mod diff;
 mod disk;
@@ -14,7 +16,6 @@ mod host;
 mod input;
 mod new;
 mod output;
-mod package;
 mod patch;
 mod reading;
 mod rebuild;
@@ -38,9 +39,15 @@ use crate::format::Refusal;
 use crate::format::command::Outcome;
 
 /// The protocol asks for status 1 if the editor did not shut the server down first.
+#[cfg(feature = "lsp")]
 fn serve_editor() -> anyhow::Result<Outcome> {
     let was_shut_down = crate::lsp::serve(&disk::Disk::new()?, std::io::stdin(), &mut std::io::stdout())?;
     Ok(Outcome::failing_if(!was_shut_down))
+}
+
+#[cfg(not(feature = "lsp"))]
+fn serve_editor() -> anyhow::Result<Outcome> {
+    anyhow::bail!("this lorec was built without its `lsp` feature")
 }
 
 /// Runs `lorec` with this process's arguments. The status is 0 for no errors, 1 if errors were found,

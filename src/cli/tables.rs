@@ -1,4 +1,4 @@
-//! Writing the tables of `lorec convert`.
+//! Writing the CSV tables of `lorec convert`.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -8,14 +8,8 @@ use super::output::Output;
 use crate::Conversion;
 use crate::diagnostic::printable;
 use crate::driver::tables;
-use crate::export::{Table, csv, sqlite};
+use crate::export::csv::{self, file_name};
 use crate::source::paths;
-
-pub(super) fn write_database<'a>(tables: impl Iterator<Item = Table<'a>>, path: &Path) -> anyhow::Result<()> {
-    // SQLite would read a relative path that begins with `file:` as a URI.
-    let connection = rusqlite::Connection::open(std::path::absolute(path)?)?;
-    Ok(sqlite::fill(&connection, tables)?)
-}
 
 /// Returns the number of files, and remarks on the folder's other tables. Ids hold only within one export, so
 /// every table is written before any is replaced, and those of the last export are removed.
@@ -46,10 +40,6 @@ pub(super) fn write_csv(
         folder.replace(draft)?;
     }
     Ok((names.len(), remarks))
-}
-
-pub(super) fn file_name(table: &str) -> PathBuf {
-    format!("{table}.csv").into()
 }
 
 /// The files in `folder` that begin as the table of a kind does.

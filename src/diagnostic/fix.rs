@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use crate::source::{Encoding, Span};
 
+/// How sure a fix is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Safety {
+pub enum Safety {
     /// The text has one possible reading.
     Safe,
     /// A guess at what was meant.

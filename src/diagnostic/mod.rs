@@ -17,10 +17,12 @@ use serde::Serialize;
 
 pub(crate) use cause::{Caseless, Cause};
 pub(crate) use findings::{Findings, MAX_OF_A_RULE_IN_A_FILE, Reporter};
-pub(crate) use fix::{Edit, Fix, Safety, edited};
+pub use fix::Safety;
+pub(crate) use fix::{Edit, Fix, edited};
 pub(crate) use identity::{Identity, short_hash};
 pub(crate) use rule::{Example, Rule};
-pub(crate) use verdict::{LoadResult, Verdict};
+pub use verdict::LoadResult;
+pub(crate) use verdict::Verdict;
 pub(crate) use wording::{
     Quoted, alternatives, counted, one_of, percent, printable, printable_with_tabs, tally,
 };

@@ -17,9 +17,11 @@ pub(crate) struct Verdict {
     pub is_complete: bool,
 }
 
+/// What the original program does with a campaign.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum LoadResult {
+pub enum LoadResult {
+    /// The program logs no error.
     #[default]
     Loads,
     /// The program logs errors, and goes on without what it could not read.

@@ -7,6 +7,7 @@ mod conversion;
 pub(crate) mod difference;
 mod discovery;
 mod editing;
+pub(crate) mod exporting;
 mod fixing;
 mod rebuild;
 mod rename;
@@ -34,8 +35,8 @@ pub(crate) use run::{Part, Run};
 pub(crate) use show::{Query, Shown, ShownSymbol};
 
 use crate::diagnostic::{Diagnostic, Findings, Rule};
-use crate::format::Format;
 use crate::format::options::Options;
+use crate::format::{Format, Refusal};
 use crate::formats::options_types;
 use crate::source::{Cache, Encoding, EntryKind, Files, Workspace, paths};
 use config::{Config, Configs};
@@ -56,6 +57,16 @@ enum Failure {
     UnknownKind { kind: String, advice: String },
     #[error("{0}")]
     Options(String),
+    #[error("the configuration cannot be used: {0}")]
+    Configuration(String),
+    #[error(transparent)]
+    Refused(Refusal),
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self(Failure::Refused(refusal))
+    }
 }
 
 /// Files, folders and genres to compile together.
@@ -106,6 +117,16 @@ impl<'a> Project<'a> {
         }
     }
 
+    /// Applies the nearest `lorec.toml` to each file, as the command does. Call it before the other settings, which
+    /// then override it.
+    pub fn with_configuration(self) -> Result<Self, Error> {
+        let describe =
+            |fault: &Diagnostic| format!("{}:{}: {}", fault.file(), fault.start().line, fault.message());
+        self.configured(None).map_err(|faults| {
+            Failure::Configuration(Vec::from_iter(faults.iter().map(describe)).join("; ")).into()
+        })
+    }
+
     /// Applies the named configuration, or else the nearest `lorec.toml` to each file.
     pub(crate) fn configured(mut self, named: Option<&Path>) -> Result<Self, Vec<Diagnostic>> {
         let workspace = self.bare_workspace();
@@ -127,6 +148,10 @@ impl<'a> Project<'a> {
         self.options.replace_with(&configs.main.options);
         self.options.align = configs.main.align.map(u8::from);
         Ok(Self { configs: Arc::new(configs), ..self })
+    }
+
+    pub(crate) fn files(&self) -> &'a dyn Files {
+        self.files
     }
 
     pub(crate) fn paths(&self) -> &[PathBuf] {

@@ -1,5 +1,6 @@
 //! Loads each format once, and applies the suppressions and the configuration to its findings.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -143,6 +144,11 @@ impl<'a> Project<'a> {
 }
 
 impl Run {
+    /// One format's model, if it has inputs.
+    pub fn model<M: Model>(&self) -> Option<&M> {
+        self.parts.iter().find_map(|part| (&*part.model as &dyn Any).downcast_ref())
+    }
+
     /// Output paths are relative to this, so it must also hold files that an input pulled in from elsewhere.
     pub fn common_folder(&self) -> &Path {
         let sources = self.parts.iter().flat_map(|part| part.model.checked());

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 
 use super::Table;
 use crate::format::table::Cell;
@@ -29,6 +30,21 @@ pub(crate) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
         writer.write_byte_record(&record)?;
     }
     writer.flush()
+}
+
+pub(crate) fn file_name(table: &str) -> PathBuf {
+    format!("{table}.csv").into()
+}
+
+/// A file for each table, in memory.
+pub(crate) fn files<'a>(tables: impl IntoIterator<Item = Table<'a>>) -> io::Result<Vec<(PathBuf, Vec<u8>)>> {
+    let mut files = Vec::new();
+    for table in tables {
+        let (name, mut bytes) = (file_name(table.name()), Vec::new());
+        write(table, &mut bytes)?;
+        files.push((name, bytes));
+    }
+    Ok(files)
 }
 
 /// Whether a file's first columns have these names.

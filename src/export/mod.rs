@@ -2,6 +2,7 @@
 
 pub(crate) mod compendium;
 pub(crate) mod csv;
+#[cfg(feature = "sqlite")]
 pub(crate) mod sqlite;
 
 use crate::format::table::{Cell, Row};

@@ -44,6 +44,10 @@ impl Fields {
         Self([b"{\"".as_slice(), key.as_bytes(), b"\":", &self.0, b"}"].concat())
     }
 
+    pub fn into_json(self) -> String {
+        String::from_utf8_lossy(&self.0).into_owned()
+    }
+
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }

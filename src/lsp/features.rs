@@ -6,20 +6,15 @@ use gen_lsp_types::{Range, TextDocumentIdentifier, TextDocumentPositionParams};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::positions::{self, utf16_length};
+use super::positions;
 use super::session::Session;
 use super::{Answer, DocumentParams};
-use crate::diagnostic::printable;
 use crate::format::editing::{Candidate, Class, Completion, Heading, Notes};
-use crate::format::model::Model;
-use crate::ir::links::SymbolId;
-use crate::source::{Source, Span};
+use crate::source::{Source, Span, utf16_length};
 
 /// The protocol's `SymbolKind.Object`.
 pub(super) const OBJECT_SYMBOL: u32 = 19;
 const MAX_CANDIDATES: usize = 5000;
-const MAX_SUMMARY_LINES: usize = 30;
-const MAX_SUMMARY_WIDTH: usize = 160;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -94,11 +89,9 @@ pub(super) fn complete(session: &mut Session, params: TextDocumentPositionParams
     let (run, offset) = (session.run_of(&path), positions::offset(&source, params.position));
     let completion =
         run.and_then(|run| session.project_of(&path).complete(run.parts.first()?, &path, offset));
-    let Some(Completion { span, mut candidates }) = completion else {
+    let Some(Completion { span, candidates }) = completion else {
         return Ok(json!({"isIncomplete": false, "items": []}));
     };
-    candidates.sort_by(|a, b| a.text.cmp(&b.text));
-    candidates.dedup_by(|a, b| a.text == b.text);
     let is_incomplete = candidates.len() > MAX_CANDIDATES;
     let (typed, range) = (span.of(&source.text).to_lowercase(), positions::range(&source, span));
     let item = |Candidate { text, class, detail }: &Candidate| {
@@ -125,32 +118,6 @@ pub(super) fn hover(session: &mut Session, params: TextDocumentPositionParams) -
     let run = session.run_of(&path);
     let Some(part) = run.as_ref().and_then(|run| run.parts.first()) else { return Ok(Value::Null) };
     let offset = positions::offset(&source, params.position);
-    let mut paragraphs = Vec::new();
-    if let Some((span, symbol)) = part.model.links().symbol_at(&path, offset)
-        && let Some(summary) = summary(&*part.model, symbol, span)
-    {
-        paragraphs.push((span, summary));
-    }
-    let explanations = part.annotate(&path, Span::at(offset)).explanations;
-    if let Some(closest) = explanations.into_iter().min_by_key(|(span, _)| (span.end == offset, span.len())) {
-        paragraphs.push(closest);
-    }
-    let Some(&(span, _)) = paragraphs.first() else { return Ok(Value::Null) };
-    let value = Vec::from_iter(paragraphs.into_iter().map(|(_, text)| text)).join("\n\n");
+    let Some((span, value)) = part.hover(&path, offset) else { return Ok(Value::Null) };
     Ok(json!({"contents": {"kind": "plaintext", "value": value}, "range": positions::range(&source, span)}))
-}
-
-/// A symbol as it stands after loading. `None` for a number or a file where that would only repeat the text
-/// under the cursor, which is at `span`.
-fn summary(model: &dyn Model, id: SymbolId, span: Span) -> Option<String> {
-    let (symbol, lines) = (&model.links()[id], model.describe(id));
-    if !symbol.can_rename && (lines.is_empty() || span == symbol.place.span) {
-        return None;
-    }
-    let mut summary = format!("{} {}", symbol.noun, symbol.key);
-    for line in lines.iter().take(MAX_SUMMARY_LINES) {
-        summary.push_str("\n  ");
-        summary.extend(printable(line).chars().take(MAX_SUMMARY_WIDTH));
-    }
-    Some(summary)
 }

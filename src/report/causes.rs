@@ -6,8 +6,13 @@ use foldhash::{HashMap, HashSet};
 
 use crate::diagnostic::{Cause, Diagnostic};
 
-/// In the order of each cause's first finding. A finding with no cause stands alone.
 pub(crate) fn one_for_each_cause<'d>(diagnostics: &[&'d Diagnostic]) -> Vec<Cow<'d, Diagnostic>> {
+    by_cause(diagnostics).into_iter().map(|(shown, others)| standing_for(shown, &others)).collect()
+}
+
+/// Each cause's gravest finding with its others, in the order of each cause's first finding. A finding with no cause
+/// stands alone.
+pub(crate) fn by_cause<'d>(diagnostics: &[&'d Diagnostic]) -> Vec<(&'d Diagnostic, Vec<&'d Diagnostic>)> {
     let mut groups: Vec<(&Diagnostic, Vec<&Diagnostic>)> = Vec::new();
     let mut positions = HashMap::default();
     for &found in diagnostics {
@@ -28,7 +33,7 @@ pub(crate) fn one_for_each_cause<'d>(diagnostics: &[&'d Diagnostic]) -> Vec<Cow<
             None => groups.push((found, Vec::new())),
         }
     }
-    groups.into_iter().map(|(shown, others)| standing_for(shown, &others)).collect()
+    groups
 }
 
 /// `shown` with the count, and with the next place and the last.

@@ -1,6 +1,6 @@
 //! Diagnostics and rules as text. Nothing here knows a format, and nothing here opens a stream.
 
-mod causes;
+pub(crate) mod causes;
 mod ci;
 mod codespan;
 mod excerpt;

@@ -177,15 +177,22 @@ pub(crate) fn write_text(
         }
         return Ok(());
     };
-    let room = screen.rows.saturating_sub(HEADING_LINES).max(5);
-    let rows = if outcomes.len() <= room { single_rows(odds) } else { shared_rows(&outcomes, room) };
-    draw(&rows, screen.columns, out)
+    draw(&rows(odds, screen.rows.saturating_sub(HEADING_LINES).max(5)), screen.columns, out)
 }
 
-struct Row {
+/// One bar of a chart.
+#[derive(Serialize)]
+pub(crate) struct Row {
     label: String,
     chance: f64,
+    /// Empty if outcomes share rows.
     exact: String,
+}
+
+/// No more than `room`.
+pub(crate) fn rows(odds: &Odds, room: usize) -> Vec<Row> {
+    let outcomes = odds.approximate();
+    if outcomes.len() <= room { single_rows(odds) } else { shared_rows(&outcomes, room) }
 }
 
 fn single_rows(odds: &Odds) -> Vec<Row> {
@@ -243,6 +250,6 @@ fn draw(rows: &[Row], columns: usize, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn decimal(value: f64) -> String {
+pub(crate) fn decimal(value: f64) -> String {
     format!("{value:.4}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -14,18 +14,22 @@ pub(crate) fn lines(verdicts: &[Verdict]) -> Vec<String> {
         named.truncate(MAX_NAMED);
     }
     for verdict in &named {
-        let outcome = match verdict.result {
-            LoadResult::Loads if verdict.is_complete => "loads",
-            LoadResult::Loads => "loads, as far as can be told without the books that it builds on",
-            LoadResult::LoadsWithErrors => "loads with errors",
-            LoadResult::Fails => "fails to load",
-        };
-        lines.push(format!("{} {outcome}.", Quoted(&verdict.name)));
+        lines.push(format!("{} {}.", Quoted(&verdict.name), outcome(verdict)));
     }
     if verdicts.len() > MAX_NAMED {
         lines.push(tally(verdicts));
     }
     lines
+}
+
+/// What follows the campaign's name in a sentence.
+pub(crate) fn outcome(verdict: &Verdict) -> &'static str {
+    match verdict.result {
+        LoadResult::Loads if verdict.is_complete => "loads",
+        LoadResult::Loads => "loads, as far as can be told without the books that it builds on",
+        LoadResult::LoadsWithErrors => "loads with errors",
+        LoadResult::Fails => "fails to load",
+    }
 }
 
 fn tally(verdicts: &[Verdict]) -> String {

@@ -5,6 +5,8 @@ mod encoding;
 mod files;
 mod lines;
 mod overlay;
+#[cfg(any(feature = "cli", feature = "web"))]
+pub(crate) mod package;
 pub(crate) mod paths;
 mod span;
 mod storage;
@@ -74,7 +76,33 @@ impl Source {
         self.lines().start_of(number).map(|start| self.line_around(start))
     }
 
+    /// The line and the column as editors count them: from 0, and in UTF-16 units.
+    pub fn utf16_position(&self, offset: u32) -> [u32; 2] {
+        let line = self.line_around(offset);
+        [
+            self.line_number(offset) - 1,
+            utf16_length(Span::new(line.start, offset.min(line.end)).of(&self.text)),
+        ]
+    }
+
+    /// A place past the end of its line or of the text is that end.
+    pub fn offset_of_utf16(&self, [line, column]: [u32; 2]) -> u32 {
+        let Some(line) = self.line(line.saturating_add(1)) else { return self.text.len() as u32 };
+        let mut units = 0;
+        for (at, character) in line.of(&self.text).char_indices() {
+            units += character.len_utf16() as u32;
+            if units > column {
+                return line.start + at as u32;
+            }
+        }
+        line.end
+    }
+
     fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
     }
+}
+
+pub(crate) fn utf16_length(text: &str) -> u32 {
+    (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
 }

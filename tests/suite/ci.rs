@@ -75,7 +75,8 @@ fn workflows_agree_on_their_images_and_actions() {
     let read = |path: &str| fs::read_to_string(repository().join(path)).unwrap();
     let (release, test) = (read(".github/workflows/release.yml"), read(".github/workflows/test.yml"));
     let page = read("docs/testing.md");
-    for workflow in [&release, &test, &read("docs/check-data.yml"), &read("docs/check-pcgen.yml")] {
+    let others = [".github/workflows/page.yml", "docs/check-data.yml", "docs/check-pcgen.yml"].map(read);
+    for workflow in [&release, &test].into_iter().chain(&others) {
         for word in workflow.split(|c: char| c.is_whitespace() || ",[]".contains(c)) {
             if ["ubuntu-", "macos-", "windows-", "actions/"].iter().any(|start| word.starts_with(start)) {
                 assert!(

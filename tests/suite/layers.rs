@@ -7,6 +7,7 @@ use crate::support::{repository, tree};
 /// From the bottom up. A module may use only those before it.
 const LAYERS: &[&str] = &[
     "source",
+    "disk",
     "diagnostic",
     "syntax",
     "ir",
@@ -16,6 +17,8 @@ const LAYERS: &[&str] = &[
     "report",
     "export",
     "driver",
+    "library",
+    "web",
     "lsp",
     "cli",
 ];
@@ -61,8 +64,10 @@ fn modules_use_only_the_layers_below_them() {
 }
 
 #[test]
-fn only_the_command_line_and_the_server_touch_the_outside_world() {
-    for (path, code) in product_code().into_iter().filter(|(path, _)| path[0] != "cli" && path[0] != "lsp") {
+fn only_the_disk_the_command_line_and_the_server_touch_the_outside_world() {
+    for (path, code) in
+        product_code().into_iter().filter(|(path, _)| !["disk", "cli", "lsp"].contains(&&*path[0]))
+    {
         for name in OUTSIDE_WORLD {
             assert!(!code.contains(name), "{path:?} uses {name}");
         }
@@ -78,7 +83,9 @@ fn without_examples(code: &str) -> String {
 
 #[test]
 fn shared_code_names_no_format() {
-    for (path, code) in product_code().into_iter().filter(|(path, _)| path[0] != "formats") {
+    // The public API and the page offer each format's own things by name.
+    let is_shared = |path: &[String]| !["formats", "library", "web"].contains(&&*path[0]);
+    for (path, code) in product_code().into_iter().filter(|(path, _)| is_shared(path)) {
         let code = without_examples(&code).to_lowercase();
         for name in NAMES_OF_FORMATS {
             assert!(!code.contains(name), "{path:?} names {name}");

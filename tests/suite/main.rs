@@ -17,6 +17,7 @@ mod docs;
 mod eval;
 mod grammars;
 mod layers;
+mod library;
 mod limits;
 mod links;
 mod lsp;

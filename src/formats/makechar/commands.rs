@@ -15,13 +15,11 @@ use crate::format::output::{write_document, write_element, write_lines};
 use crate::formats::makechar;
 use crate::formats::makechar::eval::catalog::Catalog;
 use crate::formats::makechar::eval::file::{CharacterFile, Section, Written};
-use crate::formats::makechar::eval::generate::Generator;
+use crate::formats::makechar::eval::generate::{Generator, MAX_POINTS};
 use crate::formats::makechar::eval::sheet::Sheet;
 use crate::formats::makechar::eval::steering::{self, Requirements};
 use crate::formats::makechar::load::{Character, MakeCharModel, Unit};
 use crate::source::{EntryKind, Source, paths};
-
-const MAX_POINTS: u32 = 10_000;
 
 pub(super) fn evaluate(args: &CharacterArgs, host: &dyn Host) -> anyhow::Result<Outcome> {
     if args.json && !args.explain.is_empty() {

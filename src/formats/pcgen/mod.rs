@@ -9,7 +9,7 @@ mod json;
 pub(crate) mod link;
 mod load;
 mod lower;
-mod print;
+pub(crate) mod print;
 mod rules;
 mod starter;
 mod syntax;

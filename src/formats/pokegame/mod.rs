@@ -3,13 +3,14 @@
 mod commands;
 mod editing;
 pub(crate) mod eval;
+#[cfg(feature = "images")]
 mod export;
 pub(crate) mod ir;
 mod json;
 pub(crate) mod link;
 pub(crate) mod load;
 mod lower;
-mod print;
+pub(crate) mod print;
 mod rules;
 pub(crate) mod starter;
 pub(crate) mod syntax;
@@ -26,6 +27,7 @@ use crate::format::command::{Command, Generator, Parent};
 use crate::format::model::Loaded;
 use crate::format::output::JsonOutput;
 use crate::format::{Exporter, Format, Found, Job, JsonPart, Starter};
+#[cfg(feature = "images")]
 use crate::formats::pokegame::export::Tool;
 use crate::formats::pokegame::load::recognise::Evidence;
 use crate::formats::pokegame::syntax::keywords::Kind;
@@ -71,6 +73,7 @@ impl Format for Pokegame {
         Loaded { model: Box::new(world), findings }
     }
 
+    #[cfg(feature = "images")]
     fn exporters(&self) -> Vec<Exporter> {
         vec![
             Exporter {

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::evaluation::evaluate;
 use crate::diagnostic::Safety;
 use crate::driver::{Baseline, Change, difference};
-use crate::export::{csv, sqlite};
+use crate::export::csv;
 use crate::report::OutputFormat;
 use crate::source::Span;
 use crate::testing::promises::assert_presentable;
@@ -117,5 +117,6 @@ fn export(files: &MemoryFiles, _: &str) {
     for table in tables.iter() {
         csv::write(table, &mut Vec::new()).unwrap();
     }
-    sqlite::bytes(tables.iter()).unwrap();
+    #[cfg(feature = "sqlite")]
+    crate::export::sqlite::bytes(tables.iter()).unwrap();
 }

@@ -14,7 +14,7 @@ use crate::format::command::{Checked, GenerateArgs, Host, Outcome};
 use crate::format::output::{write_document, write_element, write_lines};
 use crate::format::{Input, Refusal};
 use crate::formats::cgu::commands::{Access, Opened, interactive};
-use crate::formats::cgu::eval::generate::{Generated, Generator, Request};
+use crate::formats::cgu::eval::generate::{Generated, Generator, Request, USUAL_MAX_TRIES};
 use crate::formats::cgu::ir::character::Character;
 use crate::formats::cgu::ir::data::Data;
 use crate::formats::cgu::ir::ids::{AlignmentId, ClassId, Level, Method, RaceId, Sex};
@@ -22,8 +22,6 @@ use crate::formats::cgu::link::names::List;
 use crate::formats::cgu::print::sheet::Sheet;
 use crate::formats::cgu::{DATA_FILE, DATA_KIND, Kind};
 use crate::ir::Decimal;
-
-const USUAL_MAX_TRIES: u32 = 5_000_000;
 
 #[derive(Args)]
 pub(crate) struct CguArgs {

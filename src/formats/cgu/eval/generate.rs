@@ -14,6 +14,8 @@ use crate::formats::cgu::ir::ids::{AgeBracket, AlignmentId, ClassId, Level, Meth
 use crate::formats::cgu::ir::rows::Row;
 use crate::formats::cgu::ir::tables::{Scores, Settings, Tables};
 
+pub(crate) const USUAL_MAX_TRIES: u32 = 5_000_000;
+
 /// What is fixed. The rest is random.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
@@ -25,6 +27,20 @@ pub(crate) struct Request {
     pub level: Option<Level>,
     /// How many sets may be rolled for one character.
     pub max_tries: u32,
+}
+
+impl Request {
+    pub fn any(method: Method) -> Self {
+        Self {
+            method,
+            race: None,
+            class: None,
+            alignment: None,
+            sex: None,
+            level: None,
+            max_tries: USUAL_MAX_TRIES,
+        }
+    }
 }
 
 pub(crate) struct Generated {

@@ -112,6 +112,21 @@ impl<'a> Sheet<'a> {
         Self::new(&character.person, Some(character), References::of(character, tables), tables)
     }
 
+    /// The main ones, as far as they are known.
+    pub fn numbers(&self) -> Vec<(String, f64)> {
+        let scores =
+            Ability::all().zip(self.abilities).map(|(ability, score)| (ability.short(), Some(score)));
+        let others = [
+            ("level", Some(self.level)),
+            ("hp", self.hit_points),
+            ("age", Some(self.age)),
+            ("height", Some(self.height)),
+            ("weight", Some(self.weight)),
+            ("gold", self.gold),
+        ];
+        scores.chain(others).filter_map(|(name, value)| Some((name.to_owned(), value?.into()))).collect()
+    }
+
     /// `None` for an empty slot.
     pub fn stored(roster: &'a Roster, slot: usize, tables: Option<&'a Tables>) -> Option<Self> {
         Self::linked(roster, slot, link::slot(roster, slot, tables)?, tables)

@@ -12,6 +12,8 @@ use crate::dice::Roller;
 use crate::formats::makechar::ir::{Attribute, Flag, Kind, value, values};
 use crate::source::Source;
 
+pub(crate) const MAX_POINTS: u32 = 10_000;
+
 /// The usual limits of the rules.
 pub(super) const MOST_DISADVANTAGE_POINTS: f64 = 40.0;
 pub(super) const MOST_QUIRKS: usize = 5;

@@ -117,7 +117,7 @@ fn locate(workspace: &Workspace, folder: &Path, written: &str) -> Option<PathBuf
         return Some(path);
     }
     let path = Path::new(written);
-    if path.is_absolute() && workspace.files.kind(path).is_ok() { Some(path.to_owned()) } else { None }
+    if path.has_root() && workspace.files.kind(path).is_ok() { Some(path.to_owned()) } else { None }
 }
 
 /// Reads the genre, unless the run has it already.

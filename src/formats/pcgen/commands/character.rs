@@ -15,9 +15,8 @@ use crate::formats::pcgen::PcgenModel;
 use crate::formats::pcgen::eval::Character;
 use crate::formats::pcgen::eval::character::Gap;
 use crate::formats::pcgen::eval::character::explain::Explanation;
+use crate::formats::pcgen::eval::character::opening::{Opened, Unopened};
 use crate::formats::pcgen::eval::character::sheet::Quantity;
-use crate::formats::pcgen::ir::kind::FileKind;
-use crate::formats::pcgen::link::build::Build;
 use crate::formats::pcgen::print;
 use crate::source::EntryKind;
 
@@ -42,37 +41,19 @@ pub(super) fn with_character(
     let own = Vec::from_iter(checked.diagnostics.iter().filter(|found| found.place.source.path == located));
     host.say_problems(&own)?;
     let model = checked.model::<PcgenModel>()?;
-    let loaded = model.characters().iter().find(|loaded| loaded.file.source.path == located);
-    let Some((file, picks)) = loaded.and_then(|loaded| Some((&loaded.file, loaded.file.picks.as_ref()?)))
-    else {
-        return Err(Refusal(format!("`{}` is not a character that PCGen can open", path.display())).into());
+    let unreadable = || Unopened::Unreadable(path.display().to_string());
+    let loaded = model.character(&located).ok_or_else(unreadable);
+    let opened = match loaded.and_then(|loaded| Opened::new(loaded, model.worlds())) {
+        Ok(opened) => opened,
+        Err(reason @ Unopened::NoRules(_)) => {
+            bail!("{reason}; pass `--pcgen-root` with PCGen's folder, or `--campaign` with a PCC")
+        }
+        Err(reason) => bail!(Refusal(reason.to_string())),
     };
-    let Some(world) = loaded.and_then(|loaded| model.worlds().get(loaded.unit?)) else {
-        bail!(
-            "the core rules of `{}` are not at hand; pass `--pcgen-root` with PCGen's folder, or `--campaign` with a PCC",
-            path.display()
-        );
-    };
-    let build = Build::link(world, &file.source, picks);
-    if picks.race.is_some() && build.race.is_none()
-        || build.scores.len() != world.objects_of(FileKind::Stat).count()
-    {
-        return Err(Refusal(format!("PCGen cannot open `{}`, so it has no numbers", path.display())).into());
+    for warning in &opened.warnings {
+        host.say(&printable(&format!("warning: {warning}")));
     }
-    for name in
-        picks.campaigns.iter().filter(|name| loaded.is_some_and(|loaded| loaded.absent.contains(&name.span)))
-    {
-        host.say(&printable(&format!(
-            "warning: the campaign {} is not at hand, and is left out",
-            Quoted(name)
-        )));
-    }
-    if !world.unit.missing.iter().all(|&kind| kind == FileKind::DataControl) {
-        host.say(
-            "warning: some files that its campaigns list are missing; `lorec check` on a campaign names them",
-        );
-    }
-    let outcome = run(&Character::settle(world, &build), &checked)?;
+    let outcome = run(&opened.settle(), &checked)?;
     Ok(Outcome::failing_if(
         outcome == Outcome::FoundErrors || own.iter().any(|found| found.severity == Severity::Error),
     ))

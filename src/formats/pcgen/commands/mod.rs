@@ -4,7 +4,6 @@ pub(super) mod character;
 pub(super) mod compare;
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -15,9 +14,9 @@ use serde::Serialize;
 use crate::diagnostic::{Quoted, printable, printable_with_tabs};
 use crate::format::Refusal;
 use crate::format::command::{Checked, Command, Host, Outcome, Parent, Request};
-use crate::format::output::write_document;
+use crate::format::output::{write_document, write_lines};
 use crate::formats::pcgen::PcgenModel;
-use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, Inventory, ItemSheet, Owned};
+use crate::formats::pcgen::eval::{self, Amount, Character, CharacterFile, Inventory, Owned};
 use crate::formats::pcgen::ir::saved;
 use crate::source::paths;
 
@@ -176,7 +175,9 @@ fn item(ItemArgs { key, data, add, json }: &ItemArgs, host: &dyn Host) -> anyhow
         let sheets = inventory.sheets().map_err(refused)?;
         if let Some(sheet) = index.and_then(|index| sheets.get(index)) {
             say_warnings(&sheet.warnings, &sheet.needs_character, host);
-            host.print(|out| if *json { write_document(sheet, out) } else { write_sheet(sheet, out) })?;
+            host.print(
+                |out| if *json { write_document(sheet, out) } else { write_lines(sheet.lines(), out) },
+            )?;
         }
         Ok(outcome)
     })
@@ -230,12 +231,9 @@ fn formula(
     let defined = |name: &str| {
         variables.iter().rfind(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| *value)
     };
-    let eval::Evaluation { value, fallback, unknown, needs_character } = eval::evaluate(formula, &defined);
-    let reading = fallback.iter().map(|reason| {
-        format!("PCGen reads this from left to right, with no precedence or functions, because {reason}")
-    });
-    let warnings: Vec<String> =
-        reading.chain(unknown.iter().map(|name| format!("{} counts as 0", Quoted(name)))).collect();
+    let evaluation = eval::evaluate(formula, &defined);
+    let warnings = evaluation.warnings();
+    let eval::Evaluation { value, fallback, unknown, needs_character } = evaluation;
     say_warnings(&warnings, &needs_character, host);
     let value = Amount::from(value);
     let document = FormulaDocument { value, fallback, unknown, needs_character };
@@ -252,31 +250,6 @@ fn say_warnings<'t>(
         host.say(&format!("warning: {}", printable(warning)));
     }
     for term in needs_character {
-        host.say(&format!(
-            "warning: {} needs a whole character, so the result leaves it out",
-            printable(&Quoted(term).to_string())
-        ));
+        host.say(&format!("warning: {}", printable(&eval::left_out(term))));
     }
-}
-
-fn write_sheet(sheet: &ItemSheet, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}", printable(&sheet.name))?;
-    for (label, list) in
-        [("types", &sheet.types), ("eqmods", &sheet.eqmods)].into_iter().filter(|(_, list)| !list.is_empty())
-    {
-        writeln!(out, "  {label}: {}", printable(&list.join(", ")))?;
-    }
-    sheet.properties.iter().try_for_each(|text| writeln!(out, "  property: {}", printable(text)))?;
-    if sheet.plus != Amount::from(0.0_f64) {
-        writeln!(out, "  plus: {}", sheet.plus)?;
-    }
-    let variables = sheet.variables.iter().map(|(name, value)| (name.as_str(), value));
-    for (name, total) in [("cost", &sheet.cost), ("weight", &sheet.weight)].into_iter().chain(variables) {
-        writeln!(out, "{} = {total}", printable(name))?;
-        for part in sheet.breakdown.iter().filter(|part| part.of == name) {
-            let source = part.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default();
-            writeln!(out, "  {:>8}  {}", part.amount, printable(&format!("{}{source}", part.reason)))?;
-        }
-    }
-    Ok(())
 }

@@ -25,6 +25,16 @@ pub(crate) struct Evaluation {
     pub needs_character: BTreeSet<String>,
 }
 
+impl Evaluation {
+    /// Why the value may not be what the author meant.
+    pub fn warnings(&self) -> Vec<String> {
+        let reading = self.fallback.iter().map(|reason| {
+            format!("PCGen reads this from left to right, with no precedence or functions, because {reason}")
+        });
+        reading.chain(self.unknown.iter().map(|name| format!("{} counts as 0", Quoted(name)))).collect()
+    }
+}
+
 /// What a name, or a call of a function that looks at a character, stands for.
 pub(crate) enum Term {
     Value(f32),

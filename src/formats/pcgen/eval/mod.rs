@@ -24,6 +24,11 @@ pub(crate) use sheet::{Amount, ItemSheet, Totals};
 
 use crate::diagnostic::Quoted;
 
+/// The warning for a term that only a whole character can give.
+pub(crate) fn left_out(term: &str) -> String {
+    format!("{} needs a whole character, so the result leaves it out", Quoted(term))
+}
+
 /// Why something could not be evaluated.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {

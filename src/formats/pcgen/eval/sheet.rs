@@ -210,3 +210,32 @@ impl Appraisal<'_, '_> {
         Some(filled)
     }
 }
+
+impl ItemSheet {
+    /// The cost, the weight and each equipment variable.
+    pub fn totals(&self) -> impl Iterator<Item = (&str, Amount)> {
+        let variables = self.variables.iter().map(|(name, value)| (name.as_str(), *value));
+        [("cost", self.cost), ("weight", self.weight)].into_iter().chain(variables)
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.name.clone()];
+        for (label, list) in [("types", &self.types), ("eqmods", &self.eqmods)] {
+            if !list.is_empty() {
+                lines.push(format!("  {label}: {}", list.join(", ")));
+            }
+        }
+        lines.extend(self.properties.iter().map(|text| format!("  property: {text}")));
+        if self.plus.value() != 0.0 {
+            lines.push(format!("  plus: {}", self.plus));
+        }
+        for (name, total) in self.totals() {
+            lines.push(format!("{name} = {total}"));
+            for part in self.breakdown.iter().filter(|part| part.of == name) {
+                let source = part.source.as_ref().map(|source| format!("  ({source})")).unwrap_or_default();
+                lines.push(format!("  {:>8}  {}{source}", part.amount, part.reason));
+            }
+        }
+        lines
+    }
+}

@@ -155,6 +155,10 @@ impl PcgenModel {
         &self.characters
     }
 
+    pub fn character(&self, path: &Path) -> Option<&LoadedCharacter> {
+        self.characters.iter().find(|loaded| loaded.file.source.path == path)
+    }
+
     /// The character at this position among the checked files.
     fn character_at(&self, file: usize) -> Option<&SavedCharacter> {
         Some(&self.characters.get(file.checked_sub(self.asked.len())?)?.file)

@@ -13,6 +13,7 @@ use crate::formats::pokegame::commands::events;
 use crate::formats::pokegame::eval::play::{Effect, Sighting};
 use crate::formats::pokegame::eval::walkthrough::{FieldMove, Leg, Walkthrough, walkthrough};
 use crate::formats::pokegame::ir::Trigger;
+use crate::formats::pokegame::print::play::effect_lines;
 
 /// Find a shortest way from a Pokégame project's start to one of its events
 #[derive(Args)]
@@ -83,7 +84,7 @@ fn leg_lines(Leg { walk, needs, trigger, turn }: &Leg) -> Vec<String> {
     }
     for effect in &turn.effects {
         if !matches!(effect, Effect::Text { .. } | Effect::Rest) {
-            lines.extend(events::effect_lines(effect));
+            lines.extend(effect_lines(effect));
         }
     }
     lines

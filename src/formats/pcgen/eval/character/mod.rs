@@ -13,6 +13,7 @@ mod grants;
 mod holdings;
 mod movement;
 mod numbers;
+pub(crate) mod opening;
 mod prerequisites;
 mod probe;
 mod proficiencies;

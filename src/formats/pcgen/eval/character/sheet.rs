@@ -133,6 +133,11 @@ impl<'a> Character<'a> {
         all
     }
 
+    /// Each of the [`quantities`](Self::quantities) with its label.
+    pub fn numbers(&self) -> Vec<(String, f64)> {
+        self.quantities().iter().map(|quantity| (self.label(quantity), self.read(quantity))).collect()
+    }
+
     fn armor_class_named(&self, kind: &str) -> Option<Quantity<'a>> {
         let mut kinds = self
             .game

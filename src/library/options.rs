@@ -35,6 +35,13 @@ impl Project<'_> {
         self
     }
 
+    /// Loads this PCC for saved characters, in place of the campaigns that they name. It may be called for several.
+    #[must_use]
+    pub fn pcgen_campaign(mut self, path: impl Into<PathBuf>) -> Self {
+        self.options_mut().edit(|own: &mut pcgen::Options| own.character_campaigns.push(path.into()));
+        self
+    }
+
     /// Reads a line that begins with a tab as part of the line before, as PCGen's multi-line option does.
     #[must_use]
     pub fn pcgen_multi_line(mut self, is_on: bool) -> Self {

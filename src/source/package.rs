@@ -7,21 +7,20 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use crate::source::{MAX_FILE_BYTES, paths, tree};
-use crate::{EntryKind, FolderEntry};
+use super::{EntryKind, FolderEntry, MAX_FILE_BYTES, paths, tree};
 
 const EXTENSIONS: [&str; 2] = ["pcz", "zip"];
 /// All of PCGen's data has 7,000 files and 122 MB of text.
 const MAX_ENTRIES: usize = 20_000;
 const MAX_UNPACKED_MIB: u64 = 512;
 
-pub(super) struct Package {
+pub(crate) struct Package {
     archive: ZipArchive<Cursor<Arc<[u8]>>>,
     /// The position in the archive of each file.
     files: BTreeMap<PathBuf, usize>,
 }
 
-pub(super) fn has_package_name(path: &Path) -> bool {
+pub(crate) fn has_package_name(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| paths::has_extension(path, extension))
 }
 
@@ -54,6 +53,11 @@ impl Package {
             }
         }
         Ok(Self { archive, files })
+    }
+
+    #[cfg(feature = "web")]
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
     }
 
     pub fn kind(&self, inner: &Path) -> io::Result<EntryKind> {

@@ -1,5 +1,7 @@
 //! The IR as lines in canonical spelling.
 
+pub(crate) mod play;
+
 use crate::diagnostic::Edit;
 use crate::formats::pokegame::ir::*;
 use crate::formats::pokegame::syntax::keywords::{Block, Key, TextName};
