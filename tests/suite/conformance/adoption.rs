@@ -145,7 +145,14 @@ fn a_safe_fix_changes_no_field_but_its_own() {
         let own_lines = Vec::from_iter(fixed_lines.iter().filter(|line| line.text.contains(key)));
         for field in change["fields"].as_array().unwrap() {
             for text in [&field["old"], &field["new"]].into_iter().filter_map(Value::as_str) {
-                let tag = text.trim_start_matches("without a tab: ").split(':').next().unwrap();
+                let mut text = text.trim_start_matches("without a tab: ");
+                // A field of a class level follows the head of its line.
+                if let Some((head, rest)) = text.split_once("  ")
+                    && head.rsplit("LEVEL:").next().unwrap().parse::<u32>().is_ok()
+                {
+                    text = rest;
+                }
+                let tag = text.split(':').next().unwrap();
                 assert!(own_lines.iter().any(|line| line.tags.iter().any(|own| own == tag)), "{change}");
             }
         }
