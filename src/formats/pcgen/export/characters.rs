@@ -210,10 +210,11 @@ impl<'a> Writer<'_, 'a> {
             }
             let features = self.gained(&character, &had);
             had.extend(&features);
+            let per_day = character.spell_slots().unwrap_or_else(|| character.spell_counts(TagId::CAST));
             let mut row = ClassLevel {
                 level,
-                spells_per_day: self.spell_counts(&character, TagId::CAST),
-                spells_known: self.spell_counts(&character, TagId::KNOWN),
+                spells_per_day: self.spell_counts(per_day),
+                spells_known: self.spell_counts(character.spell_counts(TagId::KNOWN)),
                 features: self.ids(features),
                 ..ClassLevel::default()
             };
@@ -229,12 +230,25 @@ impl<'a> Writer<'_, 'a> {
         }
         drop_unused_spell_levels(class.levels.iter_mut().map(|row| &mut row.spells_per_day).collect());
         drop_unused_spell_levels(class.levels.iter_mut().map(|row| &mut row.spells_known).collect());
+        // Such a class can cast nothing until an archetype teaches it spells, so its `CAST` is only a stand-in.
+        let casts_only_known_spells = self.own.flag(TagId::MEMORIZE) == Some(false);
+        let knows_spells = self.own.last(TagId::KNOWNSPELLS).is_some()
+            || class.levels.iter().any(|row| !row.spells_known.is_empty());
+        if casts_only_known_spells
+            && !knows_spells
+            && class.levels.iter().any(|row| !row.spells_per_day.is_empty())
+        {
+            self.note_need("its spells a day");
+            for row in &mut class.levels {
+                row.spells_per_day.clear();
+            }
+        }
         class
     }
 
-    fn spell_counts(&mut self, character: &Character, tag: TagId) -> BTreeMap<u32, i32> {
+    fn spell_counts(&mut self, by_level: Vec<Option<i32>>) -> BTreeMap<u32, i32> {
         let mut counts = BTreeMap::new();
-        for (level, count) in (0..).zip(character.spell_counts(tag)) {
+        for (level, count) in (0..).zip(by_level) {
             let count = self.known(&format!("the number of spells of level {level}"), count);
             if let Some(count @ 0..STAND_IN_FOR_NO_LIMIT) = count {
                 counts.insert(level, count);

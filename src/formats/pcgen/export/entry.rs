@@ -117,8 +117,10 @@ impl<'b, 'a> Writer<'b, 'a> {
         let text = |tag| self.own.text(tag).map(decoded);
         // Authors leave `p.` or `p.xx` where they have not looked the page up.
         let is_page = |page: &String| !page.trim_start_matches("p.").trim_matches(['x', 'X', ' ']).is_empty();
+        // A PCC that is only there to be included has no title, and goes by its file's name.
+        let titled = self.object.listed().campaign().filter(|own| own.name != own.file.source.file_name());
         Citation {
-            book: text(TagId::SOURCELONG).or_else(|| Some(self.object.listed().campaign()?.name.clone())),
+            book: text(TagId::SOURCELONG).or_else(|| titled.map(|campaign| campaign.name.clone())),
             page: text(TagId::SOURCEPAGE).filter(is_page),
             url: text(TagId::SOURCELINK),
             file: paths::relative(self.book.root, &self.object.origin.file.source.path),

@@ -199,6 +199,18 @@ fn a_class_has_a_row_for_each_level() {
 }
 
 #[test]
+fn a_stand_in_for_spells_a_day_is_not_printed() {
+    let classes = "CLASS:Singer→MAXLEVEL:1→DEFINE:SpellSlotsLVL1|0→DEFINE:SpellSlotsLVL2|0→BONUS:VAR|SpellSlotsLVL1|2\n\
+                   1→CAST:1,1\n\
+                   CLASS:Brawler→MAXLEVEL:1→MEMORIZE:NO\n1→CAST:0,1\n\
+                   CLASS:Seer→MAXLEVEL:1→MEMORIZE:NO\n1→CAST:0,1→KNOWN:0,2";
+    let all = book(&[("class.lst", classes)]);
+    let per_day = |name| entry(&all, "classes", name)["levels"][0]["spells_per_day"].clone();
+    assert_eq!(["Singer", "Brawler", "Seer"].map(per_day), [json!({"1": 2}), json!({}), json!({"1": 1})]);
+    assert_eq!(entry(&all, "classes", "Brawler")["needs_character"], json!(["its spells a day"]));
+}
+
+#[test]
 fn a_supplements_edits_are_included_or_said_to_be_left_out() {
     let files = installation(&[("spell.lst", "Mistlight.MOD→CLASSES:Lamplighter=2")]);
     let mistlight = entry(&compendium(&files, BOOK), "spells", "Mistlight").clone();

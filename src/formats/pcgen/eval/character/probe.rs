@@ -76,6 +76,16 @@ impl<'a> Character<'a> {
         self.held.held().find(|holder| std::rc::Rc::ptr_eq(&holder.parts, &class.parts))
     }
 
+    /// From spell level 0 up. PCGen's 5e sheets print these variables, and a class's `CAST` is then only a stand-in.
+    pub fn spell_slots(&self) -> Option<Vec<Option<i32>>> {
+        let mut slots = vec![Some(0)];
+        while let Some(position) = self.bonuses.variable_named(&format!("SpellSlotsLVL{}", slots.len())) {
+            slots.push(self.sure_number(&Quantity::Variable(position)));
+        }
+        while slots.pop_if(|count| *count == Some(0)).is_some() {}
+        (!slots.is_empty()).then_some(slots)
+    }
+
     /// The `CAST` or the `KNOWN` of its first class, from spell level 0 up. A level without one keeps the last.
     pub fn spell_counts(&self, tag: TagId) -> Vec<Option<i32>> {
         let Some((class, holder)) = self.roots.classes.first().zip(self.class_holder()) else {
