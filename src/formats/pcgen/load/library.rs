@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -102,10 +103,27 @@ impl<'a> Library<'a> {
         files
     }
 
-    /// Read only when a name is missing, to say which book has it.
-    pub fn whole_game_mode(&mut self, unit: &Unit) -> Unit {
+    /// The files of the game mode that may define these objects, to say which book has one. Searching a file's bytes
+    /// costs far less than reading it as data.
+    pub fn possible_suppliers(&mut self, unit: &Unit, objects: &[(FileKind, &str)]) -> Unit {
         let others = self.catalog();
-        let everything = self.union(&[], unit.mode.clone(), &others);
+        let mut everything = self.union(&[], unit.mode.clone(), &others);
+        let kinds: HashSet<FileKind> = objects.iter().map(|(kind, _)| *kind).collect();
+        let names =
+            AhoCorasick::builder().ascii_case_insensitive(true).build(objects.iter().map(|(_, name)| name));
+        let may_supply = |listed: &Listed| {
+            if !kinds.contains(&listed.kind.of_objects()) {
+                return false;
+            }
+            // What has been read may hold the original of a copy.
+            self.file(&listed.path, listed.kind).is_some()
+                || self
+                    .job
+                    .workspace
+                    .load(&listed.path, TEXT)
+                    .is_ok_and(|source| names.as_ref().is_ok_and(|names| names.is_match(&source.text)))
+        };
+        everything.files = std::mem::take(&mut everything.files).into_par_iter().filter(may_supply).collect();
         self.read(everything.files.iter().map(|listed| (listed.path.as_path(), listed.kind)));
         everything
     }

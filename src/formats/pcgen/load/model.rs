@@ -80,8 +80,9 @@ pub(crate) fn load(job: &Job) -> Loaded {
     let results: Vec<_> = checked_worlds.par_iter().map(rules::check_world).collect();
     let mut findings = Findings::default();
     for (world, (mut found, unresolved)) in checked_worlds.iter().zip(results) {
-        if !unresolved.is_empty() && !job.options.skip_slow_hints {
-            let everything = library.whole_game_mode(world.unit);
+        let missing = Vec::from_iter(unresolved.iter().filter_map(rules::Unresolved::object));
+        if !missing.is_empty() && !job.options.skip_slow_hints {
+            let everything = library.possible_suppliers(world.unit, &missing);
             let files = library.files_of(&everything);
             rules::name_suppliers(&unresolved, &World::new(&everything, &files), &mut found);
         }

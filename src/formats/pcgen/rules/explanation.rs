@@ -23,6 +23,19 @@ pub(crate) struct Unresolved {
     fault: String,
 }
 
+impl Unresolved {
+    /// `None` for a name that no object has, such as a type.
+    pub fn object(&self) -> Option<(FileKind, &str)> {
+        let kind = match self.namespace {
+            Namespace::Object(kind) => kind,
+            Namespace::ClassList => FileKind::Class,
+            Namespace::EquipmentName => FileKind::Equipment,
+            _ => return None,
+        };
+        Some((kind, &self.name))
+    }
+}
+
 /// How a missing name is reported.
 #[derive(Clone, Copy)]
 pub(crate) struct Weight {
