@@ -9,6 +9,9 @@ const TARGET = "wasm32-unknown-unknown";
 // The limits on nesting are chosen for a native stack.
 const STACK_BYTES = 8 << 20;
 
+// Every current browser has these instructions, and searching text is several times faster with them.
+process.env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS = "-C target-feature=+simd128";
+
 const repository = resolve(import.meta.dirname, "../..");
 const built = join(repository, "target", "web");
 

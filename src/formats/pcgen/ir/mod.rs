@@ -36,11 +36,14 @@ pub(crate) struct File {
     pub fields: Vec<Field>,
     /// In the order of the text.
     pub uses: Vec<Use>,
-    /// One for each field.
-    values: OnceLock<Box<[LazyValue]>>,
+    /// One for each field, in blocks, since a check needs only a few of them.
+    values: OnceLock<Box<[LazyBlock]>>,
 }
 
+const VALUES_IN_A_BLOCK: usize = 16;
+
 type LazyValue = OnceLock<Option<Box<Value>>>;
+type LazyBlock = OnceLock<Box<[LazyValue; VALUES_IN_A_BLOCK]>>;
 
 #[derive(Debug)]
 pub(crate) struct Line {
@@ -259,8 +262,14 @@ impl File {
     /// The tree of one of this file's fields, which is kept. `None` for a field that has no tag.
     pub fn value(&self, field: &Field) -> Option<&Value> {
         let position = self.fields.partition_point(|other| other.span.start < field.span.start);
-        let values = self.values.get_or_init(|| self.fields.iter().map(|_| OnceLock::new()).collect());
-        values.get(position)?.get_or_init(|| self.build_value(field).map(Box::new)).as_deref()
+        let blocks = self
+            .values
+            .get_or_init(|| self.fields.chunks(VALUES_IN_A_BLOCK).map(|_| OnceLock::new()).collect());
+        let block = blocks.get(position / VALUES_IN_A_BLOCK)?.get_or_init(Box::default);
+        block
+            .get(position % VALUES_IN_A_BLOCK)?
+            .get_or_init(|| self.build_value(field).map(Box::new))
+            .as_deref()
     }
 
     /// The same without keeping it, for a pass over every field.

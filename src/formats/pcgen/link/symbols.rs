@@ -16,7 +16,9 @@ pub(crate) struct AnyCase<'a>(pub &'a str);
 
 impl PartialEq for AnyCase<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.0.eq_ignore_ascii_case(other.0)
+        // Most scopes are empty, and on some processors `memcmp` takes a slow fault on an empty string's pointer.
+        self.0.len() == other.0.len()
+            && (self.0.is_empty() || self.0 == other.0 || self.0.eq_ignore_ascii_case(other.0))
     }
 }
 
@@ -27,6 +29,9 @@ impl Hash for AnyCase<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         const CASE_BITS: u64 = 0x2020_2020_2020_2020;
         let bytes = self.0.as_bytes();
+        if bytes.is_empty() {
+            return;
+        }
         let (words, rest) = bytes.as_chunks::<8>();
         for word in words {
             hasher.write_u64(u64::from_le_bytes(*word) | CASE_BITS);

@@ -86,7 +86,8 @@ pub(super) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {
         check_ambiguous_references(world, &ambiguous, findings);
     }
     for object in asked_objects(world) {
-        let is_reserved = |byte: &u8| b",|\\:;%*=[]".contains(byte);
+        let is_reserved =
+            |byte: &u8| matches!(byte, b',' | b'|' | b'\\' | b':' | b';' | b'%' | b'*' | b'=' | b'[' | b']');
         if let Some(character) = object.key.bytes().find(is_reserved)
             && let Some(place) = blame(object, &[TagId::KEY])
         {

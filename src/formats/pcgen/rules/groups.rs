@@ -33,7 +33,7 @@ struct Groups<'a, 'c> {
 pub(super) fn check<'a>(world: &'a World<'a>, categories: &Categories<'a>, findings: &mut Findings) {
     let mut groups = Groups { world, categories, by_kind: HashMap::default(), is_filled: HashMap::default() };
     for file in world.files.iter().filter(|file| file.is_asked) {
-        let mut position = 0;
+        let (all_resolutions, mut position) = (world.resolutions(file), 0);
         // The types of one group are joined by dots.
         let is_joined = |a: &Use, b: &Use| {
             matches!(a.namespace, Namespace::Type(_))
@@ -42,8 +42,7 @@ pub(super) fn check<'a>(world: &'a World<'a>, categories: &Categories<'a>, findi
                 && file.source.text.as_bytes().get(a.span.end as usize) == Some(&b'.')
         };
         for uses in file.uses.chunk_by(is_joined) {
-            let resolutions =
-                world.resolutions(file).get(position..position + uses.len()).unwrap_or_default();
+            let resolutions = all_resolutions.get(position..position + uses.len()).unwrap_or_default();
             position += uses.len();
             // A type that nothing at all has is reported as a name.
             if resolutions.iter().all(|resolution| matches!(resolution, Resolution::Symbol(..))) {

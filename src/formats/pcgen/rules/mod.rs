@@ -69,30 +69,48 @@ pub(crate) fn all() -> Vec<&'static Rule> {
 
 /// Also returns the errors that a campaign which is not loaded might explain.
 pub(crate) fn check_world<'a>(world: &'a World<'a>) -> (Findings, Vec<Unresolved>) {
+    let ((mut findings, unresolved), (of_loading, silent)) = rayon::join(
+        || check_names(world),
+        || {
+            let categories = world.categories();
+            rayon::join(|| check_objects(world, &categories), || check_silent_faults(world, &categories))
+        },
+    );
+    findings.append(of_loading);
+    absences::weigh(world, &mut findings);
+    findings.append(silent);
+    (findings, unresolved)
+}
+
+fn check_names<'a>(world: &'a World<'a>) -> (Findings, Vec<Unresolved>) {
     let mut explainer = explanation::Explainer::new(world);
     loading::check(world, &mut explainer);
     references::check(world, &mut explainer);
-    types::check(world, &references::selected_types(world), &mut explainer.findings);
-    let (findings, categories) = (&mut explainer.findings, world.categories());
-    eqvars::check_items(world, findings);
-    duplicates::check(world, findings);
-    objects::check(world, findings);
-    classes::check(world, findings);
-    choices::check(world, findings);
-    categories::check(world, &categories, findings);
-    groups::check(world, &categories, findings);
-    data_set::check(world, findings);
-    listing::check(world, findings);
-    check_silent_faults(world, &categories, findings);
     explainer.finish()
 }
 
+fn check_objects<'a>(world: &'a World<'a>, categories: &Categories<'a>) -> Findings {
+    let mut findings = Findings::default();
+    types::check(world, &references::selected_types(world), &mut findings);
+    eqvars::check_items(world, &mut findings);
+    duplicates::check(world, &mut findings);
+    objects::check(world, &mut findings);
+    classes::check(world, &mut findings);
+    choices::check(world, &mut findings);
+    categories::check(world, categories, &mut findings);
+    groups::check(world, categories, &mut findings);
+    data_set::check(world, &mut findings);
+    listing::check(world, &mut findings);
+    findings
+}
+
 /// What PCGen loads without a word, although it cannot work.
-fn check_silent_faults<'a>(world: &'a World<'a>, categories: &Categories<'a>, findings: &mut Findings) {
-    absences::weigh(world, findings);
-    labels::check(world, findings);
-    wrong_kinds::check(world, findings);
-    offers::check(world, categories, findings);
-    requirements::check(world, findings);
-    unraised::check(world, findings);
+fn check_silent_faults<'a>(world: &'a World<'a>, categories: &Categories<'a>) -> Findings {
+    let mut findings = Findings::default();
+    labels::check(world, &mut findings);
+    wrong_kinds::check(world, &mut findings);
+    offers::check(world, categories, &mut findings);
+    requirements::check(world, &mut findings);
+    unraised::check(world, &mut findings);
+    findings
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use crate::diagnostic::{Cause, Findings, Quoted, Rule, Severity};
 use crate::formats::pcgen::ir::kind::FileKind;
@@ -54,7 +55,7 @@ struct Shelf<'a> {
     /// The books with a FORWARDREF for each key.
     excusers: HashMap<AnyCase<'a>, Vec<usize>>,
     /// The files that define each key.
-    definers: HashMap<SymbolId, Vec<&'a File>>,
+    definers: HashMap<SymbolId, SmallVec<[&'a File; 2]>>,
 }
 
 pub(crate) fn check<'a>(world: &'a World<'a>, findings: &mut Findings) {

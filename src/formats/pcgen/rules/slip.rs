@@ -140,20 +140,23 @@ fn differing_words<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
 
 /// Split at punctuation, and at the capital that begins a word, as in `DS|Elf|Bonus`.
 pub(crate) fn words(name: &str) -> SmallVec<[Range<usize>; 8]> {
-    let mut words = SmallVec::<[Range<usize>; 8]>::new();
-    let mut previous = ' ';
+    let mut words = SmallVec::new();
+    let (mut start, mut previous) = (None, ' ');
     for (at, character) in name.char_indices() {
-        let end = at + character.len_utf8();
         let begins_word = character.is_uppercase()
-            && (previous.is_lowercase() || name[end..].starts_with(char::is_lowercase));
-        if character.is_alphanumeric() {
-            match words.last_mut() {
-                Some(word) if word.end == at && !begins_word => word.end = end,
-                _ => words.push(at..end),
-            }
+            && (previous.is_lowercase() || name[at + character.len_utf8()..].starts_with(char::is_lowercase));
+        let is_in_word = character.is_alphanumeric();
+        if (begins_word || !is_in_word)
+            && let Some(start) = start.take()
+        {
+            words.push(start..at);
+        }
+        if is_in_word && start.is_none() {
+            start = Some(at);
         }
         previous = character;
     }
+    words.extend(start.map(|start| start..name.len()));
     words
 }
 

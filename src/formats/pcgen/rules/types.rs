@@ -33,7 +33,9 @@ static MISSPELT_TYPE: Rule = Rule {
 
 pub(crate) fn check<'a>(world: &'a World<'a>, selected: &HashSet<AnyCase<'a>>, findings: &mut Findings) {
     let mut slips: HashMap<FileKind, HashMap<&str, (&str, Slip)>> = HashMap::default();
-    for &kind in FileKind::ALL.iter().filter(|kind| kind.holds_objects()) {
+    let asked: HashSet<FileKind> =
+        world.files.iter().filter(|file| file.is_asked).map(|file| file.kind.of_objects()).collect();
+    for kind in asked.into_iter().filter(|kind| kind.holds_objects()) {
         let scope = Scope::of(Namespace::Type(kind));
         let common = world
             .symbols
