@@ -8,7 +8,7 @@ mod ir;
 mod json;
 mod link;
 pub(crate) mod load;
-mod lower;
+pub(crate) mod lower;
 mod print;
 mod rules;
 pub(crate) mod starter;

@@ -8,6 +8,7 @@ mod evaluation;
 #[cfg(test)]
 mod finds;
 mod json;
+mod parsers;
 
 use super::{example, with_lines};
 use crate::MemoryFiles;
@@ -27,8 +28,10 @@ pub struct Target {
     exercise: Exercise,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Exercise {
+    /// An input goes to one parser, and the project only gives the seeds.
+    Alone(parsers::Parser),
     Files,
     /// An input is a line number and a few lines to put there. Widely damaged CGU tables are slow to read.
     Lines,
@@ -55,6 +58,11 @@ impl Target {
         "settings",
         "json-text",
         "json-values",
+        "pcgen-parser",
+        "pcg-parser",
+        "makechar-parser",
+        "roster-parser",
+        "dice-parser",
     ];
 
     /// Panics unless the name is in [`Self::NAMES`].
@@ -65,9 +73,11 @@ impl Target {
         };
         let (project, endings): (_, &[&str]) = match name {
             "makechar" => (example("makechar/saltmere"), &[""]),
+            "makechar-parser" => (example("makechar"), &[".DTA"]),
+            "roster-parser" => (example("cgu"), &["CHRCTRS.CGU"]),
             "character" => (makechar::starter::files("Test").unwrap(), &[""]),
-            "pcgen" => (example("pcgen"), &[""]),
-            "pcg" => (example("party"), &[".pcg"]),
+            "pcgen" | "pcgen-parser" => (example("pcgen"), &[""]),
+            "pcg" | "pcg-parser" => (example("party"), &[".pcg"]),
             "eqvar" => {
                 (with(example("eqvar"), evaluation::SPY, include_str!("../../../docs/spy.toml")), &[""])
             }
@@ -75,7 +85,7 @@ impl Target {
             "cgu-records" => (example("cgu"), &["CHRCTRS.CGU", ".PRN"]),
             "pokegame" => (example("pokegame"), &[".txt", ".map", ".arr", ".evt"]),
             "bitmap" => (example("pokegame"), &["chest.bmp", "tiles.bmp"]),
-            "dice" => (example("dice"), &[""]),
+            "dice" | "dice-parser" => (example("dice"), &[""]),
             "settings" => (with(example("makechar/broken"), "lorec.toml", CONFIGURATION), &[".toml", ".DTA"]),
             "json-text" | "json-values" => (json::documents(), &[""]),
             _ => panic!("the targets are {:?}", Self::NAMES),
@@ -84,6 +94,11 @@ impl Target {
             "cgu-rows" => Exercise::Lines,
             "json-text" => Exercise::JsonText,
             "json-values" => Exercise::JsonValues,
+            "pcgen-parser" => Exercise::Alone(parsers::pcgen),
+            "pcg-parser" => Exercise::Alone(parsers::saved_character),
+            "makechar-parser" => Exercise::Alone(parsers::makechar),
+            "roster-parser" => Exercise::Alone(parsers::roster),
+            "dice-parser" => Exercise::Alone(parsers::dice),
             _ => Exercise::Files,
         };
         let is_replaceable = |&index: &usize| endings.iter().any(|ending| project[index].0.ends_with(ending));
@@ -98,7 +113,7 @@ impl Target {
         let mut seeds = Vec::new();
         for (choice, &index) in (0..).zip(&self.replaceable) {
             let (name, content) = &self.project[index];
-            if self.exercise == Exercise::Lines {
+            if matches!(self.exercise, Exercise::Lines) {
                 let lines = (0_u16..).zip(content.split(|&byte| byte == b'\n'));
                 let seed = |(number, line): (u16, &[u8])| {
                     [&[choice, number as u8][..], &number.to_be_bytes(), line.trim_ascii_end()].concat()
@@ -106,7 +121,8 @@ impl Target {
                 seeds.extend(lines.map(seed));
                 continue;
             }
-            let content = if self.exercise == Exercise::JsonValues { &b"\0\x09\0-1"[..] } else { content };
+            let content =
+                if matches!(self.exercise, Exercise::JsonValues) { &b"\0\x09\0-1"[..] } else { content };
             seeds.extend(
                 (0..activities::ALL.len() as u8).map(|activity| [&[choice, activity], content].concat()),
             );
@@ -130,6 +146,7 @@ impl Target {
         // Most inputs get the first, which is the quickest.
         let activity = activities::ALL.get(usize::from(*activity % 16)).unwrap_or(&activities::ALL[0]);
         match self.exercise {
+            Exercise::Alone(parse) => parse(*choice, content),
             Exercise::Files => activity(&self.with(name, content), name),
             Exercise::Lines => {
                 let Some((number, text)) = content.split_first_chunk() else { return };

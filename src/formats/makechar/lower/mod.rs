@@ -13,7 +13,7 @@ mod section;
 mod slips;
 mod values;
 
-pub(super) use data::lower_data;
+pub(crate) use data::lower_data;
 pub(super) use genre::lower_genre;
 pub(super) use line::MISPLACED_VALUE;
 pub(super) use lists::{MISSING_COMMA, adjustment_of, entry_shape};
