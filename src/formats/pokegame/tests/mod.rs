@@ -1,2 +1,3 @@
 mod files;
+mod generated;
 mod playthrough;
