@@ -12,7 +12,7 @@ jobs:
         uses: actions/cache@v5
         with:
           path: ~/.cargo/bin/lorec
-          key: lorec-0.1.0
+          key: lorec-0.2.0
       - if: steps.cache.outputs.cache-hit != 'true'
         run: cargo install --locked --git "${LOREC_GIT:?set the repository variable LOREC_GIT}" lorec
         env:

@@ -39,7 +39,7 @@ fn apply_diff_block(block: &str, folder: &Path) {
     std::fs::write(folder.join(name), text.replacen(&side('+'), &side('-'), 1)).unwrap();
 }
 
-/// The tutorial starts in an empty folder, and the other pages in the repository.
+/// The tutorials start in an empty folder, and the other pages in the repository.
 #[test]
 fn console_blocks_show_real_output() {
     let (mut pages, empty) = (tree(&repository().join("docs")), tempfile::tempdir().unwrap());
@@ -48,8 +48,10 @@ fn console_blocks_show_real_output() {
     for (page, bytes) in
         pages.iter().filter(|(page, _)| page.extension().is_some_and(|extension| extension == "md"))
     {
-        let (text, is_tutorial) =
-            (String::from_utf8_lossy(bytes).replace("\r\n", "\n"), page.ends_with("tutorial.md"));
+        let (text, is_tutorial) = (
+            String::from_utf8_lossy(bytes).replace("\r\n", "\n"),
+            page.to_string_lossy().ends_with("tutorial.md"),
+        );
         for (language, block) in
             text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
         {

@@ -25,7 +25,7 @@ fn the_campaign_search_follows_linked_folders_and_ends() {
     }
     let is_pulled_in = || {
         let run = lorec_in(folder.path(), &["check", "data/book.pcc", "--output-format", "concise"]);
-        run.stdout.contains("also loaded `Reed Tales`")
+        run.stdout.contains("needs `Reed Tales`")
     };
     assert!(!is_pulled_in());
     symlink("../shelf", folder.path().join("data/linked")).unwrap();

@@ -170,10 +170,7 @@ fn each_starter_loads_on_its_stock_rules() {
         let report = lorec_in(folder.path(), &args).json();
         let found = report["diagnostics"].as_array().unwrap();
         let mut own = found.iter().filter(|found| found["file"].as_str().unwrap().starts_with("Reef"));
-        assert!(
-            own.clone().any(|found| found["message"].as_str().unwrap().starts_with("also loaded")),
-            "{mode}"
-        );
+        assert!(own.clone().any(|found| found["rule"] == "pulled-in"), "{mode}");
         assert!(own.all(|found| found["severity"] == "note"), "{mode}: {found:?}");
         assert_eq!(report["campaigns"][0]["verdict"], "loads");
     }

@@ -37,7 +37,7 @@ impl Library<'_> {
             self.findings.add(
                 &PULLED_IN,
                 Place::new(&first.file.source, first.heading()),
-                format!("also loaded {}, which this needs", keys.join(", ")),
+                format!("this campaign needs {}, so lorec loaded that too", keys.join(", ")),
             );
         }
         campaigns.sort_by_key(|campaign| std::cmp::Reverse(campaign.rank));
