@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 
 const EDITS: usize = 1000;
+const HOVERS: usize = 100;
 /// Each with a line to put at its top, in which a name begins at the column.
 const FILES: [(&str, &str, usize); 2] =
     [("rsrd_equip_general.lst", "Oar\tBASEITEM:Dagger", 13), ("rsrd_spells.lst", "Row\tCLASSES:Druid=1", 12)];
@@ -26,7 +27,7 @@ fn resident_mib(process: u32) -> anyhow::Result<f64> {
 pub fn run(shared: &Path) -> anyhow::Result<()> {
     let root = shared.join("corpus/pcgen").canonicalize()?;
     println!(
-        "| Edited file | kB | Opening ms | Median ms | 95th percentile ms | MiB after 100 edits | After {EDITS} |\n|---|---|---|---|---|---|---|"
+        "| Edited file | kB | Opening ms | Median ms | 95th percentile ms | MiB after 100 edits | After {EDITS} | Hover ms |\n|---|---|---|---|---|---|---|---|"
     );
     for (name, line, column) in FILES {
         let file = format!("data/35e/wizards_of_the_coast/rsrd/basics/{name}");
@@ -47,9 +48,19 @@ pub fn run(shared: &Path) -> anyhow::Result<()> {
         times.sort_by(f64::total_cmp);
         let [median, high] =
             [50, 95].map(|percent| times.get(EDITS * percent / 100).copied().unwrap_or_default());
+        let mut hovers = Vec::new();
+        for _ in 0..HOVERS {
+            let began = Instant::now();
+            let place = json!({"textDocument": {"uri": client.uri(&file)}, "position": {"line": 0, "character": column}});
+            let answer = client.request("textDocument/hover", place).map_err(anyhow::Error::msg)?;
+            ensure!(!answer.is_null(), "there is no hover");
+            hovers.push(began.elapsed().as_secs_f64() * 1e3);
+        }
+        hovers.sort_by(f64::total_cmp);
+        let hover = hovers.get(HOVERS * 95 / 100).copied().unwrap_or_default();
         let late = resident_mib(client.server.id())?;
         println!(
-            "| `{name}` | {} | {opening:.0} | {median:.1} | {high:.1} | {early:.0} | {late:.0} |",
+            "| `{name}` | {} | {opening:.0} | {median:.1} | {high:.1} | {early:.0} | {late:.0} | {hover:.1} |",
             text.len() / 1000
         );
     }
