@@ -115,6 +115,15 @@ fn chains_of_copies() {
 }
 
 #[test]
+fn chains_of_equipment_variables() {
+    assert_limit(32, "limit of 32 variables", |length| {
+        let links =
+            String::from_iter((1..length).map(|n| format!("\tDEFINE:EQVAR|Link{n:02}|Link{:02}", n + 1)));
+        equipment(&format!("Oar{links}\tDEFINE:EQVAR|Link{length}|1\n"))
+    });
+}
+
+#[test]
 fn evaluation_work() {
     assert_limit(1_000_000, "limit", |dice| {
         capped(repository(), &["roll", &format!("{dice}d6"), "--seed", "1"]).stderr

@@ -36,8 +36,8 @@ pub(crate) enum Refusal {
     Unknown { what: &'static str, key: String, near: Option<String> },
     #[error("{} cannot take {}: {reason}", Quoted(item), Quoted(eqmod))]
     Unqualified { item: String, eqmod: String, reason: String },
-    #[error("the equipment variable {} depends on itself", Quoted(.0))]
-    Cycle(String),
+    #[error("the equipment variable {} {}", Quoted(.0), .1)]
+    Endless(String, variables::Endless),
     #[error("a character may have at most {0} items and added modifiers")]
     TooLarge(usize),
     #[error("{} has more than the limit of {} modifiers", Quoted(.0), .1)]

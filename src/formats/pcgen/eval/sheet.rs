@@ -128,8 +128,8 @@ impl ItemSheet {
             .into_iter()
             .map(|(name, value)| (name.to_owned(), value.into()))
             .collect();
-        if let Some((name, _)) = appraisal.cycle() {
-            return Err(Refusal::Cycle(name.to_owned()));
+        if let Some((name, reason, _)) = appraisal.cycle() {
+            return Err(Refusal::Endless(name.to_owned(), reason));
         }
         let (cost, weight, properties) =
             (appraisal.cost().into(), appraisal.weight().into(), appraisal.properties());

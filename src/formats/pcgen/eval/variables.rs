@@ -11,8 +11,17 @@ use crate::formats::pcgen::ir::formula::Formula;
 use crate::formats::pcgen::ir::tags::{BonusKind, TagId};
 use crate::formats::pcgen::link::FieldRef;
 
-/// Each link of a chain of variables takes stack. A longer chain is reported as a cycle.
+/// Each link of a chain of variables takes stack.
 const MAX_CHAIN: usize = 32;
+
+/// Why a variable has no value. It reads as the end of a sentence about the variable.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum Endless {
+    #[error("depends on itself")]
+    Cycle,
+    #[error("is past the limit of {MAX_CHAIN} variables that use each other")]
+    LongChain,
+}
 
 /// A targeted bonus, with the amount that it comes to where it is held.
 #[derive(Clone)]
@@ -49,7 +58,7 @@ pub(crate) struct Variables<'a> {
     by_name: BTreeMap<String, Variable<'a>>,
     pub(super) targeted: Vec<Held<'a>>,
     depth: Cell<usize>,
-    cycle: RefCell<Option<(&'a str, Place)>>,
+    cycle: RefCell<Option<(&'a str, Endless, Place)>>,
 }
 
 impl<'a> Variables<'a> {
@@ -91,8 +100,9 @@ impl<'a> Appraisal<'_, 'a> {
         match variable.state.get() {
             State::Read(value) => return Some(value),
             State::Unread if variables.depth.get() < MAX_CHAIN => variable.state.set(State::Reading),
-            _ => {
-                variables.cycle.borrow_mut().get_or_insert((name, field.place()));
+            state => {
+                let reason = if matches!(state, State::Unread) { Endless::LongChain } else { Endless::Cycle };
+                variables.cycle.borrow_mut().get_or_insert((name, reason, field.place()));
                 return Some(0.0);
             }
         }
@@ -158,8 +168,8 @@ impl<'a> Appraisal<'_, 'a> {
         names.filter_map(|name| Some((name, self.variable(name)?))).collect()
     }
 
-    /// A variable that depends on itself, once the variables have been read.
-    pub fn cycle(&self) -> Option<(&'a str, Place)> {
+    /// A variable that has no value, once the variables have been read.
+    pub fn cycle(&self) -> Option<(&'a str, Endless, Place)> {
         self.variables.cycle.borrow().clone()
     }
 

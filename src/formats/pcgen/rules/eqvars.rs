@@ -168,12 +168,8 @@ pub(crate) fn check_items<'a>(world: &'a World<'a>, findings: &mut Findings) {
         let is_sound = check_eqmods(&item, findings);
         let appraisal = Appraisal::new(&item, &alone);
         appraisal.all_variables();
-        if let Some((name, place)) = appraisal.cycle() {
-            findings.add(
-                &EQVAR_CYCLE,
-                place,
-                format!("{} depends on itself in {}", Quoted(name), Quoted(object.key)),
-            );
+        if let Some((name, reason, place)) = appraisal.cycle() {
+            findings.add(&EQVAR_CYCLE, place, format!("{} {reason} in {}", Quoted(name), Quoted(object.key)));
         }
         if is_sound {
             for (message, place) in appraisal.lost_bonuses() {
