@@ -127,8 +127,17 @@ fn a_safe_fix_changes_no_field_but_its_own() {
         let old_bytes = std::fs::read(original.join(path)).unwrap();
         let [old, new] = [&old_bytes, &bytes].map(|bytes| String::from_utf8_lossy(bytes));
         assert_eq!(old.lines().count(), new.lines().count());
-        for (old, new) in old.lines().zip(new.lines()).filter(|(old, new)| old != new) {
-            fixed_lines.push(FixedLine::new(old, new));
+        // A class level does not name its class.
+        let mut owner = "";
+        for (old, new) in old.lines().zip(new.lines()) {
+            if old.starts_with("CLASS:") {
+                owner = old.split('\t').next().unwrap();
+            }
+            if old != new {
+                let mut line = FixedLine::new(old, new);
+                line.text += owner;
+                fixed_lines.push(line);
+            }
         }
     }
     let document = lorec_in(copy.path(), &["diff", "--json", original.to_str().unwrap(), "."]).json();

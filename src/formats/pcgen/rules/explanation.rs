@@ -205,9 +205,8 @@ fn advise(diagnostic: &mut Diagnostic, diagnosis: Diagnosis, scope: Scope, name:
     let start = diagnostic.place.span.start;
     match diagnosis {
         Diagnosis::Renamed(object) if object.category.eq_ignore_ascii_case(scope.within.0) => {
-            // Where a missing name is no error, it may be meant for a book that still has the old key.
-            let is_guess = diagnostic.severity != Severity::Error;
-            diagnostic.with_fix(Span::whole(name).shifted(start), object.key).guessing_if(is_guess);
+            // One old key often became several, such as one for each class, and the file names only one of them.
+            diagnostic.with_guess(Span::whole(name).shifted(start), object.key);
             diagnostic.with_related(object.place(), "defined here");
         }
         Diagnosis::NameNotKey(object, 0) => {

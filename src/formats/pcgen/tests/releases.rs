@@ -93,7 +93,8 @@ fn a_key_that_the_game_mode_renews_is_replaced() {
     assert!(
         report.diagnostics().iter().any(|found| found.message().ends_with("renames it to `Steady Hand`"))
     );
-    let fixed = project.fix(Safety::Safe, |report| Vec::from_iter(report.diagnostics())).unwrap();
+    assert_eq!(project.apply_fixes(Safety::Safe, |_| true).unwrap().count(), 0);
+    let fixed = project.fix(Safety::Unsafe, |report| Vec::from_iter(report.diagnostics())).unwrap();
     assert_eq!(fixed.changes[0].text, "Damp\tABILITY:FEAT|AUTOMATIC|Steady Hand");
 }
 
