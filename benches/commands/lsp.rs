@@ -11,8 +11,10 @@ use serde_json::json;
 const EDITS: usize = 1000;
 const HOVERS: usize = 100;
 /// Each with a line to put at its top, in which a name begins at the column.
-const FILES: [(&str, &str, usize); 2] =
-    [("rsrd_equip_general.lst", "Oar\tBASEITEM:Dagger", 13), ("rsrd_spells.lst", "Row\tCLASSES:Druid=1", 12)];
+const FILES: [(&str, &str, usize); 2] = [
+    ("rsrd_equip_general.lst", "Scull\tBASEITEM:Dagger", 15),
+    ("rsrd_spells.lst", "Row\tCLASSES:Druid=1", 12),
+];
 
 fn resident_mib(process: u32) -> anyhow::Result<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
